@@ -1,0 +1,1 @@
+"""neatbench without its window."""

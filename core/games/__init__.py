@@ -1,0 +1,1 @@
+"""Private. The game contract, and the games that keep it."""

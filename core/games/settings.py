@@ -1,0 +1,7 @@
+"""The rules under which Atari games are played."""
+
+from core.parameters import Section
+
+
+class AtariSettings(Section):
+    """Atari rules"""

@@ -1,0 +1,1 @@
+"""Private. GVGAI's grid games: parsed, compiled to tables, stepped by kernels, and drawn."""

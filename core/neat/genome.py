@@ -1,0 +1,120 @@
+"""Genomes as arrays.
+
+A genome's nodes are its inputs, then its outputs, then its hidden nodes in order of depth. Links
+are sorted by innovation number, and name their ends by place in that list of nodes.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+OPERATORS = (
+    "add link",
+    "add node",
+    "shift weight",
+    "replace weight",
+    "toggle link",
+    "delete link",
+    "delete node",
+    "change bias",
+)
+ADD_LINK, ADD_NODE, SHIFT_WEIGHT, REPLACE_WEIGHT, TOGGLE_LINK = range(5)
+DELETE_LINK, DELETE_NODE, CHANGE_BIAS = range(5, 8)
+
+NODE = np.dtype(
+    [
+        (
+            "depth",
+            "f8",
+        ),  # 0 for inputs, 1 for outputs; a new node is midway along the link it splits
+        ("bias", "f8"),
+        ("id", "i4"),  # the same node has the same id and depth in every genome
+        ("split", "i4"),  # innovation number of the link it split, or -1
+    ]
+)
+LINK = np.dtype(
+    [
+        ("weight", "f8"),
+        ("innovation", "i4"),
+        ("source", "i2"),
+        ("target", "i2"),
+        ("born", "i4"),  # the generation in which this lineage gained it
+        ("enabled", "i4"),
+    ]
+)
+HEAD = np.dtype(
+    [
+        ("fitness", "f8"),  # NaN until evaluated
+        ("id", "i4"),  # new whenever the genome is bred or mutated
+        ("parent", "i4"),  # the fitter parent's id, or -1
+        ("mate", "i4"),  # the other parent's id, or -1
+        ("born", "i4"),
+        ("species", "i4"),
+        ("mutations", "i4"),  # bit k is set if OPERATORS[k] changed it at birth
+        ("inputs", "i4"),
+        ("outputs", "i4"),
+        ("nodes", "i4"),
+        ("links", "i4"),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Genome:
+    """One genome. `head` has the fields of HEAD, `nodes` of NODE and `links` of LINK."""
+
+    head: np.void
+    nodes: np.ndarray
+    links: np.ndarray
+
+    @property
+    def mutations(self) -> list[str]:
+        return [name for bit, name in enumerate(OPERATORS) if self.head["mutations"] >> bit & 1]
+
+    def recurrent_links(self) -> np.ndarray:
+        depth = self.nodes["depth"]
+        return depth[self.links["source"]] >= depth[self.links["target"]]
+
+    def useful_nodes(self) -> np.ndarray:
+        """Which nodes reach an output along enabled links. Outputs do."""
+        inputs, links = self.head["inputs"], self.links[self.links["enabled"] == 1]
+        useful = np.zeros(len(self.nodes), bool)
+        useful[inputs : inputs + self.head["outputs"]] = True
+        while not useful[sources := links["source"][useful[links["target"]]]].all():
+            useful[sources] = True
+        return useful
+
+    def feed_forward(self, inputs: np.ndarray) -> np.ndarray:
+        """Each node's value in rhNEAT's network. Slow, but needs no compiled kernel."""
+        values = np.zeros(len(self.nodes))
+        values[: len(inputs)] = inputs
+        links = self.links[self.links["enabled"] == 1]
+        for node in np.argsort(self.nodes["depth"], kind="stable")[len(inputs) :]:
+            into = links[links["target"] == node]
+            values[node] = 0.5 + 0.5 * math.tanh(0.5 * into["weight"] @ values[into["source"]])
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Genomes:
+    """A population as it is recorded: every genome's genes end to end, with no spare room."""
+
+    heads: np.ndarray
+    nodes: np.ndarray
+    links: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    def __getitem__(self, place: int) -> Genome:
+        head, before = self.heads[place], self.heads[:place]
+        return Genome(
+            head,
+            self.nodes[before["nodes"].sum() :][: head["nodes"]],
+            self.links[before["links"].sum() :][: head["links"]],
+        )
+
+    def __iter__(self) -> Iterator[Genome]:
+        return (self[place] for place in range(len(self)))

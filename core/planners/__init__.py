@@ -1,0 +1,1 @@
+"""Private. Agents that decide each tick with a forward model."""

@@ -1,0 +1,133 @@
+"""The planners' parameters."""
+
+from typing import Literal
+
+from core.parameters import Section, parameter
+
+
+class PlannerSettings(Section):
+    """Planning"""
+
+    rollout_length: int = parameter(
+        15, "Rollout length", "How many ticks ahead each rollout looks.",
+        within=(1, 200), symbol="L", basic=True,
+    )  # fmt: skip
+    budget_unit: Literal["calls", "generations", "milliseconds"] = parameter(
+        "calls", "Budget in", "Which of the three budgets limits the thinking in each tick."
+    )
+    calls: int = parameter(
+        1000, "Model calls", "Steps of the forward model allowed in each tick; a hard limit.",
+        within=(1, 1_000_000),
+    )  # fmt: skip
+    generations: int = parameter(
+        6, "Generations", "Generations in each tick, when the budget is in generations.",
+        within=(1, 10_000), paper=None,
+    )  # fmt: skip
+    milliseconds: float = parameter(
+        40.0, "Milliseconds",
+        "Thinking time in each tick, when the budget is in milliseconds. The result then depends "
+        "on the machine, so the calls that it allowed are recorded.",
+        within=(0.1, 10_000), paper=None,
+    )  # fmt: skip
+    reward: Literal["last", "accumulated", "discounted"] = parameter(
+        "last", "Reward",
+        "A rollout's fitness: the heuristic's value of its last state, or the sum over all its "
+        "states, plain or discounted.",
+    )  # fmt: skip
+    discount: float = parameter(
+        0.9, "Discount", "Weight lost with each tick of a rollout, for the discounted reward.",
+        within=(0, 1), symbol="γ",
+    )  # fmt: skip
+    hold: bool = parameter(
+        False, "Hold the game still",
+        "Keep evolving on this tick, outside the budget, and play no action until released.",
+        paper=None,
+    )  # fmt: skip
+
+
+class RhneatSettings(Section):
+    """Rolling Horizon NEAT"""
+
+    population: int = parameter(
+        10, "Population", "Genomes in each generation.", within=(2, 1000), symbol="P", basic=True
+    )
+    discard: float = parameter(
+        0.2, "Discarded share",
+        "The worst share of each species that is dropped in each generation, rounded up.",
+        within=(0, 1), symbol="R",
+    )  # fmt: skip
+    speciation: bool = parameter(
+        True, "Speciation",
+        "Group similar genomes, which then compete only with each other. When off, every place "
+        "is refilled from two random parents, with no selection.",
+    )  # fmt: skip
+    threshold: float = parameter(
+        4.0, "Species threshold",
+        "A genome joins the first species whose representative is closer than this. "
+        "Lower gives more species.",
+        within=(0, 20), symbol="CP", basic=True,
+    )  # fmt: skip
+    excess_coefficient: float = parameter(
+        1.0, "Excess coefficient", "Weight in the distance of genes newer than all of the other's.",
+        within=(0, 10), symbol="c1",
+    )  # fmt: skip
+    disjoint_coefficient: float = parameter(
+        1.0, "Disjoint coefficient", "Weight in the distance of the other unmatched genes.",
+        within=(0, 10), symbol="c2",
+    )  # fmt: skip
+    weight_coefficient: float = parameter(
+        1.0, "Weight coefficient",
+        "Weight in the distance of the mean difference between matching genes' weights.",
+        within=(0, 10), symbol="c3",
+    )  # fmt: skip
+    add_link: float = parameter(
+        0.5, "Add link", "Chance that a genome gains a link in a generation.",
+        within=(0, 1), symbol="μl", basic=True,
+    )  # fmt: skip
+    add_node: float = parameter(
+        0.3, "Add node", "Chance that one of a genome's links is split by a new node.",
+        within=(0, 1), symbol="μn", basic=True,
+    )  # fmt: skip
+    shift_weight: float = parameter(
+        0.5, "Shift weight", "Chance that one of a genome's weights is nudged.",
+        within=(0, 1), symbol="μws", basic=True,
+    )  # fmt: skip
+    shift_strength: float = parameter(
+        0.4, "Shift strength", "The largest nudge, either way.", within=(0, 10), symbol="Ws"
+    )
+    replace_weight: float = parameter(
+        0.6, "Replace weight", "Chance that one of a genome's weights is drawn afresh.",
+        within=(0, 1), symbol="μwr",
+    )  # fmt: skip
+    weight_range: float = parameter(
+        1.0, "Weight range", "New and redrawn weights are uniform within this, either way.",
+        within=(0, 10), symbol="Wr",
+    )  # fmt: skip
+    toggle_link: float = parameter(
+        0.05, "Toggle link", "Chance that one of a genome's links is switched on or off.",
+        within=(0, 1), symbol="μtl",
+    )  # fmt: skip
+    carrying: bool = parameter(
+        True, "Population carrying",
+        "Keep the population from tick to tick, with its worst share replaced by empty genomes. "
+        "When off, each tick starts from nothing.",
+    )  # fmt: skip
+    fitness_memory: Literal["last", "mean", "smoothed"] = parameter(
+        "last", "Fitness over time",
+        "A surviving genome's fitness: its last rollout's, the mean of all its rollouts, or a "
+        "smoothed value.",
+    )  # fmt: skip
+    smoothing: float = parameter(
+        0.2, "Smoothing rate", "How far each rollout moves a smoothed fitness.",
+        within=(0, 1), symbol="α",
+    )  # fmt: skip
+    max_links: int = parameter(
+        128, "Link capacity",
+        "The most links in a genome. A full genome drops a disabled link to make room, and "
+        "otherwise skips the mutation.",
+        within=(2, 2000), paper=None, restart=True,
+    )  # fmt: skip
+    max_hidden: int = parameter(
+        32, "Node capacity", "The most hidden nodes in a genome.",
+        within=(0, 500), paper=None, restart=True,
+    )  # fmt: skip

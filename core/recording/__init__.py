@@ -1,0 +1,1 @@
+"""Private. The session file, and exports of its data."""

@@ -1,0 +1,1 @@
+"""Private. A game, a sensor and a policy, run forward in batches."""

@@ -1,0 +1,1 @@
+"""Private. A run that is stepped, edited, snapshotted and forked."""

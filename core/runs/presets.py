@@ -1,0 +1,70 @@
+"""Settings from presets and TOML files, and back to TOML."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomli_w
+
+from assets import ASSETS
+from core.errors import NeatbenchError, suggestion
+from core.parameters import Value
+from core.runs.settings import Settings
+
+MAX_FILE_BYTES = 1_000_000
+_FOLDER = ASSETS / "presets"
+
+
+def presets() -> dict[str, str]:
+    """Each preset's name and what it is for, which is the first line of its file."""
+    return {
+        file.stem: file.read_text("utf-8").splitlines()[0].removeprefix("# ")
+        for file in sorted(_FOLDER.glob("*.toml"), key=lambda file: (file.stem != "paper", file))
+    }
+
+
+def resolve(
+    values: Mapping[str, object], preset: str = "paper", config: str | Path | None = None
+) -> Settings:
+    """Settings in layers: a task's own defaults, the preset, the `config` file, then `values`."""
+    name = preset.strip().lower()
+    if name not in (known := presets()):
+        hint = suggestion(name, known) or f" There are: {', '.join(known)}."
+        raise NeatbenchError(f"There is no preset {preset!r}.{hint}")
+    chosen = read_values(_FOLDER / f"{name}.toml")
+    if config is not None:
+        chosen |= read_values(config)
+    chosen |= dict(Settings.checked(key, value) for key, value in values.items())
+    game = str(chosen.get("run.game", "")).lower()
+    own = [file for file in (_FOLDER / "tasks").glob("*.toml") if file.stem == game]
+    return Settings().changed((read_values(own[0]) if own else {}) | chosen)
+
+
+def read_values(file: str | Path) -> dict[str, Value]:
+    """The settings that a TOML file gives, by key."""
+    try:
+        with Path(file).open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise NeatbenchError(f"A settings file holds at most {MAX_FILE_BYTES:,} bytes.")
+        values: dict[str, Value] = {}
+        for section, table in tomllib.loads(data.decode("utf-8-sig")).items():
+            if not isinstance(table, dict):
+                raise NeatbenchError(f"{section!r} stands outside any [section].")
+            for name, given in table.items():
+                key, value = Settings.checked(f"{section}.{name}", given)
+                if values.setdefault(key, value) != value:
+                    raise NeatbenchError(f"{key} is given twice.")
+    except OSError as error:
+        raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, NeatbenchError) as error:
+        raise NeatbenchError(f"{file}: {error}") from None
+    return values
+
+
+def to_toml(settings: Settings) -> str:
+    """A settings file with every value that bears on this game and agent."""
+    tables = settings.model_dump()
+    return tomli_w.dumps({name: tables[name] for name in ["run", *settings.sections()]})

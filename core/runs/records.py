@@ -1,0 +1,72 @@
+"""What a run reports: a `Setup` once, and a `Moment` for each step."""
+
+import math
+from dataclasses import dataclass, field
+
+from core.games.contract import Look
+from core.parameters import Value
+from core.rollouts.episode import Episode
+from core.rollouts.records import Decision, Generation, Scene
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Something done to a run, before the step that began at this tick and generation.
+
+    `key` is a parameter's, or one of two without a dot: "action" is an action that the player
+    chose, and "calls" is the number of model calls that a wall-clock budget allowed in a tick.
+    """
+
+    tick: int
+    generation: int
+    key: str
+    value: Value
+
+    @property
+    def is_parameter(self) -> bool:
+        return "." in self.key
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """What stays the same throughout a run. With the edits, it is enough to repeat the run."""
+
+    settings: dict[str, Value]  # every parameter as it was at the start, by key
+    title: str  # the game's name, to show
+    training: bool  # time runs in generations, not in ticks
+    actions: tuple[str, ...]  # also the names of a network's outputs
+    look: Look | None = None  # for a grid game
+    files: dict[str, str] = field(default_factory=dict)  # a grid game's "rules" and "level"
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far training has come."""
+
+    stage: str  # "controls", "attention", "neat", "tuning" or "done"
+    fraction: float  # of the whole run, 0 to 1
+    steps: int  # game steps spent so far
+    random_score: float = math.nan  # the mean score of random play
+    constant_score: float = math.nan  # and of the best constant action
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """What one step did, with all that the views need to show the run at that point.
+
+    A planner's tick is a moment for each generation, then one with the decision; all share a
+    scene. An episode's end is one more moment, whose scene has an outcome. Parts that did not
+    change are the same objects as in the moment before.
+    """
+
+    tick: int  # actions played in the whole run when the step began
+    generation: int  # generations finished in the whole run when the step began
+    scene: Scene | None = None  # None in training, where `episode` is what to watch
+    decision: Decision | None = None  # set on the step that ends a tick
+    scored: Generation | None = None  # set on a step that finishes a generation or a stage of one
+    population: Generation | None = None  # the latest to show; never an "attention" stage
+    episode: Episode | None = None  # in training, the latest champion's
+    progress: Progress | None = None  # in training
+    edits: tuple[Edit, ...] = ()  # those that took effect in this step
+    events: tuple[str, ...] = ()  # any of "restart" (of the population) and "champion" (a new one)
+    notices: tuple[str, ...] = ()  # sentences for the user, such as why the run ended

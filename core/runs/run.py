@@ -1,0 +1,99 @@
+"""What every run offers. The caller drives: nothing happens between calls to `step`."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterable
+from typing import Any
+
+from core.errors import NeatbenchError
+from core.parameters import Value
+from core.runs.records import Edit, Moment, Setup
+from core.runs.settings import PARAMETERS, Settings
+
+# Nested dicts and lists of numbers, text, bytes and numpy arrays.
+Snapshot = dict[str, Any]
+
+
+class Run(ABC):
+    """A run is its settings, its seed and its list of edits. Get one from `start`."""
+
+    setup: Setup
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings  # as they are now
+        self.edits: list[Edit] = []  # those that have taken effect
+        self.tick = 0
+        self.generation = 0
+        self.finished = False
+        self._asked: list[tuple[str, Value]] = []
+        self._script: deque[Edit] = deque()
+
+    @abstractmethod
+    def step(self) -> Moment:
+        """Do a short piece of work and report it."""
+
+    def edit(self, key: str, value: Value) -> None:
+        """Change a parameter from the next generation on."""
+        key, value = Settings.checked(key, value)
+        if PARAMETERS[key].restart:
+            raise NeatbenchError(f"{key} cannot change during a run; start a new one.")
+        self.settings.changed({**dict(self._asked), key: value})  # refuses a bad combination now
+        self._asked.append((key, value))
+
+    def replay(self, edits: Iterable[Edit]) -> None:
+        """Make each of these edits when the run reaches its tick and generation."""
+        self._script.extend(edits)
+
+    @property
+    @abstractmethod
+    def can_snapshot(self) -> bool:
+        """Whether the run is between ticks or, in training, between generations."""
+
+    def snapshot(self) -> Snapshot:
+        """All that is needed, beside `setup`, to go on from here exactly. Plain data."""
+        if not self.can_snapshot:
+            raise NeatbenchError("A snapshot is taken between ticks or training generations.")
+        return {
+            "tick": self.tick,
+            "generation": self.generation,
+            "settings": self.settings.flat(),
+            "state": self._state(),
+        }
+
+    def restore(self, snapshot: Snapshot, edits: Iterable[Edit] = ()) -> None:
+        """Go to a snapshot of a run with the same setup; `edits` are those made before it."""
+        self.tick, self.generation = snapshot["tick"], snapshot["generation"]
+        self.settings = Settings().changed(snapshot["settings"])
+        self.edits = list(edits)
+        self.finished = False
+        self._restore(snapshot["state"])
+
+    def close(self) -> None:  # noqa: B027  (most runs hold nothing)
+        """End any worker processes, at once."""
+
+    def __enter__(self) -> "Run":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _take_edits(self) -> tuple[Edit, ...]:
+        """Apply what is due. Subclasses call this where a generation may begin."""
+        if not (self._script or self._asked):
+            return ()
+        now, due = (self.tick, self.generation), []
+        while self._script and (self._script[0].tick, self._script[0].generation) <= now:
+            edit = self._script.popleft()
+            due.append((edit.key, edit.value))
+        edits = tuple(Edit(*now, key, value) for key, value in due + self._asked)
+        self._asked = []
+        if changes := {edit.key: edit.value for edit in edits if edit.is_parameter}:
+            self.settings = self.settings.changed(changes)
+        self.edits += edits
+        return edits
+
+    @abstractmethod
+    def _state(self) -> Snapshot: ...
+
+    @abstractmethod
+    def _restore(self, state: Snapshot) -> None: ...

@@ -1,0 +1,1 @@
+"""Private. What a network sees of a game."""

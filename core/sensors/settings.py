@@ -1,0 +1,7 @@
+"""The attention sensor's parameters."""
+
+from core.parameters import Section
+
+
+class AttentionSettings(Section):
+    """Attention"""

@@ -1,0 +1,1 @@
+"""Private. Agents that learn over generations."""

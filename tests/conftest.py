@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def gvgai():
+    """The folder of GVGAI's games and traces, which is not part of the project."""
+    folder = Path(__file__).parents[2] / "shared" / "gvgai"
+    if not folder.is_dir():
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop(f"GVGAI's games and traces are not in {folder}")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keeps tests out of the user's own folders. Compiled kernels stay shared."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("NEATBENCH_HOME", str(folder))
+    return folder

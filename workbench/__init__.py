@@ -1,0 +1,1 @@
+"""Private. The window, pictures and video, and the command line."""

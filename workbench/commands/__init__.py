@@ -1,0 +1,1 @@
+"""Private. One file for each command of the command line."""
