@@ -9,6 +9,7 @@ from core.games.contract import Frame
 from core.neat.genome import Genome, Genomes
 
 WIN_VALUE = 1e6  # what the heuristic gives a win; a loss is its negative
+DECIDED = WIN_VALUE / 20  # a fitness this far from 0 holds a win or a loss, even if discounted
 
 
 @dataclass(frozen=True, eq=False)

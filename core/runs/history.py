@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from core.neat.genome import OPERATORS
+from core.rollouts.records import DECIDED
 from core.runs.records import Moment
 
 STAGES = ("neat", "attention", "tuning", "plans")
@@ -24,6 +25,11 @@ FIGURES = np.dtype(
         ("nodes", "f4"),  # hidden nodes of the mean genome
         ("links", "f4"),
         ("mutations", "i2", (len(OPERATORS),)),  # genomes changed, by operator
+        ("won", "f4"),  # the share of a planner's rollouts whose fitness holds a win's value
+        ("lost", "f4"),
+        ("undecided_best", "f4"),  # best, mean and spread of the others; NaN if there are none
+        ("undecided_mean", "f4"),
+        ("undecided_spread", "f4"),
     ]
 )
 _BITS = np.arange(len(OPERATORS))
@@ -59,11 +65,13 @@ def figures(moment: Moment) -> tuple[np.void, np.ndarray]:
     row["stage"] = STAGES.index(scored.stage)
     row["score"] = moment.scene.score if moment.scene else scored.unseen
     fitness = scored.fitness[~np.isnan(scored.fitness)]
+    row["best"], row["mean"], row["spread"] = summary = _summary(fitness)
+    if moment.scene and (decided := np.abs(fitness) >= DECIDED).any():
+        row["won"], row["lost"] = (fitness >= DECIDED).mean(), (fitness <= -DECIDED).mean()
+        summary = _summary(fitness[~decided])
+    row["undecided_best"], row["undecided_mean"], row["undecided_spread"] = summary
     if len(fitness):
-        row["best"], row["mean"], row["spread"] = fitness.max(), fitness.mean(), fitness.std()
         row["tied"] = 1 - (np.unique_counts(fitness).counts == 1).sum() / len(fitness)
-    else:
-        row["best"] = row["mean"] = row["spread"] = math.nan
     if scored.genomes is not None:
         heads = scored.genomes.heads
         row["nodes"] = (heads["nodes"] - heads["inputs"] - heads["outputs"]).mean()
@@ -72,6 +80,10 @@ def figures(moment: Moment) -> tuple[np.void, np.ndarray]:
         row["mutations"] = (newborn[:, None] >> _BITS & 1).sum(axis=0)
     species = scored.species if scored.stage == "neat" else scored.species[:0]
     return row[()], np.column_stack(np.unique_counts(species)).astype(np.int32)
+
+
+def _summary(fitness: np.ndarray) -> tuple[float, ...]:
+    return (fitness.max(), fitness.mean(), fitness.std()) if len(fitness) else (math.nan,) * 3
 
 
 def marks(moment: Moment, before: Moment | None) -> list[Mark]:
