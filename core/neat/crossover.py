@@ -1,0 +1,44 @@
+"""Crossover: the fitter parent's structure, with each matching gene from either parent."""
+
+import numpy as np
+
+from core.kernels import kernel
+from core.neat.pool import Pool, christen, copy_genome
+from core.neat.structure import place_of_node
+from core.streams import bits
+
+
+@kernel(_nrt=False)
+def crossover(
+    parents: Pool,
+    one: int,
+    other: int,
+    children: Pool,
+    child: int,
+    counters: np.ndarray,
+    stream: np.ndarray,
+) -> None:
+    """Breed two rows into a third, which is neither. On equal fitness `one` counts as fitter."""
+    heads, nodes, links = parents
+    if heads[other].fitness > heads[one].fitness or np.isnan(heads[one].fitness):
+        one, other = other, one
+    copy_genome(parents, one, children, child)
+    christen(children, child, heads[one].id, heads[other].id, counters)
+
+    theirs, their_end = 0, heads[other].links
+    for place in range(heads[one].links):
+        link = children[2][child, place]
+        while theirs < their_end and links[other, theirs].innovation < link.innovation:
+            theirs += 1
+        if theirs == their_end:
+            break
+        match = links[other, theirs]
+        differs = match.weight != link.weight or match.enabled != link.enabled
+        if match.innovation == link.innovation and differs and bits(stream) & 1:
+            link.weight, link.enabled = match.weight, match.enabled
+
+    for place in range(heads[one].inputs, heads[one].nodes):
+        node = children[1][child, place]
+        theirs = place_of_node(parents, other, node.id)
+        if theirs >= 0 and nodes[other, theirs].bias != node.bias and bits(stream) & 1:
+            node.bias = nodes[other, theirs].bias

@@ -1,0 +1,101 @@
+"""A pool: room for some genomes, one a row, in arrays that kernels change in place."""
+
+import numpy as np
+
+from core.kernels import kernel
+from core.neat.genome import HEAD, LINK, NODE, Genome, Genomes
+
+# heads (rows,), nodes (rows, node capacity), links (rows, link capacity). A plain tuple, which
+# numba takes from Python far faster than a named one.
+Pool = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+# A run's counters are one int64 array, holding the generation and the next unused ids.
+GENERATION, NEXT_GENOME, NEXT_NODE, NEXT_INNOVATION, NEXT_SPECIES = range(5)
+FIRST_HIDDEN_ID = 1 << 16  # inputs and outputs take their places as ids
+
+
+def new_counters() -> np.ndarray:
+    return np.array([0, 0, FIRST_HIDDEN_ID, 0, 1], np.int64)
+
+
+def new_pool(rows: int, max_nodes: int, max_links: int) -> Pool:
+    return (
+        np.zeros(rows, HEAD),
+        np.zeros((rows, max_nodes), NODE),
+        np.zeros((rows, max_links), LINK),
+    )
+
+
+def pack(pool: Pool, count: int) -> Genomes:
+    """A copy of the first `count` genomes, for a record."""
+    heads, nodes, links = pool
+    node_count, link_count = _count_genes(heads, count)
+    packed = np.empty(count, HEAD), np.empty(node_count, NODE), np.empty(link_count, LINK)
+    _pack(heads, nodes, links, *packed)
+    return Genomes(*packed)
+
+
+def put(pool: Pool, row: int, genome: Genome) -> None:
+    heads, nodes, links = pool
+    heads[row] = genome.head
+    nodes[row, : len(genome.nodes)] = genome.nodes
+    links[row, : len(genome.links)] = genome.links
+
+
+@kernel(_nrt=False)
+def _count_genes(heads: np.ndarray, count: int) -> tuple[int, int]:
+    nodes = links = 0
+    for row in range(count):
+        nodes += heads[row].nodes
+        links += heads[row].links
+    return nodes, links
+
+
+@kernel(_nrt=False)
+def _pack(
+    heads: np.ndarray,
+    nodes: np.ndarray,
+    links: np.ndarray,
+    all_heads: np.ndarray,
+    all_nodes: np.ndarray,
+    all_links: np.ndarray,
+) -> None:
+    node_count = link_count = 0
+    for row in range(len(all_heads)):
+        all_heads[row] = heads[row]
+        for node in range(heads[row].nodes):
+            all_nodes[node_count + node] = nodes[row, node]
+        for link in range(heads[row].links):
+            all_links[link_count + link] = links[row, link]
+        node_count += heads[row].nodes
+        link_count += heads[row].links
+
+
+@kernel(_nrt=False)
+def copy_genome(source: Pool, row: int, target: Pool, place: int) -> None:
+    target[0][place] = source[0][row]
+    for node in range(source[0][row].nodes):
+        target[1][place, node] = source[1][row, node]
+    for link in range(source[0][row].links):
+        target[2][place, link] = source[2][row, link]
+
+
+@kernel(_nrt=False)
+def christen(pool: Pool, row: int, parent: int, mate: int, counters: np.ndarray) -> None:
+    """Give a genome a new id, as the unscored child of the genomes with these ids (or -1)."""
+    head = pool[0][row]
+    head.id, head.parent, head.mate = counters[NEXT_GENOME], parent, mate
+    head.born, head.mutations, head.fitness = counters[GENERATION], 0, np.nan
+    counters[NEXT_GENOME] += 1
+
+
+@kernel(_nrt=False)
+def clear_genome(pool: Pool, row: int, inputs: int, outputs: int, counters: np.ndarray) -> None:
+    """Make a new genome with no link and no hidden node."""
+    head = pool[0][row]
+    head.inputs, head.outputs, head.nodes, head.links = inputs, outputs, inputs + outputs, 0
+    head.species = 0
+    christen(pool, row, -1, -1, counters)
+    for place in range(inputs + outputs):
+        node = pool[1][row, place]
+        node.depth, node.bias, node.id, node.split = (0.0 if place < inputs else 1.0), 0, place, -1
