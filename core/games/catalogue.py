@@ -1,0 +1,257 @@
+"""The grid games there are: bundled, in folders that the user added, or named by a path."""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from assets import ASSETS
+from core.errors import NeatbenchError, suggestion
+from core.folders import data_folder
+
+MAX_FILE_BYTES = 1_000_000
+DEMO_GAME = "starfall"
+GET_GVGAI = (
+    "git clone --depth 1 https://github.com/GAIGResearch/GVGAI.git && neatbench games add GVGAI"
+)
+PAPER_GAMES = {  # the rhNEAT paper's 20, each with its title and what the player does
+    "aliens": "Aliens: Shoot a descending fleet from behind crumbling cover.",
+    "bait": "Bait: Fill holes with boxes to fetch a key and reach the door.",
+    "butterflies": "Butterflies: Catch every butterfly before they open all the cocoons.",
+    "camelRace": "Camel Race: Cross the finish line before the other camels.",
+    "chase": "Chase: Catch fleeing birds, which turn on you when they find a carcass.",
+    "chopper": "Chopper: Collect ammunition and destroy the tanks that shoot at satellites.",
+    "crossfire": "Crossfire: Reach the exit through the fire of many turrets.",
+    "digdug": "Dig Dug: Tunnel for gems and gold, and clear the cave of monsters.",
+    "escape": "Escape: Push boxes aside to reach the cheese, and keep out of the holes.",
+    "hungrybirds": "Hungry Birds: Find the way out of a maze before you starve.",
+    "infection": "Infection: Catch a virus and pass it to everyone, while doctors cure them.",
+    "intersection": "Intersection: Cross busy roads to reach each goal as it appears.",
+    "lemmings": "Lemmings: Dig a way to the exit for the lemmings; digging costs points.",
+    "missilecommand": "Missile Command: Stop the missiles before they reach the cities.",
+    "modality": "Modality: Push a tree into its hole across two kinds of ground.",
+    "plaqueattack": "Plaque Attack: Shoot the food before it ruins the teeth.",
+    "roguelike": "Roguelike: Find a sword and a key, and fight your way to the exit.",
+    "seaquest": "Seaquest: Rescue divers among sharks, and surface for air.",
+    "survivezombies": "Survive Zombies: Live on honey and dodge zombies until time is up.",
+    "waitforbreakfast": "Wait for Breakfast: Sit down at your table only after it is served.",
+}
+_BUNDLED = ASSETS / "games"
+_FORMAT_VERSION = 1
+_LEVEL = re.compile(r"(.+)_lvl(\d{1,9})\.txt", re.IGNORECASE)
+_UNPLAYABLE = {"contphysics": "continuous-physics", "2player": "two-player"}  # in a checkout
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A game in the catalogue."""
+
+    name: str  # what to give as GAME
+    title: str
+    description: str  # one line; may be empty
+    group: str  # "bundled", "added", or "missing": one of the paper's 20 that is not added
+    levels: tuple[int, ...] = ()
+    file: Path | None = None
+
+
+@dataclass(frozen=True)
+class GridSource:
+    """One level of a grid game, as text."""
+
+    name: str
+    title: str
+    rules: str
+    level: str
+    rules_file: Path
+    level_file: Path
+    sprites: Path | None  # the folder of its images, if it has one
+    levels: tuple[int, ...]  # the numbers of all the game's levels
+
+
+@dataclass(frozen=True)
+class Added:
+    """What adding a folder brought."""
+
+    folder: Path
+    names: tuple[str, ...]
+    left_out: dict[str, str]  # why, by name
+
+
+def entries() -> list[Entry]:
+    """Bundled games with the demo first, then added ones, then the paper's that are missing."""
+    found = [_entry(name, game) for name, game in _known().items()]
+    have = {entry.name.lower() for entry in found}
+    for name, line in PAPER_GAMES.items():
+        if name.lower() not in have:
+            found.append(Entry(name, *_heading(name, f"# {line}"), "missing"))
+    return found
+
+
+def is_grid_game(game: str) -> bool:
+    """Whether GAME is meant as a grid game's name or file, even one that cannot be played yet."""
+    names = {name.lower() for name in (*_known(), *PAPER_GAMES)}
+    return game.strip().lower() in names or _is_path(game.strip())
+
+
+def find_grid_game(game: str | Path, level: int | str | Path = 0) -> GridSource:
+    """A level, by number or file, of a game given by name (in any case) or by its rule file."""
+    name, found = _locate(str(game).strip())
+    rules = _read(found.file)
+    level_file = _level_file(name, found, str(level).strip())
+    return GridSource(
+        name=name,
+        title=_heading(name, rules)[0],
+        rules=rules,
+        level=_read(level_file),
+        rules_file=found.file,
+        level_file=level_file,
+        sprites=_sprites_folder(found.file),
+        levels=tuple(found.levels),
+    )
+
+
+def add_folder(path: str | Path) -> Added:
+    """Remember a GVGAI checkout or any folder of VGDL games, so that its games have names."""
+    given = Path(path).expanduser().resolve()
+    if not given.is_dir():
+        raise NeatbenchError(f"There is no folder {path}.")
+    inner = (given / "examples" / "gridphysics", given / "gridphysics")
+    folder = next((each for each in inner if each.is_dir()), given)
+    games = _scan(folder)
+    if not games:
+        raise NeatbenchError(
+            f"There are no games in {path}. A game is NAME.txt with NAME_lvl0.txt beside it."
+        )
+    _store([folder, *(other for other in added_folders() if other != folder)])
+    return Added(folder, tuple(games), {})
+
+
+def added_folders() -> list[Path]:
+    """The folders that were added, latest first, which is the order in which names are sought."""
+    file = data_folder() / "games.json"
+    if not file.exists():
+        return []
+    try:
+        stored = json.loads(_read(file))
+        if stored["format_version"] > _FORMAT_VERSION:
+            raise NeatbenchError(f"{file} was written by a newer neatbench. Upgrade to read it.")
+        return [Path(folder) for folder in stored["folders"]]
+    except (ValueError, KeyError, TypeError):
+        raise NeatbenchError(f"{file} is damaged. Delete it and add your folders again.") from None
+
+
+@dataclass(frozen=True)
+class _Files:
+    file: Path
+    levels: dict[int, Path]
+
+
+def _store(folders: list[Path]) -> None:
+    file = data_folder() / "games.json"
+    stored = {"format_version": _FORMAT_VERSION, "folders": [str(each) for each in folders]}
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_suffix(".new")
+        draft.write_text(json.dumps(stored, indent=2), "utf-8")
+        draft.replace(file)
+    except OSError as error:
+        raise NeatbenchError(f"Cannot write {file}: {error.strerror}.") from None
+
+
+def _texts(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.[tT][xX][tT]"), key=lambda file: file.name.lower())
+
+
+def _level_files(files: list[Path]) -> dict[str, dict[int, Path]]:
+    """The levels among some files, by their game's name in lower case and then by number."""
+    levels: dict[str, dict[int, Path]] = {}
+    for file in files:
+        if match := _LEVEL.fullmatch(file.name):
+            levels.setdefault(match[1].lower(), {})[int(match[2])] = file
+    return {name: dict(sorted(numbered.items())) for name, numbered in levels.items()}
+
+
+def _scan(folder: Path) -> dict[str, _Files]:
+    """The rule files in a folder that have levels beside them. A folder that is gone has none."""
+    files = _texts(folder)
+    levels = _level_files(files)
+    games = (file for file in files if file.stem.lower() in levels)
+    return {file.stem: _Files(file, levels[file.stem.lower()]) for file in games}
+
+
+def _known() -> dict[str, _Files]:
+    bundled = sorted(_scan(_BUNDLED).items(), key=lambda item: item[0] != DEMO_GAME)
+    games: dict[str, tuple[str, _Files]] = {}
+    for name, files in bundled + [item for each in added_folders() for item in _scan(each).items()]:
+        games.setdefault(name.lower(), (name, files))
+    return dict(games.values())
+
+
+def _entry(name: str, game: _Files) -> Entry:
+    group = "bundled" if game.file.parent == _BUNDLED else "added"
+    return Entry(name, *_heading(name, _read(game.file)), group, tuple(game.levels), game.file)
+
+
+def _heading(name: str, rules: str) -> tuple[str, str]:
+    """The title and description, from a first line such as `# Title: What to do.`"""
+    for line in (rules.lstrip().partition("\n")[0], f"# {PAPER_GAMES.get(name, '')}"):
+        if match := re.fullmatch(r"#\s*([^:]{1,40}): +(.{1,200})", line.strip()):
+            return match[1].strip(), match[2]
+    return name[:1].upper() + name[1:], ""
+
+
+def _is_path(game: str) -> bool:
+    return game.lower().endswith((".txt", ".vgdl")) or os.path.isfile(game)  # noqa: PTH113
+
+
+def _locate(game: str) -> tuple[str, _Files]:
+    known = _known()
+    for name, files in known.items():
+        if name.lower() == game.lower():
+            return name, files
+    if _is_path(game):
+        file = Path(game).expanduser().absolute()
+        if match := _LEVEL.fullmatch(file.name):
+            raise NeatbenchError(f"{game} is a level. Its game is {match[1]}.txt.")
+        return file.stem, _Files(file, _level_files(_texts(file.parent)).get(file.stem.lower(), {}))
+    if game.lower() in map(str.lower, PAPER_GAMES):
+        raise NeatbenchError(
+            f"{game} is one of GVGAI's games, which are not added. Run: {GET_GVGAI}"
+        )
+    for folder in added_folders():
+        for other, kind in _UNPLAYABLE.items():
+            if game.lower() in map(str.lower, _scan(folder.parent / other)):
+                raise NeatbenchError(f"{game} is a {kind} game, which neatbench does not play.")
+    hint = suggestion(game, [*known, *PAPER_GAMES]) or " `neatbench games` lists them."
+    raise NeatbenchError(f"There is no game {game!r}.{hint}")
+
+
+def _level_file(name: str, game: _Files, level: str) -> Path:
+    if not re.fullmatch(r"[+-]?\d{1,9}", level):
+        return Path(level).expanduser().absolute()
+    if int(level) in game.levels:
+        return game.levels[int(level)]
+    if not game.levels:
+        raise NeatbenchError(f"{name} has no levels. Put {name}_lvl0.txt beside {game.file}.")
+    numbers = ", ".join(map(str, game.levels))
+    raise NeatbenchError(f"{name} has no level {level}. Its levels are {numbers}.")
+
+
+def _sprites_folder(file: Path) -> Path | None:
+    """`sprites` beside the rules, or where GVGAI keeps it."""
+    places = [file.parent / "sprites", file.parent.parent.parent / "sprites"]
+    return next((place for place in places if place.is_dir()), None)
+
+
+def _read(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise NeatbenchError(f"{file} is too large: the limit is {MAX_FILE_BYTES:,} bytes.")
+        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
+    except OSError as error:
+        raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None
