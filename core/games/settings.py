@@ -1,7 +1,39 @@
-"""The rules under which Atari games are played."""
+"""The rules under which Atari games are played. The defaults are those of Gym's old -v0 ids."""
 
-from core.parameters import Section
+from pydantic import model_validator
+
+from core.parameters import Section, parameter
 
 
 class AtariSettings(Section):
     """Atari rules"""
+
+    min_skip: int = parameter(
+        2, "Fewest frames a step", "Each step repeats its action for a random number of frames.",
+        within=(1, 60), restart=True,
+    )  # fmt: skip
+    max_skip: int = parameter(
+        4, "Most frames a step", "Set it equal to the fewest for a fixed frame skip.",
+        within=(1, 60), restart=True,
+    )  # fmt: skip
+    stickiness: float = parameter(
+        0.25, "Stickiness", "Chance in each frame that the joystick stays where it was.",
+        within=(0, 1), restart=True,
+    )  # fmt: skip
+    all_actions: bool = parameter(
+        False, "All 18 actions", "Offer every joystick action, not only those that the game uses.",
+        restart=True,
+    )  # fmt: skip
+    max_steps: int = parameter(
+        10_000, "Step limit", "An episode ends after this many steps.",
+        within=(1, 100_000), restart=True,
+    )  # fmt: skip
+
+    @model_validator(mode="after")
+    def _skips_in_order(self) -> "AtariSettings":
+        if self.min_skip > self.max_skip:
+            raise ValueError(
+                f"atari.min_skip ({self.min_skip}) must not exceed atari.max_skip "
+                f"({self.max_skip})."
+            )
+        return self

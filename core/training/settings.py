@@ -1,11 +1,166 @@
 """The parameters of training."""
 
-from core.parameters import Section
+from typing import Literal
+
+from core.parameters import Section, parameter
+
+Activation = Literal["sigmoid", "tanh", "relu", "sin", "gauss", "clamped", "logistic"]
 
 
 class NeatSettings(Section):
     """NEAT"""
 
+    population: int = parameter(
+        64, "Population", "Genomes in each generation.", within=(2, 1000), basic=True
+    )
+    threshold: float = parameter(
+        3.0, "Species threshold",
+        "A genome joins the first species whose representative is closer than this. "
+        "Lower gives more species.",
+        within=(0, 10), symbol="δt", basic=True,
+    )  # fmt: skip
+    disjoint_coefficient: float = parameter(
+        1.0, "Disjoint coefficient", "Weight in the distance of disjoint and excess genes.",
+        within=(0, 10), symbol="c1, c2",
+    )  # fmt: skip
+    weight_coefficient: float = parameter(
+        0.4, "Weight coefficient", "Weight in the distance of matching genes' differences.",
+        within=(0, 10), symbol="c3",
+    )  # fmt: skip
+    add_link: float = parameter(
+        0.05, "Add link", "Chance that a child gains a link.", within=(0, 1), basic=True
+    )
+    add_node: float = parameter(
+        0.03, "Add node", "Chance that one of a child's links is split by a new node.",
+        within=(0, 1), basic=True,
+    )  # fmt: skip
+    delete_link: float = parameter(
+        0.05, "Delete link", "Chance that a child loses a link.", within=(0, 1)
+    )
+    delete_node: float = parameter(
+        0.03, "Delete node", "Chance that a child loses a hidden node and its links.",
+        within=(0, 1),
+    )  # fmt: skip
+    shift_weight: float = parameter(
+        0.8, "Shift weight", "Chance for each of a child's weights that it is nudged.",
+        within=(0, 1),
+    )  # fmt: skip
+    shift_strength: float = parameter(
+        0.05, "Shift strength", "The standard deviation of a weight's nudge.",
+        within=(0, 3), basic=True,
+    )  # fmt: skip
+    replace_weight: float = parameter(
+        0.1, "Replace weight",
+        "Chance for each weight that it is drawn afresh, as far as the chance of a nudge leaves "
+        "room.",
+        within=(0, 1),
+    )  # fmt: skip
+    toggle_link: float = parameter(
+        0.01, "Toggle link", "Chance for each link that a coin decides anew whether it is on.",
+        within=(0, 1),
+    )  # fmt: skip
+    shift_bias: float = parameter(
+        0.8, "Shift bias", "Chance for each of a child's biases that it is nudged.", within=(0, 1)
+    )
+    bias_strength: float = parameter(
+        0.5, "Bias strength", "The standard deviation of a bias's nudge.", within=(0, 3)
+    )
+    replace_bias: float = parameter(
+        0.1, "Replace bias",
+        "Chance for each bias that it is drawn afresh, as far as the chance of a nudge leaves "
+        "room.",
+        within=(0, 1),
+    )  # fmt: skip
+    weight_spread: float = parameter(
+        1.0, "Spread of new weights", "The standard deviation of new weights and biases.",
+        within=(0, 10),
+    )  # fmt: skip
+    weight_limit: float = parameter(
+        30.0, "Weight limit", "A mutated weight or bias stays within this, either way.",
+        within=(0.1, 1000),
+    )  # fmt: skip
+    survival: float = parameter(
+        0.2, "Surviving share", "The best share of each species that breeds; at least two do.",
+        within=(0, 1),
+    )  # fmt: skip
+    elites: int = parameter(
+        5, "Elites", "The best genomes of each species that pass on unchanged.", within=(0, 100)
+    )
+    stagnation: int = parameter(
+        15, "Stagnation limit",
+        "A species ends after this many generations in which its best fitness did not rise.",
+        within=(1, 1000),
+    )  # fmt: skip
+    protected_species: int = parameter(
+        2, "Protected species", "The best species that stagnation never ends.", within=(1, 100)
+    )
+    activation: Activation = parameter(
+        "sigmoid", "Activation",
+        "Every node's activation function, scaled as in neat-python: sigmoid is the logistic "
+        "function of 5z.",
+    )  # fmt: skip
+    recurrent: bool = parameter(
+        True, "Recurrent",
+        "Links may loop, and signals move one link a step. When off, they cross the whole "
+        "network in each step.",
+        restart=True,
+    )  # fmt: skip
+    max_hidden: int = parameter(
+        64, "Node capacity", "The most hidden nodes in a genome.",
+        within=(0, 500), paper=None, restart=True,
+    )  # fmt: skip
+    extra_links: int = parameter(
+        256, "Link capacity",
+        "The most links that a genome holds beyond those it starts with. A full genome drops a "
+        "disabled link to make room, and otherwise skips the mutation.",
+        within=(2, 2000), paper=None, restart=True,
+    )  # fmt: skip
+
 
 class TrainingSettings(Section):
     """Training"""
+
+    generations: int = parameter(
+        50, "Generations", "Generations of NEAT, before tuning.", within=(1, 1_000_000)
+    )
+    episodes: int = parameter(
+        3, "Episodes a candidate", "A candidate's fitness is its mean score over this many.",
+        within=(1, 100), basic=True,
+    )  # fmt: skip
+    shared_seeds: bool = parameter(
+        False, "Shared seeds",
+        "All candidates of a generation play the same episodes, which takes some luck out of "
+        "their ranking.",
+    )  # fmt: skip
+    episode_steps: int = parameter(
+        0, "Steps a training episode",
+        "Cut the episodes that give fitness short after this many steps; 0 plays them out. "
+        "Episodes on unseen seeds are always played out.",
+        within=(0, 100_000),
+    )  # fmt: skip
+    tune: int = parameter(
+        10, "Tuning generations",
+        "Generations of CMA-ES on the last champion's weights and biases.",
+        within=(0, 100_000),
+    )  # fmt: skip
+    tuning_candidates: int = parameter(
+        32, "Tuning candidates",
+        "Samples of CMA-ES in each generation. A change restarts the search from its mean.",
+        within=(4, 256), symbol="λ",
+    )  # fmt: skip
+    tuning_sigma: float = parameter(
+        0.1, "Tuning step size",
+        "The first step size of CMA-ES. A change restarts the search from its mean.",
+        within=(0.0001, 10), symbol="σ",
+    )  # fmt: skip
+    covariance: Literal["full", "diagonal"] = parameter(
+        "full", "Covariance",
+        "What CMA-ES learns, for attention and tuning; diagonal is far cheaper. A change restarts "
+        "the search from its mean.",
+    )  # fmt: skip
+    unseen_episodes: int = parameter(
+        10, "Unseen episodes",
+        "Episodes on seeds never trained on, played by each new champion and once by the "
+        "controls. They are shown, and never steer training.",
+        within=(1, 1000), paper=None,
+    )  # fmt: skip
