@@ -1,6 +1,9 @@
 """The planners' parameters."""
 
-from typing import Literal
+import math
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from core.parameters import Section, parameter
 
@@ -43,6 +46,15 @@ class PlannerSettings(Section):
         "Keep evolving on this tick, outside the budget, and play no action until released.",
         paper=None,
     )  # fmt: skip
+
+    @model_validator(mode="after")
+    def _has_room_for_a_rollout(self) -> Self:
+        if self.budget_unit == "calls" and self.calls < self.rollout_length:
+            raise ValueError(
+                f"planner.calls ({self.calls}) must be at least planner.rollout_length "
+                f"({self.rollout_length}), or no rollout can finish."
+            )
+        return self
 
 
 class RhneatSettings(Section):
@@ -130,4 +142,46 @@ class RhneatSettings(Section):
     max_hidden: int = parameter(
         32, "Node capacity", "The most hidden nodes in a genome.",
         within=(0, 500), paper=None, restart=True,
+    )  # fmt: skip
+
+    @property
+    def rule(self) -> tuple[float, float, float, float, bool]:
+        """These settings as the speciation kernel takes them."""
+        genes = self.excess_coefficient, self.disjoint_coefficient
+        return self.threshold, *genes, self.weight_coefficient, False
+
+    @property
+    def rates(self) -> tuple[float, float, float, float, float, float, float]:
+        """These settings as the mutation kernel takes them."""
+        weights = self.shift_weight, self.replace_weight
+        sizes = self.shift_strength, self.weight_range
+        return self.add_link, self.add_node, *weights, self.toggle_link, *sizes
+
+
+class RheaSettings(Section):
+    """Rolling horizon evolution of plans"""
+
+    population: int = parameter(
+        10, "Population", "Plans in each generation.", within=(2, 1000), symbol="P", basic=True
+    )
+    elites: int = parameter(
+        1, "Elites", "The best plans that pass on unchanged, with their fitness.",
+        within=(0, 100), basic=True,
+    )  # fmt: skip
+    tournament: int = parameter(
+        2, "Tournament size", "Each parent is the best of this many random plans.",
+        within=(1, 20), basic=True,
+    )  # fmt: skip
+    mutated_genes: int = parameter(
+        1, "Mutated genes", "Actions drawn afresh in each new plan.", within=(0, 50), basic=True
+    )
+
+
+class MctsSettings(Section):
+    """Monte Carlo tree search"""
+
+    exploration: float = parameter(
+        math.sqrt(2), "Exploration",
+        "How much UCB1 favours actions that were seldom tried. Values are scaled to the range seen.",
+        within=(0, 10), symbol="K", basic=True,
     )  # fmt: skip

@@ -45,6 +45,9 @@ class Rollouts:
     actions: np.ndarray  # int8 (n, longest), 0 past a rollout's end
     paths: np.ndarray  # int16 (n, longest + 1, 2): the avatar's top left, in GVGAI's pixels
 
+    def path(self, place: int) -> np.ndarray:
+        return self.paths[place, : self.lengths[place] + 1]
+
 
 @dataclass(frozen=True, eq=False)
 class Generation:

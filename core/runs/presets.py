@@ -10,7 +10,9 @@ from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
 from core.parameters import Value
 from core.runs.settings import Settings
+from core.runs.start import default_agent
 
+FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1_000_000
 _FOLDER = ASSETS / "presets"
 
@@ -35,7 +37,9 @@ def resolve(
     if config is not None:
         chosen |= read_values(config)
     chosen |= dict(Settings.checked(key, value) for key, value in values.items())
-    game = str(chosen.get("run.game", "")).lower()
+    game = str(chosen.get("run.game", "")).strip().lower()
+    if "run.agent" not in chosen:
+        chosen["run.agent"] = default_agent(game)
     own = [file for file in (_FOLDER / "tasks").glob("*.toml") if file.stem == game]
     return Settings().changed((read_values(own[0]) if own else {}) | chosen)
 
@@ -49,6 +53,12 @@ def read_values(file: str | Path) -> dict[str, Value]:
             raise NeatbenchError(f"A settings file holds at most {MAX_FILE_BYTES:,} bytes.")
         values: dict[str, Value] = {}
         for section, table in tomllib.loads(data.decode("utf-8-sig")).items():
+            if section.lower() == "format_version":
+                if table != FORMAT_VERSION:
+                    raise NeatbenchError(
+                        f"its format_version is {table!r}, and this release reads {FORMAT_VERSION}."
+                    )
+                continue
             if not isinstance(table, dict):
                 raise NeatbenchError(f"{section!r} stands outside any [section].")
             for name, given in table.items():
@@ -67,4 +77,5 @@ def read_values(file: str | Path) -> dict[str, Value]:
 def to_toml(settings: Settings) -> str:
     """A settings file with every value that bears on this game and agent."""
     tables = settings.model_dump()
-    return tomli_w.dumps({name: tables[name] for name in ["run", *settings.sections()]})
+    shown = {name: tables[name] for name in ["run", *settings.sections()]}
+    return tomli_w.dumps({"format_version": FORMAT_VERSION, **shown})

@@ -7,6 +7,7 @@ from typing import Any
 
 from core.errors import NeatbenchError
 from core.parameters import Value
+from core.rollouts.records import Scene
 from core.runs.records import Edit, Moment, Setup
 from core.runs.settings import PARAMETERS, Settings
 
@@ -18,6 +19,7 @@ class Run(ABC):
     """A run is its settings, its seed and its list of edits. Get one from `start`."""
 
     setup: Setup
+    scene: Scene  # the game as it stands now; a training run has none
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings  # as they are now

@@ -8,11 +8,11 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from core.errors import NeatbenchError, suggestion
 from core.games.settings import AtariSettings
 from core.parameters import Parameter, Section, Value, parameter
-from core.planners.settings import PlannerSettings, RhneatSettings
+from core.planners.settings import MctsSettings, PlannerSettings, RheaSettings, RhneatSettings
 from core.sensors.settings import AttentionSettings
 from core.training.settings import NeatSettings, TrainingSettings
 
-PLANNERS = ("rhneat",)
+PLANNERS = ("rhneat", "rhea", "mcts", "random")
 TRAINERS = ("hybrid", "neat")  # on pixels through attention, and on a vector of numbers
 
 
@@ -50,6 +50,8 @@ class Settings(BaseModel):
     run: RunSettings = RunSettings()
     planner: PlannerSettings = PlannerSettings()
     rhneat: RhneatSettings = RhneatSettings()
+    rhea: RheaSettings = RheaSettings()
+    mcts: MctsSettings = MctsSettings()
     neat: NeatSettings = NeatSettings()
     training: TrainingSettings = TrainingSettings()
     attention: AttentionSettings = AttentionSettings()
@@ -79,7 +81,13 @@ class Settings(BaseModel):
     def checked(key: str, value: object) -> tuple[str, Value]:
         """A key as we spell it and a value as its parameter's type, or an error that says why not."""
         declared = PARAMETERS[_known(key)]
-        return declared.key, declared.read(value)
+        read = declared.read(value)
+        if (
+            declared.key == "run.agent"
+            and (name := str(read).strip().lower()) in PLANNERS + TRAINERS
+        ):
+            read = name
+        return declared.key, read
 
     def sections(self) -> list[str]:
         """The sections, other than `run`, that bear on this game and agent."""

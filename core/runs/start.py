@@ -1,8 +1,13 @@
-"""Turn settings into a run."""
+"""Turn settings into a run. Nothing slow is imported until a run needs it."""
 
+from pathlib import Path
+
+from core.errors import NeatbenchError, suggestion
+from core.games.catalogue import find_grid_game, is_grid_game
+from core.games.names import is_atari, is_task, task_id
 from core.runs.records import Setup
 from core.runs.run import Run
-from core.runs.settings import Settings
+from core.runs.settings import PLANNERS, TRAINERS, Settings
 
 
 def start(settings: Settings, *, workers: int = 1, setup: Setup | None = None) -> Run:
@@ -10,4 +15,46 @@ def start(settings: Settings, *, workers: int = 1, setup: Setup | None = None) -
 
     `workers` is the number of processes that play training episodes; it never changes a result.
     """
-    raise NotImplementedError
+    game, agent = settings.run.game, settings.run.agent
+    if agent in PLANNERS:
+        return _start_planning(settings, setup)
+    if agent not in TRAINERS and setup is None and not Path(agent).is_file():
+        known = (*PLANNERS, *TRAINERS)
+        hint = suggestion(agent, known) or f" Give one of {', '.join(known)}, or an agent's file."
+        raise NeatbenchError(f"There is no agent {agent!r}.{hint}")
+    raise NeatbenchError(f"{agent} cannot play {game}.")
+
+
+def default_agent(game: str) -> str:
+    """rhNEAT on a grid game, Hybrid on Atari, and plain NEAT on any other task."""
+    if not _is_task(game):
+        return "rhneat"
+    return "hybrid" if is_atari(task_id(game)) else "neat"
+
+
+def _is_task(game: str) -> bool:
+    return is_task(game) and not is_grid_game(game)
+
+
+def _start_planning(settings: Settings, setup: Setup | None) -> Run:
+    from core.games.vgdl.game import GridGame
+    from core.games.vgdl.look import build_look
+    from core.runs.planning import PlanningRun
+
+    name = settings.run.game
+    if setup is not None:
+        game = GridGame(setup.files["rules"], setup.files["level"], name=name)
+        return PlanningRun(settings, game, setup)
+    if _is_task(name):
+        raise NeatbenchError(
+            f"{settings.run.agent} plans with a grid game's forward model, and {task_id(name)} "
+            f"is not a grid game. Train an agent on it: neatbench train {task_id(name)}"
+        )
+    source = find_grid_game(name, settings.run.level)
+    places = {"rules_file": str(source.rules_file), "level_file": str(source.level_file)}
+    game = GridGame(source.rules, source.level, name=source.name, **places)
+    files = {"rules": source.rules, "level": source.level}
+    setup = Setup(
+        settings.flat(), source.title, False, game.actions, build_look(game, source), files
+    )
+    return PlanningRun(settings, game, setup)

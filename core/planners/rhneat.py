@@ -1,0 +1,154 @@
+"""Rolling Horizon NEAT: evolve networks against the forward model, and play the best one's move."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from core.neat.genome import Genome, Genomes
+from core.neat.network import LOGISTIC, new_network, propagate, wire
+from core.neat.pool import GENERATION, clear_genome, new_counters, new_pool, pack, put
+from core.planners.breeding import breed_blindly, breed_species, carry, classify
+from core.planners.planner import Planner, fittest
+from core.planners.settings import RhneatSettings
+from core.rollouts.model import ForwardModel
+from core.rollouts.records import Decision, Generation
+
+
+class Rhneat(Planner):
+    settings: RhneatSettings
+
+    def __init__(self, model: ForwardModel, settings: RhneatSettings, stream: np.ndarray) -> None:
+        super().__init__(model, settings, stream)
+        self._counters = new_counters()
+        self._scored: list[Generation] = []  # this tick's last two
+        self.restart()
+
+    def restart(self) -> None:
+        self._make_room(0)
+
+    def begin(self, generation: int) -> None:
+        self._counters[GENERATION] = generation
+        self._scored = []
+        if not self.settings.carrying:
+            self.restart()
+        elif len(self._fitness):
+            carry(self._pool, self._fitness, self.settings.discard, self._counters, self.stream)
+            self._trials[self._pool[0]["parent"] < 0] = 0
+
+    def think(self, generation: int) -> Generation:
+        settings, heads = self.settings, self._pool[0]
+        if len(heads) != settings.population:
+            self._resize()
+            heads = self._pool[0]
+        if settings.speciation:
+            self._species = classify(
+                self._pool, self._elders, self._species, settings.rule, self._counters
+            )
+        else:
+            self._species = heads["species"] = 0
+
+        fitness, rollouts, count = self.model.run_networks(self._pool)
+        if settings.fitness_memory != "last":
+            self._remember(fitness, count)
+        heads["fitness"], self._fitness[:count] = fitness, fitness[:count]
+        genomes = pack(self._pool, len(heads))
+        best = fittest(fitness, self.stream)
+        scored = Generation(
+            generation, "neat", fitness, heads["species"].copy(), best, genomes, rollouts
+        )
+        self._scored = [*self._scored[-1:], scored]
+        self._counters[GENERATION] = generation + 1
+        if count == len(heads):
+            self._breed()
+        return scored
+
+    def decide(self) -> Decision:
+        """Play the genome with the best of each place's latest rollout."""
+        before, last = self._scored[0], self._scored[-1]
+        if len(before.fitness) != len(last.fitness):
+            before = last
+        unscored = np.isnan(last.fitness)
+        place = fittest(np.where(unscored, before.fitness, last.fitness), self.stream)
+        chosen = before if unscored[place] else last
+        assert chosen.genomes is not None and chosen.rollouts is not None
+        genome, rollouts = chosen.genomes[place], chosen.rollouts
+        return Decision(
+            int(rollouts.actions[place, 0]),
+            genome=genome,
+            activations=self._activations(genome),
+            path=rollouts.path(place),
+        )
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "genomes": asdict(pack(self._pool, len(self._fitness))),
+            "elders": asdict(pack(self._elders, self._species)),
+            "fitness": self._fitness.copy(),
+            "trials": self._trials.copy(),
+            "counters": self._counters.copy(),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._make_room(len(state["fitness"]))
+        for pool, name in ((self._pool, "genomes"), (self._elders, "elders")):
+            for row, genome in enumerate(Genomes(**state[name])):
+                put(pool, row, genome)
+        self._species = len(state["elders"]["heads"])
+        self._fitness[:], self._trials[:] = state["fitness"], state["trials"]
+        self._counters[:] = state["counters"]
+
+    def _make_room(self, size: int) -> None:
+        nodes = self.model.input_count + self.model.action_count + self.settings.max_hidden
+        self._pool = new_pool(size, nodes, self.settings.max_links)
+        self._elders = new_pool(2 * size, nodes, self.settings.max_links)
+        self._champion = new_pool(1, nodes, self.settings.max_links)
+        self._network = new_network(self._champion)
+        self._species = 0
+        self._fitness = np.full(size, -np.inf)  # each place's latest
+        self._trials = np.zeros(size, np.int64)  # rollouts behind it, for a fitness with memory
+
+    def _resize(self) -> None:
+        """Keep the fittest that the new size has room for, and add empty genomes."""
+        size = self.settings.population
+        kept = np.argsort(-self._fitness, kind="stable")[:size]
+        old = (*self._pool, self._fitness, self._trials)
+        elders, species = self._elders, min(self._species, size)
+        self._make_room(size)
+        for new, values in zip((*self._pool, self._fitness, self._trials), old, strict=True):
+            new[: len(kept)] = values[kept]
+        for new, values in zip(self._elders, elders, strict=True):
+            new[:species] = values[:species]
+        self._species = species
+        inputs, outputs = self.model.input_count, self.model.action_count
+        for row in range(len(kept), size):
+            clear_genome(self._pool, row, inputs, outputs, self._counters)
+
+    def _remember(self, fitness: np.ndarray, count: int) -> None:
+        """Blend the first `count` values with what their places' genomes earned before."""
+        trials, past, fresh = self._trials[:count], self._fitness[:count], fitness[:count]
+        known = trials > 0
+        trials += 1
+        mean = self.settings.fitness_memory == "mean"
+        rate = 1 / trials[known] if mean else self.settings.smoothing
+        fresh[known] = past[known] + rate * (fresh[known] - past[known])
+
+    def _breed(self) -> None:
+        settings = self.settings
+        shared = settings.rates, self._counters, self.stream
+        if settings.speciation:
+            self._species = breed_species(
+                self._pool, self._fitness, self._elders, self._species, settings.discard, *shared
+            )
+        else:
+            breed_blindly(self._pool, self._elders, *shared)
+        if settings.fitness_memory != "last":
+            self._trials[self._pool[0]["mate"] >= 0] = 0
+
+    def _activations(self, genome: Genome) -> np.ndarray:
+        values = np.zeros(len(genome.nodes))
+        values[: self.model.input_count] = self.model.inputs
+        put(self._champion, 0, genome)
+        wire(self._champion, 0, self._network)
+        propagate(self._network, values, values, LOGISTIC)
+        return values

@@ -1,0 +1,108 @@
+"""A grid game's forward model: each batch of rollouts is one compiled call."""
+
+import numpy as np
+
+from core.games.contract import RUNNING, WON
+from core.games.vgdl.game import GridGame
+from core.games.vgdl.model import advance, avatar_place, copy_state, outcome_of, reseed, score_of
+from core.kernels import kernel
+from core.neat.network import LOGISTIC, Network, new_network, propagate, strongest, wire
+from core.neat.pool import Pool, new_pool
+from core.rollouts.model import ForwardModel
+from core.rollouts.records import WIN_VALUE, Rollouts
+from core.sensors.objects import ObjectSensor, sense
+from core.streams import bits
+
+_NO_PLANS = np.zeros((0, 0), np.int8)
+
+
+class GridModel(ForwardModel):
+    def __init__(self, game: GridGame, sensor: ObjectSensor, stream: np.ndarray) -> None:
+        super().__init__(stream)
+        self.action_count = len(game.actions)
+        self.inputs = sensor.read()
+        self._game, self._sensor = game, sensor
+        self._copy = np.empty_like(game.state)
+        self._use(new_pool(0, 0, 0))
+
+    def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
+        if pool is not self._pool:
+            self._use(pool)
+        fitness, rollouts = self.new_batch(len(pool[0]))
+        return fitness, rollouts, self.run_plans(_NO_PLANS, 0, len(fitness), fitness, rollouts)
+
+    def run_plans(
+        self, plans: np.ndarray, first: int, stop: int, fitness: np.ndarray, rollouts: Rollouts
+    ) -> int:
+        row, self.calls_left = roll_out(
+            (self._game.rules, self._game.state, self._copy, self._sensor.plan),
+            (self._pool, self._network, self._values),
+            plans,
+            first,
+            stop,
+            (fitness, rollouts.lengths, rollouts.actions, rollouts.paths),
+            self.discount,
+            self.calls_left,
+            self.stream,
+        )
+        return row
+
+    def _use(self, pool: Pool) -> None:
+        self._pool, self._network = pool, new_network(pool)
+        self._values = np.zeros(pool[1].shape[1])
+
+
+@kernel(_nrt=False)
+def _heuristic(state: np.ndarray) -> float:
+    outcome = outcome_of(state)
+    if outcome == RUNNING:
+        return float(score_of(state))
+    return WIN_VALUE if outcome == WON else -WIN_VALUE
+
+
+@kernel(_nrt=False)
+def roll_out(
+    game: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    brains: tuple[Pool, Network, np.ndarray],
+    plans: np.ndarray,
+    first: int,
+    stop: int,
+    batch: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    discount: float,
+    calls: int,
+    stream: np.ndarray,
+) -> tuple[int, int]:
+    """Play rows of `plans` or, with none, of the pool. Returns the row reached and calls left.
+
+    One kernel serves both, because each caller of `advance` compiles the whole engine again.
+    """
+    rules, real, state, sensor = game
+    pool, network, values = brains
+    fitness, lengths, actions, paths = batch
+    length = actions.shape[1]
+    for row in range(first, stop):
+        if calls < length:
+            return row, calls
+        copy_state(rules, real, state)
+        reseed(state, bits(stream))
+        if len(plans) == 0:
+            wire(pool, row, network)
+        paths[row, 0, 0], paths[row, 0, 1] = avatar_place(rules, state)
+        step, total, weight = 0, 0.0, 1.0
+        while step < length and outcome_of(state) == RUNNING:
+            if len(plans) == 0:
+                sense(rules, state, sensor, values)
+                propagate(network, values, values, np.int64(LOGISTIC))
+                action = strongest(values, pool[0][row].inputs, pool[0][row].outputs)
+            else:
+                action = np.int64(plans[row, step])
+            advance(rules, state, action)
+            actions[row, step] = action
+            step += 1
+            paths[row, step, 0], paths[row, step, 1] = avatar_place(rules, state)
+            total += weight * _heuristic(state)
+            weight *= discount
+        fitness[row] = _heuristic(state) if discount < 0 else total
+        lengths[row] = step
+        calls -= step
+    return stop, calls

@@ -1,0 +1,45 @@
+"""The forward model that planners see: batches of rollouts, from now, within a budget."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from core.neat.pool import Pool
+from core.rollouts.records import Rollouts
+
+
+class ForwardModel(ABC):
+    """Rolls copies of a game forward. They draw from `stream`, never from the real game's."""
+
+    action_count: int
+    inputs: np.ndarray  # what the sensor reads in the real game now
+
+    def __init__(self, stream: np.ndarray) -> None:
+        self.stream = stream
+        self.length = 1  # of a rollout
+        self.discount = -1.0  # of each tick's value; negative counts only the last state
+        self.calls_left = 0  # no rollout starts unless it can finish within these
+
+    @property
+    def input_count(self) -> int:
+        return len(self.inputs)
+
+    def new_batch(self, size: int) -> tuple[np.ndarray, Rollouts]:
+        """Room for the fitness and the course of some rollouts."""
+        fitness = np.empty(size)
+        fitness.fill(np.nan)
+        return fitness, Rollouts(
+            np.zeros(size, np.int16),
+            np.zeros((size, self.length), np.int8),
+            np.zeros((size, self.length + 1, 2), np.int16),
+        )
+
+    @abstractmethod
+    def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
+        """Let each genome play. Also returns how many of them, from the first, the budget allowed."""
+
+    @abstractmethod
+    def run_plans(
+        self, plans: np.ndarray, first: int, stop: int, fitness: np.ndarray, rollouts: Rollouts
+    ) -> int:
+        """Play some rows of `plans`, int8 actions, into a batch. Returns the row it stopped at."""

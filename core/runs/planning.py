@@ -1,0 +1,198 @@
+"""A planner playing a grid game, one generation or one action at each step."""
+
+from dataclasses import replace
+from time import perf_counter
+
+from core.errors import NeatbenchError
+from core.games.contract import RUNNING
+from core.games.vgdl.game import GridGame
+from core.planners.mcts import Mcts
+from core.planners.planner import Planner
+from core.planners.random_play import RandomPlay
+from core.planners.rhea import Rhea
+from core.planners.rhneat import Rhneat
+from core.rollouts.grid import GridModel
+from core.rollouts.records import Decision, Generation, Scene
+from core.runs.records import Edit, Moment, Setup
+from core.runs.run import Run, Snapshot
+from core.runs.settings import Settings
+from core.sensors.objects import ObjectSensor
+from core.streams import derive, new_stream
+
+_PLANNERS: dict[str, type[Planner]] = {
+    "rhneat": Rhneat,
+    "rhea": Rhea,
+    "mcts": Mcts,
+    "random": RandomPlay,
+}
+_UNLIMITED = 2**62
+
+
+class PlanningRun(Run):
+    def __init__(self, settings: Settings, game: GridGame, setup: Setup) -> None:
+        super().__init__(settings)
+        self.setup = setup
+        self._game, self._sensor = game, ObjectSensor(game)
+        self._model = GridModel(game, self._sensor, new_stream(settings.run.seed, "copies"))
+        self._planner = _PLANNERS[settings.run.agent](
+            self._model, None, new_stream(settings.run.seed, "planner")
+        )
+        self._configure()
+        self._begin_episode(0)
+
+    def act(self, action: int) -> None:
+        """Let the player's action, an index into `setup.actions`, end this tick at the next step."""
+        if not 0 <= action < len(self.setup.actions):
+            raise NeatbenchError(f"{self.setup.title} has no action number {action}.")
+        self._asked.append(("action", int(action)))
+
+    def step(self) -> Moment:
+        if self.finished:
+            raise NeatbenchError("The run has finished.")
+        if self.scene.outcome != RUNNING and not self._end_reported:
+            self._end_reported, self.finished = True, self._is_last_episode()
+            return Moment(self.tick, self.generation, self.scene, population=self._population)
+        if edits := self._take_edits():
+            self._configure()
+        if self._end_reported:
+            self._begin_episode(self.scene.episode + 1)
+
+        orders = {edit.key: edit.value for edit in edits}
+        if "action" in orders:
+            return self._play(Decision(int(orders["action"]), by_player=True), edits)
+        started = perf_counter()
+        if not self._thinking:
+            self._thinking = True
+            self._planner.begin(self.generation)
+        if not self._has_thought or not ("calls" in orders or self._budget_is_spent()):
+            if scored := self._think(started):
+                self.generation += 1
+                return self._moment(self.generation - 1, edits, scored=scored)
+        elif self.settings.planner.budget_unit == "milliseconds" and "calls" not in orders:
+            edits += (Edit(self.tick, self.generation, "calls", self._calls),)
+            self.edits.append(edits[-1])
+        decision = self._planner.decide()
+        self._seconds += perf_counter() - started
+        return self._play(decision, edits)
+
+    @property
+    def can_snapshot(self) -> bool:
+        return not self._thinking
+
+    def _configure(self) -> None:
+        planner = self.settings.planner
+        self._planner.settings = getattr(self.settings, self.settings.run.agent, None)
+        self._model.length = planner.rollout_length
+        discounts = {"last": -1.0, "accumulated": 1.0, "discounted": planner.discount}
+        self._model.discount = discounts[planner.reward]
+
+    def _is_last_episode(self) -> bool:
+        return 0 < self.settings.run.episodes <= self.scene.episode + 1
+
+    def _begin_episode(self, episode: int) -> None:
+        # The first episode's seed is the run's, so that it means what it means in GVGAI.
+        seed = (
+            derive(self.settings.run.seed, "episode", episode)
+            if episode
+            else self.settings.run.seed
+        )
+        seed = (seed + 2**31) % 2**32 - 2**31
+        self._game.reset(seed)
+        self._sensor.reset()
+        self._sensor.refresh()
+        self._begin_tick(episode, seed)
+        self._planner.restart()
+        self._population: Generation | None = None
+        self._events: tuple[str, ...] = ()
+        self._end_reported = False
+
+    def _begin_tick(self, episode: int, seed: int) -> None:
+        game, names, inputs = self._game, self._sensor.names, self._sensor.read()
+        self._model.inputs = inputs
+        self.scene = Scene(
+            episode, seed, game.ticks, game.score, game.outcome, game.frame(), names, inputs
+        )
+        self._thinking = self._has_thought = False
+        self._generations = self._calls = 0
+        self._seconds = 0.0
+
+    def _budget_is_spent(self) -> bool:
+        planner = self.settings.planner
+        if planner.hold:
+            return False
+        if planner.budget_unit == "calls":
+            return self._calls + planner.rollout_length > planner.calls
+        if planner.budget_unit == "generations":
+            return self._generations >= planner.generations
+        if self._script and self._script[0].tick == self.tick:
+            return False  # a replay ends the tick where the clock ended it before
+        return 1000 * self._seconds * (1 + 1 / max(self._generations, 1)) > planner.milliseconds
+
+    def _think(self, started: float) -> Generation | None:
+        planner = self.settings.planner
+        limited = planner.budget_unit == "calls" and not planner.hold
+        allowed = self._model.calls_left = planner.calls - self._calls if limited else _UNLIMITED
+        self._population, self._has_thought = self._planner.think(self.generation), True
+        if not planner.hold:
+            self._generations += 1
+            self._calls += allowed - self._model.calls_left
+            self._seconds += perf_counter() - started
+        return self._population
+
+    def _play(self, decision: Decision, edits: tuple[Edit, ...]) -> Moment:
+        if decision.by_player and not self._thinking:
+            self._population = None  # its rollouts start from an earlier scene
+        decision = replace(decision, model_calls=self._calls, seconds=self._seconds)
+        moment = self._moment(self.generation, edits, decision=decision)
+        self._game.step(decision.action)
+        self.tick += 1
+        inputs_changed = self._game.outcome == RUNNING and self._sensor.refresh()
+        self._begin_tick(self.scene.episode, self.scene.seed)
+        if inputs_changed and isinstance(self._planner, Rhneat):
+            self._planner.restart()
+            self._events = ("restart",)
+        return moment
+
+    def _moment(
+        self,
+        generation: int,
+        edits: tuple[Edit, ...],
+        scored: Generation | None = None,
+        decision: Decision | None = None,
+    ) -> Moment:
+        events, self._events = self._events, ()
+        return Moment(
+            self.tick,
+            generation,
+            self.scene,
+            decision,
+            scored,
+            self._population,
+            edits=edits,
+            events=events,
+        )
+
+    def _state(self) -> Snapshot:
+        return {
+            "episode": self.scene.episode,
+            "seed": self.scene.seed,
+            "end_reported": self._end_reported,
+            "events": list(self._events),
+            "game": self._game.snapshot(),
+            "sensor": self._sensor.plan.copy(),
+            "planner": self._planner.state(),
+            "planner_stream": self._planner.stream.copy(),
+            "copies_stream": self._model.stream.copy(),
+        }
+
+    def _restore(self, state: Snapshot) -> None:
+        self._configure()
+        self._game.restore(state["game"])
+        self._sensor.plan = state["sensor"].copy()
+        self._begin_tick(state["episode"], state["seed"])
+        self._planner.restore(state["planner"])
+        self._planner.stream[:] = state["planner_stream"]
+        self._model.stream[:] = state["copies_stream"]
+        self._population, self._events = None, tuple(state["events"])
+        self._end_reported = state["end_reported"]
+        self.finished = self._end_reported and self._is_last_episode()

@@ -1,0 +1,84 @@
+"""Compile ahead all that a run may call, so that a window can leave that to another process."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from core.folders import cache_folder
+from core.runs.settings import PLANNERS, Settings
+from core.runs.start import start
+
+Report = Callable[[float, str], object]  # takes the share done, and what is being done
+
+
+def is_warm(settings: Settings) -> bool:
+    """Whether this kind of run will find its kernels in the cache. Quick: it loads none."""
+    return _marker(_kind(settings)).exists()
+
+
+def warm_up(settings: Settings, report: Report) -> None:
+    from numba.core import event
+
+    kind = _kind(settings)
+    report(0.0, "Loading the compiler")
+    import_module(f"core.runs.{kind}")
+    with event.install_listener("numba:compile", _listener(report)):
+        _EXERCISES[kind]()
+    _marker(kind).parent.mkdir(parents=True, exist_ok=True)
+    _marker(kind).touch()
+    report(1.0, "Ready")
+
+
+def _kind(settings: Settings) -> str:
+    """The module of `core.runs` that holds this kind of run."""
+    return "planning" if settings.run.agent in PLANNERS else "training"
+
+
+def _exercise_planning() -> None:
+    variants = [{"run.agent": agent} for agent in PLANNERS] + [{"rhneat.speciation": False}]
+    for variant in variants:
+        with start(Settings().changed({"run.game": "starfall", **variant})) as run:
+            while run.tick < 2:
+                run.step()
+
+
+_EXERCISES = {"planning": _exercise_planning}
+
+
+@cache
+def _stamp() -> str:
+    digest = hashlib.sha256(f"{version('numba')} {sys.version}".encode())
+    for file in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _marker(kind: str) -> Path:
+    return cache_folder() / "kernels" / f"{kind}-{_stamp()}.ready"
+
+
+def _listener(report: Report) -> Any:
+    """Reports each of our kernels as numba finishes it, as a share of those imported."""
+    from numba.core import dispatcher, event
+
+    modules = [module for name, module in sys.modules.items() if name.startswith("core.")]
+    members = [each for module in modules for each in vars(module).values()]
+    waiting = {each for each in members if isinstance(each, dispatcher.Dispatcher)}
+    total = len(waiting)
+
+    class Listener(event.Listener):
+        def on_start(self, started: Any) -> None:
+            pass
+
+        def on_end(self, ended: Any) -> None:
+            if (done := ended.data["dispatcher"]) in waiting:
+                waiting.remove(done)
+                part = done.py_func.__module__.split(".")[1]
+                report(0.95 * (1 - len(waiting) / total), f"Compiling {part}")
+
+    return Listener()

@@ -1,0 +1,76 @@
+"""The `neatbench` command. Qt is imported only to open the window."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import NeatbenchError
+from workbench.commands.options import Agent, Config, Level, Preset, Seed, Set, settings_from
+
+# Each is a function, or a Typer group, in the module of the same name.
+COMMANDS = (
+    "play",
+)  # fmt: skip
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def window(
+    context: typer.Context,
+    game: Annotated[str | None, typer.Option(help="Open the window on this game.")] = None,
+    level: Level = None,
+    agent: Agent = None,
+    seed: Seed = None,
+    preset: Preset = None,
+    config: Config = None,
+    set_: Set = None,
+) -> None:
+    """Watch neuroevolution play games. With no command, the window opens on a demo."""
+    is_set_up = any(each is not None for each in context.params.values() if each not in ((), []))
+    if context.invoked_subcommand is not None:
+        if is_set_up:
+            raise NeatbenchError(
+                f"Give the options after the command {context.invoked_subcommand}."
+            )
+        return
+    settings = None
+    if is_set_up:
+        settings = settings_from(game, seed, preset, config, set_, level=level, agent=agent)
+    from workbench.app import launch
+
+    raise typer.Exit(launch(settings, (preset or "paper").strip().lower()))
+
+
+@app.command("open")
+def open_(session: Annotated[Path, typer.Argument(help="A recording.")]) -> None:
+    """Open the window on a recording, and follow it if it is still being written."""
+    from core.recording.reader import Recording
+
+    Recording(session).close()  # a bad file is refused here, before any window
+    from workbench.app import launch
+
+    raise typer.Exit(launch(session=session))
+
+
+for _name in COMMANDS:
+    _command = getattr(import_module(f"workbench.commands.{_name}"), _name)
+    if isinstance(_command, typer.Typer):
+        app.add_typer(_command, name=_name)
+    else:
+        app.command()(_command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="neatbench")
+    except NeatbenchError as error:
+        print(f"neatbench: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""The options and the output that commands share."""
+
+import json
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+
+from core.errors import NeatbenchError
+from core.runs.presets import resolve
+from core.runs.settings import PLANNERS, Settings
+
+# None means "not given", so that a settings file can give it.
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Fixes the run. [default: 0]")]
+Level = Annotated[
+    str | None, typer.Option(metavar="N|FILE", help="A grid game's level. [default: 0]")
+]
+Agent = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|FILE", help=f"{', '.join(PLANNERS)}, or a trained agent's file."),
+]
+Preset = Annotated[
+    str | None, typer.Option(metavar="NAME", help="paper, strong, quick or demo. [default: paper]")
+]
+Config = Annotated[Path | None, typer.Option(metavar="FILE.toml", help="A settings file.")]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="SECTION.KEY=VALUE", help="One setting; may be repeated."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, max=256, help="Worker processes. [default: one a core]"),
+]
+
+
+def settings_from(
+    game: str | None,
+    seed: int | None,
+    preset: str | None,
+    config: Path | None,
+    assignments: list[str] | None,
+    *,
+    level: str | None = None,
+    agent: str | None = None,
+    more: dict[str, object] | None = None,
+) -> Settings:
+    """Settings from a command's options. `more` holds the command's own, by key; None is unsaid."""
+    values: dict[str, object] = {}
+    for assignment in assignments or []:
+        key, sign, value = assignment.partition("=")
+        if not sign:
+            raise NeatbenchError(f"--set takes section.key=value, not {assignment!r}.")
+        values[key.strip().lower()] = value.strip().strip("\"'")  # as it would stand in TOML, too
+    named = {"run.game": game, "run.seed": seed, "run.level": level, "run.agent": agent}
+    values |= {key: value for key, value in (named | (more or {})).items() if value is not None}
+    return resolve(values, preset or "paper", config)
+
+
+def progress_bar() -> Progress:
+    """A bar on standard error. A task's description is shown as plain text."""
+    console = Console(stderr=True)
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TimeElapsedColumn(),
+        TimeRemainingColumn(),
+        console=console,
+        transient=console.is_terminal,
+        refresh_per_second=4,
+    )
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(_finite(result)))
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity; they become null."""
+    if isinstance(value, dict):
+        return {key: _finite(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
