@@ -71,7 +71,7 @@ def parameter(
     restart: bool = False,
     basic: bool = False,
 ) -> Any:
-    """Declare a field of a `Section`. Numbers need `within`; `paper` is the default unless given."""
+    """Declare a field of a `Section`. Numbers need `within`; `paper` is `default` unless given."""
     facts: dict[str, Any] = {
         "symbol": symbol,
         "paper": default if paper is _DEFAULT else paper,

@@ -10,7 +10,7 @@ RUNNING, LOST, WON = -1, 0, 1  # GVGAI's numbers. A game without winners ends as
 
 @dataclass(frozen=True, eq=False)
 class GridFrame:
-    """A grid game's sprites, in drawing order: by type id, then oldest first."""
+    """A grid game's sprites, in drawing order: types as declared, oldest first, the avatar last."""
 
     sprites: np.ndarray  # int32 (n, 4): type id, x, y (top left, in GVGAI's pixels), facing
     # Facing is 0 to 3 for up, left, down, right, and -1 for none. Invisible sprites are left out.

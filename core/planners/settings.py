@@ -182,6 +182,6 @@ class MctsSettings(Section):
 
     exploration: float = parameter(
         math.sqrt(2), "Exploration",
-        "How much UCB1 favours actions that were seldom tried. Values are scaled to the range seen.",
+        "How much UCB1 favours actions that were seldom tried, on values scaled to the range seen.",
         within=(0, 10), symbol="K", basic=True,
     )  # fmt: skip

@@ -36,7 +36,7 @@ class ForwardModel(ABC):
 
     @abstractmethod
     def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
-        """Let each genome play. Also returns how many of them, from the first, the budget allowed."""
+        """Let each genome play. Also returns how many, from the first, the budget allowed."""
 
     @abstractmethod
     def run_plans(

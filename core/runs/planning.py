@@ -41,7 +41,7 @@ class PlanningRun(Run):
         self._begin_episode(0)
 
     def act(self, action: int) -> None:
-        """Let the player's action, an index into `setup.actions`, end this tick at the next step."""
+        """End this tick, at the next step, with the player's choice of `setup.actions`."""
         if not 0 <= action < len(self.setup.actions):
             raise NeatbenchError(f"{self.setup.title} has no action number {action}.")
         self._asked.append(("action", int(action)))

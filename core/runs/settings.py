@@ -79,7 +79,7 @@ class Settings(BaseModel):
 
     @staticmethod
     def checked(key: str, value: object) -> tuple[str, Value]:
-        """A key as we spell it and a value as its parameter's type, or an error that says why not."""
+        """A key as we spell it and a value as its parameter's type, or an error saying why not."""
         declared = PARAMETERS[_known(key)]
         read = declared.read(value)
         if (
