@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
@@ -44,33 +45,46 @@ def resolve(
     return Settings().changed((read_values(own[0]) if own else {}) | chosen)
 
 
-def read_values(file: str | Path) -> dict[str, Value]:
-    """The settings that a TOML file gives, by key."""
+def read_toml(file: str | Path) -> dict[str, Any]:
+    """A TOML file's tables. An error names the file."""
     try:
         with Path(file).open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
-            raise NeatbenchError(f"A settings file holds at most {MAX_FILE_BYTES:,} bytes.")
-        values: dict[str, Value] = {}
-        for section, table in tomllib.loads(data.decode("utf-8-sig")).items():
-            if section.lower() == "format_version":
-                if table != FORMAT_VERSION:
-                    raise NeatbenchError(
-                        f"its format_version is {table!r}, and this release reads {FORMAT_VERSION}."
-                    )
-                continue
-            if not isinstance(table, dict):
-                raise NeatbenchError(f"{section!r} stands outside any [section].")
-            for name, given in table.items():
-                key, value = Settings.checked(f"{section}.{name}", given)
-                if values.setdefault(key, value) != value:
-                    raise NeatbenchError(f"{key} is given twice.")
+            raise NeatbenchError(f"{file}: this is larger than {MAX_FILE_BYTES:,} bytes.")
+        return tomllib.loads(data.decode("utf-8-sig"))
     except OSError as error:
         raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, NeatbenchError) as error:
+    except tomllib.TOMLDecodeError as error:
         raise NeatbenchError(f"{file}: {error}") from None
+
+
+def read_values(file: str | Path) -> dict[str, Value]:
+    """The settings that a TOML file gives, by key."""
+    tables = read_toml(file)
+    try:
+        return _values(tables)
+    except NeatbenchError as error:
+        raise NeatbenchError(f"{file}: {error}") from None
+
+
+def _values(tables: dict[str, Any]) -> dict[str, Value]:
+    values: dict[str, Value] = {}
+    for section, table in tables.items():
+        if section.lower() == "format_version":
+            if table != FORMAT_VERSION:
+                raise NeatbenchError(
+                    f"its format_version is {table!r}, and this release reads {FORMAT_VERSION}."
+                )
+        elif not isinstance(table, dict):
+            raise NeatbenchError(f"{section!r} stands outside any [section].")
+        else:
+            for name, given in table.items():
+                key, value = Settings.checked(f"{section}.{name}", given)
+                if values.setdefault(key, value) != value:
+                    raise NeatbenchError(f"{key} is given twice.")
     return values
 
 

@@ -1,5 +1,6 @@
 """Turn settings into a run. Nothing slow is imported until a run needs it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
@@ -44,7 +45,7 @@ def _start_planning(settings: Settings, setup: Setup | None) -> Run:
     name = settings.run.game
     if setup is not None:
         game = GridGame(setup.files["rules"], setup.files["level"], name=name)
-        return PlanningRun(settings, game, setup)
+        return PlanningRun(settings, game, replace(setup, actions=game.actions))
     if _is_task(name):
         raise NeatbenchError(
             f"{settings.run.agent} plans with a grid game's forward model, and {task_id(name)} "
