@@ -1,0 +1,219 @@
+"""A genome as a diagram: inputs on the left, outputs on the right, hidden nodes by depth."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from core.neat.genome import Genome
+from workbench.drawing.canvas import LEFT, RIGHT, SMALL, Canvas, faded, figure, mixed, text_width
+from workbench.drawing.places import Places
+
+_WIDE_LINKS = 40  # wide lines cost ten times what thin ones do, and many of them hide each other
+_OPACITIES = np.array([0.16, 0.34, 0.62, 0.95])
+_ARC = np.linspace(0, 1, 9)[:, None]
+_TURN = np.linspace(0.75 * math.pi, 2.3 * math.pi, 9)
+_LOOP = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A genome, and what is known of it at work."""
+
+    genome: Genome
+    names: Sequence[str]  # of its inputs, then its outputs
+    values: np.ndarray | None = None  # of its nodes
+    action: int | None = None
+
+
+def new_links(genome: Genome) -> np.ndarray:
+    """Those gained when this genome was born, unless it is one of the first."""
+    return (genome.links["born"] >= genome.head["born"]) & (genome.links["born"] > 0)
+
+
+class Diagram:
+    """A genome laid out in a box. `focus` is a node's id: only its links then stand out."""
+
+    def __init__(
+        self,
+        box: QRectF,
+        subject: Subject,
+        switches: Mapping[str, bool],
+        places: Places,
+        focus: int | None = None,
+    ) -> None:
+        genome = subject.genome
+        self.subject = subject
+        self._values = subject.values if switches["activations"] else None
+        self._inputs = inputs = int(genome.head["inputs"])
+        self._named = inputs + int(genome.head["outputs"])
+        self._useful = genome.useful_nodes()
+        self.shown = self._useful | switches["unused"]
+        self.shown[:inputs] = True
+        links, new = genome.links, new_links(genome) & switches["new"]
+        self.shown[links["source"][new]] = self.shown[links["target"][new]] = True
+        drawn = self.shown[links["source"]] & self.shown[links["target"]]
+        drawn &= (links["enabled"] == 1) | switches["disabled"]
+        drawn &= ~genome.recurrent_links() | switches["recurrent"]
+        self.links, self._new = links[drawn], new[drawn]
+        self._recurrent = genome.recurrent_links()[drawn]
+        self._focus = np.flatnonzero((genome.nodes["id"] == focus) & self.shown)
+
+        self._pitch = box.height() / max(inputs, self._named - inputs, 1)
+        self._text = int(np.clip(self._pitch, 8, SMALL + 1))
+        self.radius = float(np.clip(min(0.36 * self._pitch, box.height() / 30), 2.0, 8.0))
+        self._rooms = [
+            min(
+                max((text_width(name, self._text, bold) for name in side), default=0),
+                0.3 * box.width(),
+            )
+            for side, bold in ((subject.names[:inputs], False), (subject.names[inputs:], True))
+        ]
+        left, right = (room + self.radius + 7 for room in self._rooms)
+        size = (max(box.width() - left - right, 10), box.height())
+        self.points = places.of(genome, self.shown) * size + (box.left() + left, box.top())
+
+    def draw(self, canvas: Canvas) -> None:
+        self._draw_links(canvas)
+        self._draw_nodes(canvas)
+        self._draw_names(canvas)
+
+    def node_at(self, point: QPointF) -> int | None:
+        distances = np.hypot(*(self.points - point.toTuple()).T) + 1e6 * ~self.shown
+        return int(distances.argmin()) if distances.min() <= self.radius + 3 else None
+
+    def tip_at(self, point: QPointF) -> str:
+        genome, values = self.subject.genome, self.subject.values
+        if (node := self.node_at(point)) is not None:
+            lines = [self._name(node)]
+            lines += [] if values is None else [f"value {figure(values[node])}"]
+            lines += [f"bias {figure(bias)}"] if (bias := genome.nodes["bias"][node]) else []
+            lines += [] if self._useful[node] else ["reaches no output"]
+            lines += ["no link reaches it"] if node in self._unconnected() else []
+            return "\n".join([*lines, "Click to single out its links."])
+        if not len(self.links):
+            return ""
+        courses = self._courses(np.ones(len(self.links), bool))
+        straight = self._ends()[~self._recurrent, None]
+        courses[~self._recurrent] = straight[..., :2] * (1 - _ARC) + straight[..., 2:] * _ARC
+        starts, spans = courses[:, :-1] - point.toTuple(), np.diff(courses, axis=1)
+        along = -(starts * spans).sum(axis=2) / np.maximum((spans**2).sum(axis=2), 1e-9)
+        misses = np.linalg.norm(starts + along.clip(0, 1)[..., None] * spans, axis=2).min(axis=1)
+        if misses.min() > 4:
+            return ""
+        link = self.links[misses.argmin()]
+        return (
+            f"{self._name(link['source'])} → {self._name(link['target'])}\n"
+            f"weight {figure(link['weight'])}{'' if link['enabled'] else ', disabled'}\n"
+            f"innovation {link['innovation']}, gained in generation {link['born']:,}"
+        )
+
+    def _name(self, node: int) -> str:
+        if node < self._named:
+            return self.subject.names[node]
+        return f"hidden node {self.subject.genome.nodes['id'][node]}"
+
+    def _unconnected(self) -> np.ndarray:
+        links = self.subject.genome.links
+        return np.setdiff1d(
+            range(self._inputs, self._named), links["target"][links["enabled"] == 1]
+        )
+
+    def _ends(self) -> np.ndarray:
+        return np.hstack([self.points[self.links["source"]], self.points[self.links["target"]]])
+
+    def _courses(self, chosen: np.ndarray) -> np.ndarray:
+        """Points along recurrent links, which bow to one side, or loop above their node."""
+        ends = self._ends()[chosen, None]
+        start, end = ends[..., :2], ends[..., 2:]
+        length = np.linalg.norm(end - start, axis=2, keepdims=True)
+        way = (end - start) / np.maximum(length, 1e-9)
+        side = way[..., ::-1] * (-1, 1)
+        side[(side[..., 0] > 0) & (way[..., 0] == 0)] *= -0.6  # keeps clear of the outputs' names
+        bend = (start + end) / 2 + side * np.minimum(0.35 * length + 8, 70)
+        reach = end - bend
+        end = end - reach * (self.radius + 1) / np.maximum(
+            np.linalg.norm(reach, axis=2, keepdims=True), 1
+        )
+        arcs = (1 - _ARC) ** 2 * start + 2 * _ARC * (1 - _ARC) * bend + _ARC**2 * end
+        loops = start + (0.7 * self.radius + 1) * _LOOP - (0.7 * self.radius, self.radius + 1)
+        return np.where(length > 0, arcs, loops)
+
+    def _stroke(
+        self, canvas: Canvas, chosen: np.ndarray, colour: str, opacity: float, width: float,
+        dashed: bool = False,
+    ) -> None:  # fmt: skip
+        ink = faded(colour, opacity)
+        canvas.lines(self._ends()[chosen & ~self._recurrent], ink, width, dashed)
+        if (bent := chosen & self._recurrent).any():
+            courses = self._courses(bent)
+            pieces = np.concatenate([courses[:, :-1], courses[:, 1:]], axis=2)
+            canvas.lines(pieces[:, ::2] if dashed else pieces, ink, min(width, 2), flat=True)
+            for before, tip in courses[
+                self.links["source"][bent] != self.links["target"][bent], -2:
+            ]:
+                back = (before - tip) * 6 / max(math.dist(before, tip), 1e-9)
+                across = 0.45 * back[::-1] * (-1, 1)
+                canvas.polygon([tip, tip + back + across, tip + back - across], ink)
+
+    def _draw_links(self, canvas: Canvas) -> None:
+        """Hue is a weight's sign and width its size; a link fades while it carries little."""
+        theme, links = canvas.theme, self.links
+        enabled = links["enabled"] == 1
+        size = np.abs(links["weight"]) * enabled
+        size = size / max(size.max(initial=0), 1.0)
+        strength = size
+        if self._values is not None:
+            strength = size * np.minimum(np.abs(self._values[links["source"]]), 1)
+        crowded = enabled.sum() > 2 * _WIDE_LINKS
+        shades = np.digitize(strength, (0.2, 0.4, 0.6) if crowded else (-1, 0.03, 0.15))
+        shades[~self._useful[links["target"]]] = 0
+        near = np.isin(links["source"], self._focus) | np.isin(links["target"], self._focus)
+        if len(self._focus):
+            shades = np.where(near, 3, 0)
+        wide = np.zeros(len(links), bool)
+        wide[np.argsort(-size - near)[:_WIDE_LINKS]] = True
+        widest = np.clip(0.55 * self.radius, 2.0, 2.4 if crowded else 4.0)
+        widths = np.round(4 * size).astype(int) * wide
+
+        self._stroke(canvas, ~enabled, theme.faint, 0.4 if crowded else 0.8, 1.0, dashed=True)
+        self._stroke(canvas, self._new, theme.new, 0.45, widest + 3.5)
+        styles = (shades * 5 + widths) * 2 + (links["weight"] < 0)
+        for style in np.unique(styles[enabled]).tolist():
+            colour = theme.negative if style % 2 else theme.positive
+            shade, step = divmod(style // 2, 5)
+            width = 1 + (widest - 1) * step / 4
+            self._stroke(canvas, enabled & (styles == style), colour, _OPACITIES[shade], width)
+
+    def _draw_nodes(self, canvas: Canvas) -> None:
+        theme, links, radius = canvas.theme, self.subject.genome.links, self.radius
+        values = np.zeros(len(self.points)) if self._values is None else self._values
+        levels = np.round(8 * np.nan_to_num(values).clip(-1, 1)).astype(int)
+        solid = self.shown.copy()
+        solid[self._unconnected()] = False
+        for level in np.unique(levels[solid]).tolist():
+            fill = mixed(theme.raised, theme.text if level > 0 else theme.negative, abs(level) / 8)
+            canvas.dots(self.points[solid & (levels == level)], radius, fill, theme.muted)
+        canvas.dots(self.points[self.shown & ~solid], radius, theme.panel, theme.muted, dashed=True)
+        gained, old = self.links[self._new], links[~new_links(self.subject.genome)]
+        fresh = np.setdiff1d(gained["target"], np.append(old["source"], old["target"]))
+        canvas.dots(self.points[fresh[fresh >= self._named]], radius + 2, None, theme.new, 2)
+        canvas.dots(self.points[self._focus], radius + 2.5, None, theme.text, 1.5)
+        if self._values is not None and self.subject.action is not None:
+            chosen = self.points[self._inputs + self.subject.action]
+            canvas.dots(chosen, radius + 2, None, theme.accent, 2)
+
+    def _draw_names(self, canvas: Canvas) -> None:
+        theme, inputs, action = canvas.theme, self._inputs, self.subject.action
+        sides = ((range(inputs), -1, RIGHT), (range(inputs, self._named), 1, LEFT))
+        for (nodes, way, align), room in zip(sides, self._rooms, strict=True):
+            pitch = self._pitch * max(inputs, self._named - inputs) / max(len(nodes), 1)
+            for node in nodes[:: math.ceil(7.5 / pitch)]:
+                x, y = self.points[node].tolist()
+                chosen = self._values is not None and action is not None and node == inputs + action
+                ink = theme.text if chosen or node in self._focus else theme.muted
+                x += way * (self.radius + 6)
+                name = self.subject.names[node]
+                canvas.text(x, y, name, ink, align, self._text, bold=chosen, room=room + 1)

@@ -1,0 +1,165 @@
+"""Charts as data, and how one lane of a chart is drawn."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from workbench.drawing.canvas import Canvas, faded, figure, mixed
+from workbench.drawing.legend import Key
+
+_LINE_WIDTHS = {"thin": 1.0, "band": 1.0, "line": 1.5, "thick": 2.4}
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A line in the style of its key, perhaps with a band around it."""
+
+    key: Key
+    x: np.ndarray
+    y: np.ndarray
+    band: tuple[np.ndarray, np.ndarray] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """Areas piled on each other, the first at the bottom."""
+
+    labels: list[str]
+    colours: list[str]
+    x: np.ndarray
+    sizes: np.ndarray  # (len(x), len(labels))
+
+    def at(self, generation: float, value: float) -> tuple[int, float] | None:
+        """The layer at a point, and its size there."""
+        sizes = self.sizes[np.abs(self.x - generation).argmin()]
+        layer = int(np.searchsorted(sizes.cumsum(), value, "right"))
+        return (layer, sizes[layer]) if layer < len(sizes) else None
+
+
+@dataclass(eq=False)
+class Lane:
+    """A plot with its own vertical axis. A chart's lanes share the axis of generations."""
+
+    name: str
+    keys: list[Key] = field(default_factory=list)  # the legend above it
+    curves: list[Curve] = field(default_factory=list)
+    levels: list[tuple[Key, float]] = field(default_factory=list)  # horizontal lines
+    stack: Stack | None = None
+    strip: Curve | None = None  # makes it a thin lane that shows a share by opacity
+    limits: tuple[float, float] = (0.0, 1.0)
+    weight: float = 1.0  # its part of the chart's height
+    percent: bool = False
+
+    def label(self, value: float) -> str:
+        return f"{value:.0%}" if self.percent else figure(value)
+
+
+def binned(x: np.ndarray, y: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
+    """Means over each `step` generations, leaving out NaN.
+
+    Bins start at multiples of `step`, so that a growing chart does not shimmer.
+    """
+    if not len(x):
+        return x, y
+    starts = np.flatnonzero(np.diff(x // step, prepend=-1))
+    known = np.isfinite(y)
+    with np.errstate(invalid="ignore"):
+        means = np.add.reduceat(np.where(known, y, 0.0), starts) / np.add.reduceat(known, starts)
+    middles = np.add.reduceat(x, starts) / np.diff(starts, append=len(x))
+    if len(starts) > 1:
+        middles[[0, -1]] = x[[0, -1]]
+    return middles, means
+
+
+def ticks(low: float, high: float, most: float, whole: bool = False) -> np.ndarray:
+    """Round values within a range, about `most` of them at most."""
+    rough = (high - low) / max(most, 1)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = max(next(power * k for k in (1, 2, 5, 10) if power * k >= rough), 1.0 if whole else 0.0)
+    return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
+
+
+@dataclass(frozen=True)
+class Axes:
+    """Where a lane lies on the canvas."""
+
+    box: QRectF
+    span: tuple[float, float]  # of generations
+    limits: tuple[float, float]
+
+    def x(self, generation: np.ndarray | float) -> np.ndarray:
+        return np.interp(generation, self.span, (self.box.left(), self.box.right()))
+
+    def y(self, value: np.ndarray | float) -> np.ndarray:
+        """Values past the limits are held at the edge."""
+        return np.interp(value, self.limits, (self.box.bottom(), self.box.top()))
+
+    def generation(self, x: float) -> float:
+        return float(np.interp(x, (self.box.left(), self.box.right()), self.span))
+
+    def value(self, y: float) -> float:
+        return float(np.interp(y, (self.box.top(), self.box.bottom()), self.limits[::-1]))
+
+
+def draw_lane(canvas: Canvas, lane: Lane, axes: Axes) -> None:
+    if lane.strip:
+        _draw_strip(canvas, lane.strip, axes)
+    if lane.stack:
+        _draw_stack(canvas, lane.stack, axes)
+    for curve in lane.curves:
+        if curve.band:
+            low, high = map(axes.y, curve.band)
+            canvas.area(axes.x(curve.x), low, high, faded(curve.key.colour, 0.2))
+    for key, value in lane.levels:
+        y = axes.y(value)
+        canvas.lines((axes.box.left(), y, axes.box.right(), y), key.colour, 1.2, dashed=True)
+    for curve in lane.curves:
+        points = np.column_stack([axes.x(curve.x), axes.y(curve.y)])
+        width = _LINE_WIDTHS[curve.key.mark]
+        canvas.curve(points, curve.key.colour, width)
+        known = np.pad(np.isfinite(curve.y), 1)
+        sparse = width > 1 and axes.box.width() > 14 * np.diff(axes.span)[0]
+        alone = known[1:-1] & (sparse | ~(known[:-2] | known[2:]))
+        canvas.dots(points[alone], 0.8 + 0.8 * width, curve.key.colour)
+
+
+def _draw_stack(canvas: Canvas, stack: Stack, axes: Axes) -> None:
+    x, sizes = axes.x(stack.x), stack.sizes
+    if len(x) == 1:
+        x, sizes = np.append(x, x + 6), sizes[[0, 0]]
+    edges = axes.y(np.pad(sizes.cumsum(axis=1), ((0, 0), (1, 0))))
+    present = sizes > 0
+    starts = np.maximum(present.argmax(axis=0) - 1, 0)
+    stops = len(x) + 1 - present[::-1].argmax(axis=0)
+    for layer in np.flatnonzero(present.any(axis=0)).tolist():
+        life = slice(starts[layer], stops[layer])
+        xs, low, high = x[life], edges[life, layer], edges[life, layer + 1]
+        outline = np.concatenate([xs, xs[::-1], low, high[::-1]]).reshape(2, -1).T
+        canvas.polygon(outline, stack.colours[layer])
+
+
+def _draw_strip(canvas: Canvas, strip: Curve, axes: Axes) -> None:
+    box, x = axes.box, axes.x(strip.x)
+    canvas.boxes(box.getRect(), canvas.theme.raised)
+    edges = np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]])
+    edges = np.round(edges * canvas.scale) / canvas.scale
+    cells = np.broadcast_arrays(edges[:-1], box.top(), np.maximum(np.diff(edges), 1), box.height())
+    shades = np.ceil(4 * np.sqrt(strip.y))
+    for shade in range(1, 5):
+        colour = mixed(canvas.theme.raised, strip.key.colour, 0.2 + 0.2 * shade)
+        canvas.boxes(np.column_stack(cells)[shades == shade], colour)
+
+
+def describe(lane: Lane, generation: float, value: float) -> list[str]:
+    """What a lane shows at a point, a line for each thing."""
+    lines = []
+    for curve in [*lane.curves, *([lane.strip] if lane.strip else [])]:
+        if len(curve.x) and curve.x[0] - 0.5 <= generation <= curve.x[-1] + 0.5:
+            y = curve.y[np.abs(curve.x - generation).argmin()]
+            lines.append(f"{curve.key.label}: {lane.label(y)}")
+    lines += [f"{key.label}: {figure(level)}" for key, level in lane.levels]
+    if lane.stack and (found := lane.stack.at(generation, value)):
+        lines.append(f"{lane.stack.labels[found[0]]}: {figure(found[1])}")
+    return lines

@@ -1,0 +1,82 @@
+"""The Evolution panel: what mutation is doing, and whether selection has anything to go on."""
+
+import numpy as np
+
+from core.neat.genome import OPERATORS
+from core.runs.history import STAGES, Series
+from workbench.drawing.canvas import SMALL, Canvas, text_width
+from workbench.drawing.legend import Key
+from workbench.drawing.plot import Curve, Lane, Stack, binned
+from workbench.panels.chart import Chart
+from workbench.theme import OPERATOR_COLOURS, Theme
+
+_SHORT_NAMES = ("+link", "+node", "shift", "replace", "toggle", "−link", "−node", "bias")
+_TIED = "The share of candidates whose fitness equals another's. Selection among them is blind."
+
+
+class EvolutionPanel(Chart):
+    title = "Evolution"
+    hint = (
+        "The size of the genomes, their mutations and the share of tied fitness appear here as a "
+        "population evolves."
+    )
+
+    def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
+        theme, step = canvas.theme, 2 * step  # these figures are noisy
+        bred = [_stages(series, "neat") for _, series in self.runs]
+        judged = [_stages(series, "neat", "tuning", "plans") for _, series in self.runs]
+        ties = self._lane(theme, "tied", [_ties(theme, rows, step) for rows in judged])
+        ties.percent, ties.limits, ties.weight = True, (0, 1), 0.6
+        if not any(map(len, bred)):
+            return [ties] if any(map(len, judged)) else []
+        sizes = self._lane(theme, "genes", [_sizes(theme, rows, step) for rows in bred])
+        if len(self.runs) == 1:
+            return [sizes, _mutations(canvas, bred[0], step), ties]
+        key = Key("mutations", theme.text)
+        totals = [
+            [Curve(key, *binned(rows["generation"], rows["mutations"].sum(axis=1), step))]
+            for rows in bred
+        ]
+        return [sizes, self._lane(theme, "mutations", totals), ties]
+
+    def _lane(self, theme: Theme, name: str, curves: list[list[Curve]]) -> Lane:
+        lane = Lane(name, [curve.key for curve in curves[0]], curves[0])
+        if len(curves) > 1:
+            lane.keys, lane.curves = self.compared(theme, curves)
+        lane.limits = (0, 1.08 * max(curve.y.max(initial=1) for curve in lane.curves))
+        return lane
+
+
+def _stages(series: Series, *stages: str) -> np.ndarray:
+    return series.rows[np.isin(series.rows["stage"], list(map(STAGES.index, stages)))]
+
+
+def _sizes(theme: Theme, rows: np.ndarray, step: int) -> list[Curve]:
+    keys = {
+        "links": Key("links", theme.positive, "thick", tip="Links in the mean genome."),
+        "nodes": Key("hidden nodes", theme.negative, tip="Hidden nodes in the mean genome."),
+    }
+    return [Curve(key, *binned(rows["generation"], rows[name], step)) for name, key in keys.items()]
+
+
+def _ties(theme: Theme, rows: np.ndarray, step: int) -> list[Curve]:
+    x, share = binned(rows["generation"], rows["tied"], step)
+    key = Key("tied fitness", theme.muted, "band", tip=_TIED)
+    return [Curve(key, x, share, (np.zeros_like(share), share))]
+
+
+def _mutations(canvas: Canvas, rows: np.ndarray, step: int) -> Lane:
+    """Genomes changed in a generation, stacked by operator."""
+    columns = [binned(rows["generation"], counts, step) for counts in rows["mutations"].T]
+    counts = np.column_stack([column for _, column in columns])
+    used = np.flatnonzero(counts.any(axis=0)).tolist()
+    fits = sum(text_width(OPERATORS[k], SMALL) + 20 for k in used) < canvas.width - 60
+    names = OPERATORS if fits else _SHORT_NAMES
+    keys = [
+        Key(names[k], OPERATOR_COLOURS[k], "box", tip=f"Genomes changed by “{OPERATORS[k]}”.")
+        for k in used
+    ]
+    stack = Stack(list(OPERATORS), list(OPERATOR_COLOURS), columns[0][0], counts)
+    limits = (0, max(1.0, counts.sum(axis=1).max()))
+    keys = keys or [Key("no mutations", canvas.theme.muted, "")]
+    return Lane("mutations", keys, stack=stack, limits=limits, weight=1.1)

@@ -1,0 +1,65 @@
+"""The Species panel: how many genomes each species has, over time."""
+
+import numpy as np
+from PySide6.QtGui import QMouseEvent
+
+from core.runs.history import Series
+from workbench.drawing.canvas import Canvas, mixed
+from workbench.drawing.legend import Key
+from workbench.drawing.plot import Lane, Stack
+from workbench.panels.chart import Chart
+from workbench.theme import Theme, species_colour
+
+_MOST_BANDS = 300  # more would be too thin to see, and slow to draw
+
+
+class SpeciesPanel(Chart):
+    title = "Species"
+    hint = "The size of each species appears here, stacked, once a population of genomes evolves."
+
+    def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
+        lanes = []
+        for name, series in self.runs:
+            if len(series.species):
+                stack = _stack(series, step, canvas.theme, self.species)
+                alive = np.count_nonzero(stack.sizes[-1])
+                words = f"{alive} species in generation {stack.x[-1]:,}"
+                heading = f"{name}: {words}" if len(self.runs) > 1 else words
+                tip = "Each band is a species, the oldest lowest. It has this colour in every view."
+                tip += " Double-click a band to follow that species."
+                keys = [Key(heading, canvas.theme.muted, "", tip=tip)]
+                limits = (0, stack.sizes.sum(axis=1).max())
+                lanes.append(Lane("genomes", keys, stack=stack, limits=limits))
+        return lanes
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        for lane, axes in self.plotted[:1]:
+            where = (axes.generation(point.x()), axes.value(point.y()))
+            if lane.stack and axes.box.contains(point) and (found := lane.stack.at(*where)):
+                species = int(lane.stack.labels[found[0]].split()[-1])
+                self.pick_species(None if species == self.species else species)
+
+
+def _stack(series: Series, step: int, theme: Theme, picked: int | None) -> Stack:
+    """The species of one generation in each `step`, or of fewer if there are too many."""
+    places, ids, sizes = series.species.T
+    rows = np.unique(places)
+    generations = series.rows["generation"]
+    while True:
+        first = np.diff(generations[rows] // step, prepend=-1) > 0
+        sampled = np.union1d(rows[first], rows[-1:])
+        chosen = np.isin(places, sampled)
+        shown, layers = np.unique(ids[chosen], return_inverse=True)
+        if len(shown) <= _MOST_BANDS or len(sampled) <= 24:
+            break
+        step *= 2
+    table = np.zeros((len(sampled), len(shown)))
+    table[np.searchsorted(sampled, places[chosen]), layers] = sizes[chosen]
+    labels = [f"species {each}" for each in shown.tolist()]
+    fading = 0.7 if picked in shown else 0.0
+    colours = [
+        mixed(species_colour(each), theme.panel, fading * (each != picked))
+        for each in shown.tolist()
+    ]
+    return Stack(labels, colours, generations[sampled], table)

@@ -1,0 +1,176 @@
+"""What the panels that draw records have in common."""
+
+import html
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QHelpEvent,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+
+from core.runs.history import Series
+from core.runs.records import Moment, Setup
+from workbench.drawing.canvas import Canvas, Spot
+from workbench.drawing.legend import Key, Legend
+from workbench.theme import current_theme
+
+MARGIN = 8.0
+HEADER = 26.0  # the height of a panel's first line
+
+
+def action_name(name: str) -> str:
+    return name.removeprefix("ACTION_").lower()
+
+
+class View(QWidget):
+    """A panel whose `draw` paints records on any canvas: its own, a video's frame or an SVG."""
+
+    title: ClassVar[str]
+    hint: ClassVar[str]  # what will appear; shown while the panel is empty
+    defaults: ClassVar[dict[str, bool]] = {}  # the overlays that can be switched
+
+    time_clicked = Signal(int, int)  # a tick and a generation
+    species_picked = Signal(int)  # an id, or -1 for none
+    export_asked = Signal(str)  # this panel's name in exports
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setup: Setup | None = None
+        self.switches = dict(self.defaults)
+        self.species: int | None = None  # the one that stands out
+        self.spots: list[Spot] = []
+        self._picture = QImage()
+        self._drawn_for: object = None
+        self.setAccessibleName(self.title)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # for the menu key
+        self.setMouseTracking(True)
+        self.setMinimumSize(200, 110)
+
+    def show_setup(self, setup: Setup) -> None:
+        """Forget the last run, and expect records of this one."""
+        self.setup, self.species = setup, None
+        self.redraw()
+
+    def show_moment(self, moment: Moment) -> None:
+        """Show the game and the population at a moment. Charts ignore it."""
+
+    def show_series(
+        self, series: Series, other: Series | None = None, names: tuple[str, str] = ("A", "B")
+    ) -> None:
+        """Chart a run, perhaps with another to compare. Other panels ignore it."""
+
+    def show_cursor(self, generation: int | None) -> None:
+        """Mark a generation on a chart; None while the view is live."""
+
+    def show_species(self, species: int) -> None:
+        """Make a species stand out; -1 for none."""
+        self.species = None if species < 0 else species
+        self.redraw()
+
+    def pick_species(self, species: int | None) -> None:
+        self.species = species
+        self.redraw()
+        self.species_picked.emit(-1 if species is None else species)
+
+    def set_switch(self, name: str, on: bool) -> None:
+        self.switches[name] = on
+        self.redraw()
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        self._drawn_for = None
+        self.update()
+
+    def draw_footer(self, canvas: Canvas, keys: Sequence[Key]) -> float:
+        """Draw a legend along the bottom, and return where the room above it ends."""
+        legend = Legend(canvas, keys, self.switches, canvas.width - 2 * MARGIN)
+        top = canvas.height - legend.height - MARGIN / 2
+        legend.draw(MARGIN, top, self.set_switch)
+        return top - MARGIN / 2
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        return next((spot for spot in reversed(self.spots) if spot.box.contains(point)), None)
+
+    def tip_at(self, point: QPointF) -> str:
+        return spot.tip if (spot := self.spot_at(point)) else ""
+
+    def is_clickable(self, point: QPointF) -> bool:
+        return bool((spot := self.spot_at(point)) and spot.click)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        for name, on in self.switches.items():
+            action = menu.addAction(name.capitalize())
+            action.setCheckable(True)
+            action.setChecked(on)
+            action.toggled.connect(partial(self.set_switch, name))
+        menu.addSeparator()
+        menu.addAction("Export…", partial(self.export_asked.emit, self.title.lower()))
+
+    def sizeHint(self) -> QSize:
+        return QSize(460, 340)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, scale = current_theme(), self.devicePixelRatioF()
+        if self._drawn_for != (wanted := (theme.name, scale, self.width(), self.height())):
+            self._drawn_for = wanted
+            if self._picture.size() != self.size() * scale:
+                self._picture = QImage(self.size() * scale, QImage.Format.Format_RGB32)
+            self._picture.setDevicePixelRatio(scale)
+            self._picture.fill(QColor(theme.panel))
+            with QPainter(self._picture) as painter:
+                canvas = Canvas(painter, theme, wanted[2:], scale, interactive=True)
+                self.draw(canvas)
+            self.spots = canvas.spots
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, self._picture)
+
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
+            return super().event(event)
+        tip = html.escape(self.tip_at(QPointF(event.pos()))).replace("\n", "<br>")
+        QToolTip.showText(event.globalPos(), tip and f"<qt>{tip}</qt>", self)
+        return True
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        spot = self.spot_at(event.position())
+        if spot and spot.click and event.button() == Qt.MouseButton.LeftButton:
+            spot.click()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.is_clickable(event.position()):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        else:
+            self.unsetCursor()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu)
+        menu.popup(event.globalPos())
+
+
+class MomentView(View):
+    """A panel that shows one moment."""
+
+    moment: Moment | None = None
+
+    def show_setup(self, setup: Setup) -> None:
+        self.moment = None
+        super().show_setup(setup)
+
+    def show_moment(self, moment: Moment) -> None:
+        if moment is not self.moment:
+            self.moment = moment
+            self.redraw()
