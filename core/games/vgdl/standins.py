@@ -55,11 +55,15 @@ def _candidates(sprite: SpriteType, is_floor: bool) -> Iterator[Picture]:
     """Every picture there is, the most fitting first."""
     words = _words(sprite.options["img"].rpartition("/")[2])
     name = _likeness(words) or _likeness(_words(sprite.name))
+    # Beside an image, `color=` is often a leftover that its author never saw.
+    asked = sprite.options["color"] if name is None or not words[0] else ""
     if name is None or (name == "person" and sprite.is_avatar):
         plain = "floor" if is_floor else "block"
         name = next((art for part, art in _BY_CLASS.items() if part in sprite.kind), plain)
-    hints = [sprite.options["color"], *words, *_words(sprite.name), artworks()[name].colour]
+    hints = [asked, *words, *_words(sprite.name), artworks()[name].colour]
     colours = [*filter(None, map(_colour, hints)), *palette()]
+    if name != "floor":  # anything else in black would be lost on the floor
+        colours = [colour for colour in colours if colour != "BLACK"]
     return product((name, *_SPARE, *artworks()), colours)
 
 
