@@ -13,6 +13,7 @@ from workbench.commands.options import Agent, Config, Level, Preset, Seed, Set, 
 # Each is a function, or a Typer group, in the module of the same name.
 COMMANDS = (
     "play",
+    "games",
 )  # fmt: skip
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -9,6 +9,7 @@ from pathlib import Path
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
 from core.folders import data_folder
+from core.games.vgdl.parse import parse_rules
 
 MAX_FILE_BYTES = 1_000_000
 DEMO_GAME = "starfall"
@@ -53,6 +54,7 @@ class Entry:
     group: str  # "bundled", "added", or "missing": one of the paper's 20 that is not added
     levels: tuple[int, ...] = ()
     file: Path | None = None
+    problem: str = ""  # why its rules cannot be played, if so
 
 
 @dataclass(frozen=True)
@@ -73,9 +75,13 @@ class GridSource:
 class Added:
     """What adding a folder brought."""
 
-    folder: Path
-    names: tuple[str, ...]
-    left_out: dict[str, str]  # why, by name
+    folders: tuple[Path, ...]
+    names: tuple[str, ...]  # of the games that can be played
+    refused: dict[str, str]  # why, by name
+
+    @property
+    def summary(self) -> str:
+        return f"Added {len(self.names)} game{'s' * (len(self.names) != 1)}"
 
 
 def entries() -> list[Entry]:
@@ -113,18 +119,31 @@ def find_grid_game(game: str | Path, level: int | str | Path = 0) -> GridSource:
 
 def add_folder(path: str | Path) -> Added:
     """Remember a GVGAI checkout or any folder of VGDL games, so that its games have names."""
-    given = Path(path).expanduser().resolve()
-    if not given.is_dir():
-        raise NeatbenchError(f"There is no folder {path}.")
-    inner = (given / "examples" / "gridphysics", given / "gridphysics")
-    folder = next((each for each in inner if each.is_dir()), given)
-    games = _scan(folder)
-    if not games:
-        raise NeatbenchError(
-            f"There are no games in {path}. A game is NAME.txt with NAME_lvl0.txt beside it."
-        )
-    _store([folder, *(other for other in added_folders() if other != folder)])
-    return Added(folder, tuple(games), {})
+    folders = _game_folders(path)
+    bundled = {name.lower() for name in _scan(_BUNDLED)}
+    names, refused = [], {}
+    for name, files in (item for folder in folders for item in _scan(folder).items()):
+        if name.lower() in bundled:
+            refused[name] = f"A bundled game is called {name}; play this one by its path."
+        elif problem := _entry(name, files).problem:
+            refused[name] = problem
+        else:
+            names.append(name)
+    if not names:
+        raise NeatbenchError(f"No game in {path} can be added. {next(iter(refused.values()))}")
+    _store([*folders, *(other for other in added_folders() if other not in folders)])
+    refused = _unplayable_beside(folders[0]) | refused
+    refused = {name: why for name, why in refused.items() if name not in names}
+    return Added(tuple(folders), tuple(dict.fromkeys(names)), refused)
+
+
+def remove_folder(path: str | Path) -> list[Path]:
+    """Forget the added folders at or inside `path`, and return them. No file is deleted."""
+    given, added = Path(path).expanduser().resolve(), added_folders()
+    if not (gone := [folder for folder in added if folder.is_relative_to(given)]):
+        raise NeatbenchError(f"{path} was not added. `neatbench games` lists the folders.")
+    _store([folder for folder in added if folder not in gone])
+    return gone
 
 
 def added_folders() -> list[Path]:
@@ -145,6 +164,32 @@ def added_folders() -> list[Path]:
 class _Files:
     file: Path
     levels: dict[int, Path]
+
+
+def _game_folders(path: str | Path) -> list[Path]:
+    """A checkout's grid games; else the folder itself; else its subfolders, two deep."""
+    given = Path(path).expanduser().resolve()
+    if not os.path.isdir(given):  # noqa: PTH112 (Path's raises on a name that is too long)
+        raise NeatbenchError(f"There is no folder {path}.")
+    for pattern in ("examples/gridphysics", "gridphysics"):
+        if _scan(given / pattern):
+            return [given / pattern]
+    if _scan(given):
+        return [given]
+    if inner := [each for each in sorted([*given.glob("*/"), *given.glob("*/*/")]) if _scan(each)]:
+        return inner
+    raise NeatbenchError(
+        f"There are no games in {path}. A game is NAME.txt with NAME_lvl0.txt beside it."
+    )
+
+
+def _unplayable_beside(folder: Path) -> dict[str, str]:
+    """The other kinds of game in the checkout that a folder belongs to, and why each is refused."""
+    return {
+        name: f"{name} is a {kind} game, which neatbench does not play."
+        for other, kind in _UNPLAYABLE.items()
+        for name in _scan(folder.parent / other)
+    }
 
 
 def _store(folders: list[Path]) -> None:
@@ -190,7 +235,12 @@ def _known() -> dict[str, _Files]:
 
 def _entry(name: str, game: _Files) -> Entry:
     group = "bundled" if game.file.parent == _BUNDLED else "added"
-    return Entry(name, *_heading(name, _read(game.file)), group, tuple(game.levels), game.file)
+    rules = problem = ""
+    try:
+        parse_rules(rules := _read(game.file), str(game.file))
+    except NeatbenchError as error:
+        problem = str(error)
+    return Entry(name, *_heading(name, rules), group, tuple(game.levels), game.file, problem)
 
 
 def _heading(name: str, rules: str) -> tuple[str, str]:
@@ -220,9 +270,9 @@ def _locate(game: str) -> tuple[str, _Files]:
             f"{game} is one of GVGAI's games, which are not added. Run: {GET_GVGAI}"
         )
     for folder in added_folders():
-        for other, kind in _UNPLAYABLE.items():
-            if game.lower() in map(str.lower, _scan(folder.parent / other)):
-                raise NeatbenchError(f"{game} is a {kind} game, which neatbench does not play.")
+        for name, why in _unplayable_beside(folder).items():
+            if name.lower() == game.lower():
+                raise NeatbenchError(why)
     hint = suggestion(game, [*known, *PAPER_GAMES]) or " `neatbench games` lists them."
     raise NeatbenchError(f"There is no game {game!r}.{hint}")
 

@@ -1,0 +1,93 @@
+"""`neatbench games`: list the games, and add or forget folders of them."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.games import catalogue, names
+from core.games.catalogue import Entry
+from workbench.commands.options import Json, print_json
+
+games = typer.Typer(rich_markup_mode=None)
+Folder = Annotated[Path, typer.Argument(help="A GVGAI checkout, or a folder of VGDL games.")]
+
+
+@games.callback(invoke_without_command=True)
+def show(context: typer.Context, json: Json = False) -> None:
+    """List the games, or add a folder of them."""
+    context.obj = json  # so that --json may also stand before a subcommand
+    if context.invoked_subcommand is not None:
+        return
+    entries, folders = catalogue.entries(), catalogue.added_folders()
+    missing = [entry.name for entry in entries if entry.group == "missing"]
+    atari = list(dict.fromkeys([*names.PAPER_GAMES, *names.atari_roms()]))
+    tasks = [names.XOR, names.CARTPOLE]
+    if json:
+        print_json(
+            {
+                "games": [_facts(entry) for entry in entries if entry.group != "missing"],
+                "folders": list(map(str, folders)),
+                "missing": missing,
+                "get_missing": catalogue.GET_GVGAI,
+                "atari": atari,
+                "tasks": tasks,
+            }
+        )
+        return
+    _table("Bundled games", [entry for entry in entries if entry.group == "bundled"])
+    if folders:
+        places = (f"{each}{'' if each.is_dir() else ' (which is gone)'}" for each in folders)
+        _table(f"Added from {', '.join(places)}", [e for e in entries if e.group == "added"])
+    if missing:
+        print(f"The rhNEAT paper's games, not added yet\n{_wrapped(missing)}")
+        print(f"  To get them: {catalogue.GET_GVGAI}\n")
+    paper = len(names.PAPER_GAMES)
+    print(f"Atari games\n{_wrapped(atari[:paper])}")
+    print(f"  and {len(atari) - paper} more, named in the same way (--json lists them)\n")
+    print(f"Small tasks\n{_wrapped(tasks)}")
+
+
+@games.command()
+def add(context: typer.Context, folder: Folder, json: Json = False) -> None:
+    """Make a folder's games playable by name. They stay where they are."""
+    added = catalogue.add_folder(folder)
+    places = list(map(str, added.folders))
+    if json or context.obj:
+        print_json({"folders": places, "added": added.names, "refused": added.refused})
+        return
+    print(f"{added.summary} from {', '.join(places)}:\n{_wrapped(list(added.names))}")
+    reasons: dict[str, list[str]] = {}
+    for name, why in added.refused.items():
+        reasons.setdefault(why.removeprefix(f"{name} is "), []).append(name)
+    for why, refused in reasons.items():
+        print(f"Refused: {why}\n{_wrapped(refused)}")
+
+
+@games.command()
+def remove(context: typer.Context, folder: Folder, json: Json = False) -> None:
+    """Forget an added folder. Its files stay."""
+    gone = list(map(str, catalogue.remove_folder(folder)))
+    if json or context.obj:
+        print_json({"removed": gone})
+    else:
+        print(f"Forgot {', '.join(gone)}.")
+
+
+def _facts(entry: Entry) -> dict[str, object]:
+    return vars(entry) | {"file": str(entry.file)}
+
+
+def _table(heading: str, entries: list[Entry]) -> None:
+    print(heading)
+    width = max((len(entry.name) for entry in entries), default=0)
+    for entry in entries:
+        levels = f"{len(entry.levels):2} level{'s' * (len(entry.levels) != 1)}"
+        note = f"Cannot be played: {entry.problem}" if entry.problem else entry.description
+        print(f"  {entry.name:{width}} {levels:9}  {note}".rstrip())
+    print()
+
+
+def _wrapped(words: list[str]) -> str:
+    return textwrap.fill(", ".join(words), 100, initial_indent="  ", subsequent_indent="  ")
