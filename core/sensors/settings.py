@@ -42,3 +42,8 @@ class AttentionSettings(Section):
         "What the genomes see through: the best candidate, as in the paper, or the mean of "
         "CMA-ES, as in its authors' code.",
     )  # fmt: skip
+
+    @property
+    def parameter_count(self) -> int:
+        """The weights and biases of the query and the key."""
+        return 2 * self.dimensions * (3 * self.patch_size**2 + 1)
