@@ -1,0 +1,58 @@
+"""Wait for jobs in short steps, so that whoever drives a run can stop between them."""
+
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Executor, wait
+from contextlib import closing
+from time import monotonic
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+# Work in progress: it yields the share that is done, about every SLICE, and returns its result.
+Work = Generator[float, None, T]
+SLICE = 0.1  # seconds
+
+
+def gather(executor: Executor | None, jobs: Sequence[Callable[[], Any]]) -> Work[list[Any]]:
+    """The jobs' results, in the jobs' order. With no executor they are run here."""
+    if executor is None:
+        results, due = [], monotonic() + SLICE
+        for job in jobs:
+            if monotonic() > due:
+                yield len(results) / len(jobs)
+                due = monotonic() + SLICE
+            results.append(job())
+        return results
+    futures = [executor.submit(job) for job in jobs]
+    waiting = set(futures)
+    try:
+        while True:
+            done, waiting = wait(waiting, SLICE, FIRST_EXCEPTION)
+            for future in done:
+                future.result()
+            if not waiting:
+                return [future.result() for future in futures]
+            yield 1 - len(waiting) / len(jobs)
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+def during(work: Work[T], report: Callable[[float], R]) -> Generator[R, None, T]:
+    """The same work, yielding what `report` makes of each share."""
+    with closing(work):
+        while True:
+            try:
+                share = next(work)
+            except StopIteration as end:
+                return end.value
+            yield report(share)
+
+
+def finish(work: Generator[Any, None, T]) -> T:
+    """Drive some work to its end."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value

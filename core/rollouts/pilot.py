@@ -1,0 +1,91 @@
+"""An agent at the controls of a game, for one episode."""
+
+import numpy as np
+
+from core.errors import NeatbenchError
+from core.games.contract import RUNNING
+from core.games.names import XOR, is_atari
+from core.games.observed import ObservedGame
+from core.games.xor import XorGame
+from core.kernels import kernel
+from core.neat.network import ACTIVATIONS, Network, new_network, propagate, wire
+from core.neat.pool import new_pool, put
+from core.rollouts.agent import Agent, Task
+from core.rollouts.records import Decision, Scene, Sight
+from core.sensors.attention import Attention, input_names
+
+
+def open_game(task: Task) -> ObservedGame:
+    if is_atari(task.game):
+        from core.games.atari import AtariGame
+
+        return AtariGame(task.game, task.rules)
+    if task.game == XOR:
+        return XorGame()
+    from core.games.gym import GymGame
+
+    return GymGame(task.game)
+
+
+class Pilot:
+    def __init__(self, agent: Agent, game: ObservedGame) -> None:
+        genome = self._genome = agent.genome
+        self._game, self._attention = game, None
+        self._names = game.observation_names
+        if agent.attention is not None and agent.attention_parameters is not None:
+            shape = game.observe().shape
+            self._attention = Attention(agent.attention, shape, agent.attention_parameters)
+            self._names = input_names(agent.attention)
+        inputs, outputs = int(genome.head["inputs"]), int(genome.head["outputs"])
+        if (inputs, outputs) != (len(self._names), len(game.actions)):
+            raise NeatbenchError(
+                f"The agent has {inputs} inputs and {outputs} outputs, but {game.name} takes "
+                f"{len(self._names)} and {len(game.actions)}."
+            )
+        pool = new_pool(1, len(genome.nodes), len(genome.links))
+        put(pool, 0, genome)
+        self._network = new_network(pool)
+        wire(pool, 0, self._network)
+        self.values = np.zeros(len(genome.nodes))  # each node's, and so the network's memory
+        self._before = np.zeros_like(self.values) if agent.recurrent else self.values
+        self._inputs, self._outputs = self.values[:inputs], self.values[inputs : inputs + outputs]
+        self._activation = ACTIVATIONS.index(agent.activation)
+
+    def think(self) -> None:
+        """Sense the game, and run the network once."""
+        seen = self._game.observe()
+        inputs = seen if self._attention is None else self._attention.sense(seen)
+        _think(self._network, inputs, self._before, self.values, self._activation)
+
+    def play(self) -> None:
+        """Take the action that `think` chose."""
+        self._game.respond(self._outputs)
+
+    def report(self, episode: int, seed: int) -> tuple[Scene, Decision | None]:
+        """What `think` saw and chose."""
+        game, attention, sight = self._game, self._attention, None
+        if attention is not None:
+            shares = attention.importance.reshape(attention.grid) / attention.importance.max()
+            heat = np.rint(255 * shares).astype(np.uint8)
+            sight = Sight(attention.patches.copy(), heat, attention.size, attention.stride)
+        running = game.outcome == RUNNING
+        frame = game.frame_with(self._outputs) if running else game.frame()
+        scene = Scene(
+            episode, seed, game.ticks, game.score, game.outcome, frame,
+            self._names, self._inputs.copy(), sight,
+        )  # fmt: skip
+        if not running:
+            return scene, None
+        action = int(self._outputs.argmax())
+        return scene, Decision(action, genome=self._genome, activations=self.values.copy())
+
+
+@kernel(_nrt=False)
+def _think(
+    network: Network, inputs: np.ndarray, before: np.ndarray, values: np.ndarray, activation: int
+) -> None:
+    for node in range(len(inputs)):
+        values[node] = inputs[node]
+    for node in range(len(values)):
+        before[node] = values[node]
+    propagate(network, before, values, activation)
