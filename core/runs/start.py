@@ -1,5 +1,6 @@
 """Turn settings into a run. Nothing slow is imported until a run needs it."""
 
+from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,19 +12,32 @@ from core.runs.run import Run
 from core.runs.settings import PLANNERS, TRAINERS, Settings
 
 
-def start(settings: Settings, *, workers: int = 1, setup: Setup | None = None) -> Run:
+def start(settings: Settings, *, workers: int | Executor = 1, setup: Setup | None = None) -> Run:
     """Start a run. With the `setup` of an earlier run, the game comes from there, not from disk.
 
-    `workers` is the number of processes that play training episodes; it never changes a result.
+    `workers` is the number of processes that play training episodes (0 plays them in this one), or
+    an executor to borrow for them. It never changes a result.
     """
     game, agent = settings.run.game, settings.run.agent
     if agent in PLANNERS:
         return _start_planning(settings, setup)
-    if agent not in TRAINERS and setup is None and not Path(agent).is_file():
+    if agent in TRAINERS:
+        if not _is_task(game):
+            find_grid_game(game, settings.run.level)  # a misspelt name gets the better message
+            raise NeatbenchError(
+                f"{game} is a grid game, which planners play. Training takes an Atari game, "
+                "another Gymnasium game or xor."
+            )
+        from core.runs.training import TrainingRun
+
+        return TrainingRun(settings, workers=workers, setup=setup)
+    if setup is None and not (Path(agent).is_file() or is_task(agent)):
         known = (*PLANNERS, *TRAINERS)
         hint = suggestion(agent, known) or f" Give one of {', '.join(known)}, or an agent's file."
         raise NeatbenchError(f"There is no agent {agent!r}.{hint}")
-    raise NeatbenchError(f"{agent} cannot play {game}.")
+    from core.runs.showing import ShowingRun
+
+    return ShowingRun(settings, setup=setup)
 
 
 def default_agent(game: str) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from core.folders import cache_folder
+from core.games.names import PAPER_GAMES, XOR
 from core.runs.settings import PLANNERS, Settings
 from core.runs.start import start
 
@@ -47,7 +48,23 @@ def _exercise_planning() -> None:
                 run.step()
 
 
-_EXERCISES = {"planning": _exercise_planning}
+def _exercise_training() -> None:
+    """A generation of breeding, then a few steps on pictures. A saved agent needs no more."""
+    from core.rollouts.agent import Task
+    from core.rollouts.pilot import open_game
+    from core.sensors.attention import Attention, first_parameters
+
+    values = {"run.game": XOR, "run.agent": "neat", "neat.population": 8}
+    with start(settings := Settings().changed(values), workers=0) as run:
+        while run.generation < 2:
+            run.step()
+    game = open_game(Task(PAPER_GAMES[0]))
+    game.step(0)
+    picture, parameters = game.observe(), first_parameters(settings.attention, 0)
+    Attention(settings.attention, picture.shape, parameters).sense(picture)
+
+
+_EXERCISES = {"planning": _exercise_planning, "training": _exercise_training}
 
 
 @cache

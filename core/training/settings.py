@@ -84,8 +84,10 @@ class NeatSettings(Section):
         within=(0, 1),
     )  # fmt: skip
     elites: int = parameter(
-        5, "Elites", "The best genomes of each species that pass on unchanged.", within=(0, 100)
-    )
+        5, "Elites",
+        "The best genomes of each species that pass on unchanged. The champion always does.",
+        within=(0, 100),
+    )  # fmt: skip
     stagnation: int = parameter(
         15, "Stagnation limit",
         "A species ends after this many generations in which its best fitness did not rise.",
@@ -135,7 +137,13 @@ class TrainingSettings(Section):
     episode_steps: int = parameter(
         0, "Steps a training episode",
         "Cut the episodes that give fitness short after this many steps; 0 plays them out. "
-        "Episodes on unseen seeds are always played out.",
+        "It does not cut the episodes on unseen seeds.",
+        within=(0, 100_000),
+    )  # fmt: skip
+    patience: int = parameter(
+        0, "Patience",
+        "End any episode of a training run once its score has stood still for this many steps; "
+        "0 never does. `neatbench evaluate` always plays episodes out.",
         within=(0, 100_000),
     )  # fmt: skip
     tune: int = parameter(
@@ -155,8 +163,8 @@ class TrainingSettings(Section):
     )  # fmt: skip
     covariance: Literal["full", "diagonal"] = parameter(
         "full", "Covariance",
-        "What CMA-ES learns, for attention and tuning; diagonal is far cheaper. A change restarts "
-        "the search from its mean.",
+        "What CMA-ES learns, for attention and tuning; diagonal is far cheaper, and is always "
+        "used beyond 5,000 parameters. A change restarts the search from its mean.",
     )  # fmt: skip
     unseen_episodes: int = parameter(
         10, "Unseen episodes",

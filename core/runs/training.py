@@ -1,0 +1,320 @@
+"""Training, a short step at a time."""
+
+import math
+from collections.abc import Generator, Iterable
+from concurrent.futures import Executor
+from dataclasses import astuple, replace
+from hashlib import sha256
+from typing import Any, TypeVar
+
+from core.errors import NeatbenchError
+from core.games.names import is_atari, task_id, task_title
+from core.parameters import Value
+from core.rollouts.agent import Agent, Task
+from core.rollouts.batch import Work, during
+from core.rollouts.episode import Episode
+from core.rollouts.records import Generation
+from core.rollouts.trials import Trial, game_of, play_trials
+from core.rollouts.workers import Workers
+from core.runs.records import Edit, Moment, Progress, Setup
+from core.runs.run import Run, Snapshot
+from core.runs.settings import Settings
+from core.sensors.attention import input_names, patch_grid
+from core.streams import derive
+from core.training.evaluation import Controls, score_controls
+from core.training.search import forget
+from core.training.trainer import Trainer
+
+T = TypeVar("T")
+Moments = Generator[Moment, None, T]
+_PREVIEW_STEPS = 300
+
+
+class TrainingRun(Run):
+    """`workers` is a number of processes, 0 to play in this one, or an executor to borrow.
+
+    Without `films` the champion's episodes are scored but not kept.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        workers: int | Executor = 1,
+        setup: Setup | None = None,
+        films: bool = True,
+    ) -> None:
+        name = task_id(settings.run.game)
+        super().__init__(settings := settings.changed({"run.game": name}))
+        method = "hybrid" if is_atari(name) else "neat"
+        if settings.run.agent != method:
+            seen = "a picture" if is_atari(name) else "a vector"
+            raise NeatbenchError(
+                f"{name} is seen as {seen}, so {method} trains on it, not {settings.run.agent}."
+            )
+        task = Task(name, settings.atari)
+        game = game_of(task)
+        self.setup = setup or Setup(settings.flat(), task_title(name), True, game.actions)
+        attention, inputs = None, game.observation_names
+        if method == "hybrid":
+            attention, inputs = settings.attention, input_names(settings.attention)
+            patch_grid(attention, game.observe().shape)
+
+        self._own: list[Workers] = []
+        self._players = self._hire(workers) if isinstance(workers, int) else workers
+        self._trainer = Trainer(
+            task, (len(inputs), len(game.actions)), settings.run.seed, settings.neat,
+            settings.training, attention, self._players, self._hire(int(workers != 0)),
+        )  # fmt: skip
+        self._films = films
+        self._controls: Controls | None = None
+        self._unseen = math.nan  # the champion's mean score on unseen seeds
+        self._checked, self._filmed = "", 0  # who played them and how, and in which generation
+        self._told: set[str] = set()  # notices are given once
+        self._forget_views()
+
+    @property
+    def agent(self) -> Agent | None:
+        """The champion of the last finished generation, ready to be saved."""
+        return self._agent
+
+    @property
+    def can_snapshot(self) -> bool:
+        return self._work is None
+
+    def step(self) -> Moment:
+        if self.finished:
+            raise NeatbenchError("The run has finished.")
+        self._work = self._work or self._generation()
+        try:
+            return next(self._work)
+        except StopIteration as end:
+            self._work = None
+            self._settle()
+            return end.value
+        except BaseException:
+            self.finished = True  # half a generation cannot be taken up again; a snapshot can
+            raise
+
+    def edit(self, key: str, value: Value) -> None:
+        """As for any run; more generations take a finished run further."""
+        super().edit(key, value)
+        self._settle()
+
+    def replay(self, edits: Iterable[Edit]) -> None:
+        super().replay(edits)
+        self._settle()
+
+    def close(self) -> None:
+        if self._work is not None:
+            self._work.close()
+        for workers in self._own:
+            workers.close()
+        self.finished = True
+        forget()
+
+    def _hire(self, count: int) -> Workers | None:
+        if count == 0:
+            return None
+        self._own.append(Workers(count))
+        return self._own[-1]
+
+    def _forget_views(self) -> None:
+        self._work: Moments[Moment] | None = None
+        self._population: Generation | None = None
+        self._episode: Episode | None = None
+        self._agent: Agent | None = None
+        self._edits: tuple[Edit, ...] = ()
+        self._stage, self._candidates = "controls", 0.0  # those scored in this generation
+
+    def _settle(self) -> None:
+        """A run is finished when nothing is left to do, the edits that are due included."""
+        if self._work is None:
+            is_due = self._script and self._script[0].generation <= self.generation
+            self.finished = self._next_stage() == "done" and not (self._asked or is_due)
+
+    def _next_stage(self) -> str:
+        if self._trainer.evolved < self.settings.training.generations:
+            return "neat"
+        return "tuning" if self._trainer.tuned < self.settings.training.tune else "done"
+
+    def _configure(self) -> None:
+        trainer, settings = self._trainer, self.settings
+        trainer.neat, trainer.training = settings.neat, settings.training
+        trainer.attention = trainer.attention and settings.attention
+
+    def _generation(self) -> Moments[Moment]:
+        """One generation. The moment that ends it is returned, and the others are yielded."""
+        champion, patience = self._agent, self.settings.training.patience  # before any edit
+        self._edits = self._take_edits()
+        self._configure()
+        trainer, number, stage = self._trainer, self.generation, self._next_stage()
+        self._candidates = 0.0
+        if stage == "done":
+            self._stage = stage
+            return self._moment()
+
+        if self._controls is None:
+            yield from self._begin()
+        elif self._films and self._episode is None and champion:
+            trial = Trial(champion, self._unseen_seeds()[0], patience=patience)
+            yield from self._show(stage, trial)  # a snapshot holds no pictures
+        if stage == "tuning":
+            count = self.settings.training.tuning_candidates
+            scored = yield from self._doing(stage, trainer.tune(number), count)
+        else:
+            if trainer.evolved:
+                if count := self._attention_candidates:
+                    work = trainer.score_attention(number)
+                    yield self._moment((yield from self._doing("attention", work, count)))
+                trainer.breed(number)
+            count = self.settings.neat.population
+            scored = yield from self._doing(stage, trainer.score_genomes(number), count)
+            if trainer.population.is_at_capacity:
+                trainer.notices.append(
+                    "A genome has reached its capacity; neat.max_hidden and neat.extra_links set it."
+                )
+
+        before, self._candidates = self._agent, 0.0  # the trainer now counts them as a generation
+        yield from self._doing(stage, self._check_champion())
+        self._population = scored = replace(scored, unseen=self._unseen)
+        self._agent = self._described()
+        is_new = not (before and self._agent and _id(before) == _id(self._agent))
+        if self._next_stage() == "done":
+            self._stage = "done"
+        moment = self._moment(scored, ("champion",) if is_new else ())
+        self.generation += 1
+        return moment
+
+    def _begin(self) -> Moments[None]:
+        """Show the first genomes and one of them at play, then score the controls."""
+        self._trainer.breed(0)
+        self._population = first = self._trainer.record(0)
+        yield self._moment()
+        assert first.genomes is not None
+        if self._films:
+            agent = self._trainer.agent(first.genomes[0])
+            yield from self._show("controls", Trial(agent, self._unseen_seeds()[0], _PREVIEW_STEPS))
+        task, actions = self._trainer.task, len(self.setup.actions)
+        patience = self.settings.training.patience
+        work = score_controls(self._players, task, actions, self._unseen_seeds(), patience)
+        self._controls = yield from self._doing("controls", work)
+
+    def _show(self, stage: str, trial: Trial) -> Moments[None]:
+        """Film an episode to watch until a generation has finished."""
+        results = yield from self._doing(
+            stage, play_trials(self._players, [trial], film_first=True)
+        )
+        self._keep(results.episode)
+        yield self._moment()
+
+    def _check_champion(self) -> Work[None]:
+        """Score the champion on unseen seeds and film the first episode, unless nothing changed."""
+        champion, seeds = self._trainer.champion, self._unseen_seeds()
+        assert champion is not None
+        patience, parameters = self.settings.training.patience, champion.attention_parameters
+        sight = "" if parameters is None else sha256(parameters.tobytes()).hexdigest()
+        checked = f"{_id(champion)} {champion.activation} {sight} {len(seeds)} {patience}"
+        if checked != self._checked:
+            trials = [Trial(champion, seed, patience=patience) for seed in seeds]
+            results = yield from play_trials(self._players, trials, film_first=self._films)
+            self._checked, self._filmed = checked, self.generation
+            self._unseen = float(results.scores.mean())
+            self._keep(results.episode)
+
+    def _keep(self, episode: Episode | None) -> None:
+        self._episode = episode and replace(episode, generation=self._filmed, mean=self._unseen)
+
+    def _unseen_seeds(self) -> list[int]:
+        count = self.settings.training.unseen_episodes
+        return [derive(self.settings.run.seed, "unseen", episode) for episode in range(count)]
+
+    def _described(self) -> Agent | None:
+        trainer, settings = self._trainer, self.settings
+        sections = ("run.seed", *(f"{section}." for section in settings.sections()))
+        origin: dict[str, Any] = {
+            "generations": trainer.evolved,
+            "tuning_generations": trainer.tuned,
+            "steps": trainer.steps,
+            "unseen_score": self._unseen,
+            "settings": {k: v for k, v in self.setup.settings.items() if k.startswith(sections)},
+            "edits": [[edit.generation, edit.key, edit.value] for edit in self.edits],
+        }
+        return (champion := trainer.champion) and replace(champion, origin=origin)
+
+    def _doing(self, stage: str, work: Work[T], candidates: int = 0) -> Moments[T]:
+        self._stage, before = stage, self._candidates
+
+        def report(share: float) -> Moment:
+            self._candidates = before + share * candidates
+            return self._moment()
+
+        result = yield from during(work, report)
+        self._candidates = before + candidates
+        return result
+
+    @property
+    def _attention_candidates(self) -> int:
+        attention = self._trainer.attention
+        return attention.candidates if attention and attention.learning else 0
+
+    def _fraction(self) -> float:
+        """The share of all candidates that have been scored, at today's sizes."""
+        trainer, settings = self._trainer, self.settings.training
+
+        def candidates(evolved: int, tuned: int) -> int:
+            seesaw = evolved * self.settings.neat.population
+            seesaw += max(evolved - 1, 0) * self._attention_candidates
+            return seesaw + tuned * settings.tuning_candidates
+
+        if self._stage == "done":
+            return 1.0
+        tuned = trainer.tuned if self._stage == "tuning" else 0
+        done = candidates(trainer.evolved, tuned) + self._candidates
+        return min(
+            done / candidates(max(settings.generations, trainer.evolved), settings.tune), 1.0
+        )
+
+    def _moment(self, scored: Generation | None = None, events: tuple[str, ...] = ()) -> Moment:
+        controls = astuple(self._controls)[:2] if self._controls else ()
+        progress = Progress(self._stage, self._fraction(), self._trainer.steps, *controls)
+        notices = [text for text in dict.fromkeys(self._trainer.notices) if text not in self._told]
+        self._told.update(notices)
+        self._trainer.notices.clear()
+        if self._stage == "done":
+            trainer = self._trainer
+            notices.append(
+                f"Training has finished its {trainer.evolved:,} generations"
+                + (f" and {trainer.tuned:,} of tuning." if trainer.tuned else ".")
+            )
+        edits, self._edits = self._edits, ()
+        return Moment(
+            self.tick, self.generation, None, None, scored, self._population, self._episode,
+            progress, edits, events, tuple(notices),
+        )  # fmt: skip
+
+    def _state(self) -> Snapshot:
+        return {
+            "trainer": self._trainer.state(),
+            "controls": self._controls and list(astuple(self._controls)),
+            "unseen": [self._unseen, self._checked, self._filmed],
+            "told": sorted(self._told),
+        }
+
+    def _restore(self, state: Snapshot) -> None:
+        if self._work is not None:
+            self._work.close()
+        self._forget_views()
+        self._configure()
+        self._trainer.restore(state["trainer"])
+        self._controls = state["controls"] and Controls(*state["controls"])
+        self._unseen, self._checked, self._filmed = state["unseen"]
+        self._told = set(state["told"])
+        self._agent = self._described()
+        if self._agent is not None:
+            self._population = self._trainer.record(self.generation - 1)
+        self._settle()
+
+
+def _id(agent: Agent) -> int:
+    return int(agent.genome.head["id"])

@@ -1,0 +1,200 @@
+"""Trained agents as JSON files. Reading one imports nothing slow and runs nothing."""
+
+import json
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from assets import ASSETS
+from core.errors import NeatbenchError
+from core.games.names import is_atari, is_task, task_id
+from core.games.settings import AtariSettings
+from core.neat.genome import HEAD, LINK, NODE, Genome
+from core.rollouts.agent import Agent, Task
+from core.sensors.settings import AttentionSettings
+from core.training.settings import Activation
+
+FORMAT, VERSION = "neatbench agent", 1
+MAX_FILE_BYTES = 20_000_000
+_BUNDLED = ASSETS / "agents"
+_SIGHT = {"patches", "patch_size", "stride", "dimensions"}  # the rest only steers training
+_Id = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class _Node(_Part):
+    id: _Id
+    depth: float = Field(gt=0, le=1)
+    bias: float
+
+
+class _Link(_Part):
+    innovation: _Id
+    source: _Id
+    target: _Id
+    weight: float
+    enabled: bool
+
+
+class _Network(_Part):
+    activation: Activation
+    recurrent: bool
+    inputs: int = Field(ge=1, le=1000)
+    outputs: int = Field(ge=1, le=1000)
+    nodes: list[_Node] = Field(max_length=2000)  # the outputs, then the hidden nodes by depth
+    links: list[_Link]
+
+    @model_validator(mode="after")
+    def _is_a_genome(self) -> "_Network":
+        first, ids = self.inputs + self.outputs, [node.id for node in self.nodes]
+        if ids[: self.outputs] != list(range(self.inputs, first)):
+            raise ValueError(f"the first nodes must be the outputs, {self.inputs} to {first - 1}")
+        depths = dict.fromkeys(range(self.inputs), 0.0)
+        depths |= {node.id: 1.0 if node.id < first else node.depth for node in self.nodes}
+        if len(depths) != self.inputs + len(ids):
+            raise ValueError("two nodes have the same id")
+        for link in self.links:
+            name = f"the link from {link.source} to {link.target}"
+            if link.source not in depths or link.target not in depths or link.target < self.inputs:
+                raise ValueError(f"{name} names a missing node or leads to an input")
+            if not self.recurrent and depths[link.source] >= depths[link.target]:
+                raise ValueError(f"{name} leads back, but the network is not recurrent")
+        return self
+
+
+class _Attention(_Part):
+    settings: AttentionSettings
+    parameters: list[Annotated[float, Field(ge=-1e9, le=1e9)]]  # scores must fit in float32
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> "_Attention":
+        if len(self.parameters) != (count := self.settings.parameter_count):
+            raise ValueError(f"these settings take {count} parameters, not {len(self.parameters)}")
+        return self
+
+
+class _File(_Part):
+    format: str
+    version: int
+    game: str
+    origin: dict[str, Any] = {}
+    atari: AtariSettings = AtariSettings()
+    network: _Network
+    attention: _Attention | None = None
+
+
+def write_agent(agent: Agent) -> str:
+    """The text of an agent's file. Reading it back gives the same numbers exactly."""
+    genome, inputs = agent.genome, int(agent.genome.head["inputs"])
+    ids = genome.nodes["id"].tolist()
+    origin = {
+        key: None if isinstance(value, float) and not math.isfinite(value) else value
+        for key, value in agent.origin.items()
+    }
+    data = {"format": FORMAT, "version": VERSION, "game": agent.task.game, "origin": origin}
+    if is_atari(agent.task.game):
+        data["atari"] = agent.task.rules.model_dump()
+    genes = genome.links[["innovation", "source", "target", "weight", "enabled"]].tolist()
+    data["network"] = {
+        "activation": agent.activation,
+        "recurrent": agent.recurrent,
+        "inputs": inputs,
+        "outputs": int(genome.head["outputs"]),
+        "nodes": [
+            dict(zip(_Node.model_fields, node, strict=True))
+            for node in genome.nodes[inputs:][list(_Node.model_fields)].tolist()
+        ],
+        "links": [
+            dict(zip(_Link.model_fields, (n, ids[a], ids[b], weight, bool(on)), strict=True))
+            for n, a, b, weight, on in genes
+        ],
+    }
+    if agent.attention is not None and agent.attention_parameters is not None:
+        data["attention"] = {
+            "settings": agent.attention.model_dump(include=_SIGHT),
+            "parameters": agent.attention_parameters.tolist(),
+        }
+    return json.dumps(data, indent=1) + "\n"
+
+
+def read_agent(text: str) -> Agent:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise NeatbenchError(f"This is not an agent's file, or it is cut off: {error}.") from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise NeatbenchError("This is JSON, but not an agent's file.")
+    if data.get("version") != VERSION:
+        raise NeatbenchError(
+            f"The agent's format is version {data.get('version')!r}, and this neatbench reads "
+            f"version {VERSION}. A newer release may read it."
+        )
+    try:
+        file = _File.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        raise NeatbenchError(f"The agent is damaged at {place}: {cause.rstrip('.')}.") from None
+    game, network, attention = task_id(file.game), file.network, file.attention
+    if is_atari(game) != (attention is not None):
+        raise NeatbenchError(f"An agent for {game} must have {'no ' * bool(attention)}attention.")
+    return Agent(
+        Task(game, file.atari),
+        _genome(network),
+        network.activation,
+        network.recurrent,
+        attention.settings if attention else None,
+        np.array(attention.parameters) if attention else None,
+        file.origin,
+    )
+
+
+def load_agent(name: str | Path) -> Agent:
+    """The agent in a file, or the bundled one for a game's id."""
+    file = find_agent(name)
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise NeatbenchError(f"An agent's file holds at most {MAX_FILE_BYTES:,} bytes.")
+        return read_agent(data.decode("utf-8-sig"))
+    except OSError as error:
+        raise NeatbenchError(f"Cannot read {name}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise NeatbenchError(f"{name}: An agent's file is UTF-8 text, and this is not.") from None
+    except NeatbenchError as error:
+        raise NeatbenchError(f"{name}: {error}") from None
+
+
+def find_agent(name: str | Path) -> Path:
+    if Path(name).is_file() or not is_task(str(name)):
+        return Path(name)
+    game = task_id(str(name))
+    if not (file := _BUNDLED / f"{game.removeprefix('ALE/').lower()}.json").is_file():
+        raise NeatbenchError(
+            f"No agent for {game} is bundled. Train one: neatbench train {game} --out FILE"
+        )
+    return file
+
+
+def _genome(network: _Network) -> Genome:
+    outputs, hidden = network.nodes[: network.outputs], network.nodes[network.outputs :]
+    rows = [(0.0, 0.0, place, -1) for place in range(network.inputs)]
+    rows += [(1.0, node.bias, node.id, -1) for node in outputs]
+    rows += [(n.depth, n.bias, n.id, -1) for n in sorted(hidden, key=lambda node: node.depth)]
+    places = {row[2]: place for place, row in enumerate(rows)}
+    links = [
+        (link.weight, link.innovation, places[link.source], places[link.target], -1, link.enabled)
+        for link in sorted(network.links, key=lambda link: link.innovation)
+    ]
+    head = np.zeros((), HEAD)
+    head["fitness"], head["parent"], head["mate"] = np.nan, -1, -1
+    head["inputs"], head["outputs"] = network.inputs, network.outputs
+    head["nodes"], head["links"] = len(rows), len(links)
+    return Genome(head[()], np.array(rows, NODE), np.array(links, LINK))

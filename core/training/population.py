@@ -1,0 +1,164 @@
+"""NEAT over generations, with species, stagnation and elitism."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from core.neat.genome import Genomes
+from core.neat.pool import (
+    GENERATION,
+    NEXT_GENOME,
+    Pool,
+    copy_genome,
+    new_counters,
+    new_pool,
+    pack,
+    put,
+)
+from core.neat.species import speciate
+from core.streams import below, new_stream
+from core.training.breeding import ELITE, RATES, breed, populate
+from core.training.settings import NeatSettings
+
+
+class Population:
+    """`breed`, then `score`, in turn. The champion keeps the first place, and so wins a tie."""
+
+    def __init__(self, settings: NeatSettings, inputs: int, outputs: int, seed: int) -> None:
+        first_links = (inputs + settings.recurrent) * outputs
+        self._room = inputs + outputs + settings.max_hidden, first_links + settings.extra_links
+        self._shape = inputs, outputs
+        self._counters, self._stream = new_counters(), new_stream(seed, "neat")
+        self._pool = new_pool(0, *self._room)
+        self._records: dict[int, tuple[float, int]] = {}  # a species' best fitness, and its age
+
+    @property
+    def genomes(self) -> Genomes:
+        return pack(self._pool, len(self._pool[0]))
+
+    @property
+    def is_at_capacity(self) -> bool:
+        heads = self._pool[0]
+        return bool(heads["nodes"].max() == self._room[0] or heads["links"].max() == self._room[1])
+
+    def breed(self, settings: NeatSettings, generation: int) -> None:
+        """Make the next genomes, exactly `settings.population` of them, and sort them by species."""
+        rates = np.array(tuple(getattr(settings, name) for name in RATES.names or ()), RATES)[()]
+        self._counters[GENERATION] = generation
+        parents, children = self._pool, new_pool(settings.population, *self._room)
+        species = self._surviving_species(settings)
+        if species:
+            pairs = self._pairs(species, settings)
+            breed(parents, pairs, children, rates, self._counters, self._stream)
+        else:
+            populate(children, *self._shape, rates, self._counters, self._stream)
+        children[0]["fitness"] = np.nan
+        self._pool = children
+        self._speciate(parents, [int(members[0]) for members in species], settings)
+
+    def score(self, fitness: np.ndarray) -> None:
+        heads = self._pool[0]
+        heads["fitness"] = fitness
+        records = {}
+        for species, members in self._species().items():
+            record, age = self._records.get(species, (-math.inf, 0))
+            best = float(fitness[members[0]])
+            records[species] = (best, 0) if best > record else (record, age + 1)
+        self._records = records
+
+    def new_ids(self, count: int) -> np.ndarray:
+        """Ids for genomes that are made elsewhere."""
+        self._counters[NEXT_GENOME] += count
+        return np.arange(-count, 0) + self._counters[NEXT_GENOME]
+
+    def state(self) -> dict[str, Any]:
+        genomes = self.genomes
+        return {
+            "genomes": [genomes.heads, genomes.nodes, genomes.links],
+            "counters": self._counters.copy(),
+            "stream": self._stream.copy(),
+            "records": np.array([(key, *each) for key, each in self._records.items()], float),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        genomes = Genomes(*state["genomes"])
+        self._pool = new_pool(len(genomes), *self._room)
+        for row, genome in enumerate(genomes):
+            put(self._pool, row, genome)
+        self._counters[:], self._stream[:] = state["counters"], state["stream"]
+        self._records = {int(key): (float(best), int(age)) for key, best, age in state["records"]}
+
+    def _species(self) -> dict[int, np.ndarray]:
+        """Each species' places, from its best genome down; the species with the best comes first."""
+        order = ranking(self._pool[0]["fitness"])
+        ids = self._pool[0]["species"][order]
+        return {species: order[ids == species] for species in dict.fromkeys(ids.tolist())}
+
+    def _surviving_species(self, settings: NeatSettings) -> list[np.ndarray]:
+        return [
+            members
+            for rank, (species, members) in enumerate(self._species().items())
+            if rank < settings.protected_species or self._records[species][1] < settings.stagnation
+        ]
+
+    def _pairs(self, species: list[np.ndarray], settings: NeatSettings) -> np.ndarray:
+        """The two parents of each place in the next generation."""
+        least = max(settings.elites, 2)
+        crowded = least * len(species) >= settings.population
+        fitness = [self._pool[0]["fitness"][members] for members in species]
+        sizes = quotas(fitness, settings.population, 0 if crowded else least)
+        pairs: list[tuple[int, int]] = []
+        for members, size in zip(species, sizes, strict=True):
+            # Where the elites alone would fill the population, half the places go to children.
+            elites = min(settings.elites, len(members), size // 2 if crowded else size)
+            elites = max(elites, not pairs)  # the champion is never lost
+            fit = members[: max(2, math.ceil(settings.survival * len(members) - 1e-9))]
+            pairs += [(place, ELITE) for place in members[:elites]]
+            pairs += [(self._pick(fit), self._pick(fit)) for _ in range(size - elites)]
+        return np.array(pairs, np.int64)
+
+    def _pick(self, places: np.ndarray) -> int:
+        return places[below(self._stream, len(places))]
+
+    def _speciate(self, parents: Pool, leaders: list[int], settings: NeatSettings) -> None:
+        """Each species is represented by its best genome; the older species are asked first."""
+        elders = new_pool(len(leaders) + settings.population, *self._room)
+        for row, place in enumerate(sorted(leaders, key=lambda each: parents[0]["species"][each])):
+            copy_genome(parents, place, elders, row)
+        disjoint, weight = float(settings.disjoint_coefficient), float(settings.weight_coefficient)
+        rule = float(settings.threshold), disjoint, disjoint, weight, True
+        speciate(self._pool, elders, len(leaders), rule, self._counters)
+
+
+def ranking(fitness: np.ndarray) -> np.ndarray:
+    """Places from the fittest down: the earlier first on a tie, and NaN last."""
+    return np.argsort(-fitness, kind="stable")
+
+
+def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray:
+    """How many places each species gets, given its members' fitness. They sum to `population`.
+
+    A species' due is in proportion to how far its mean lies above the worst genome, and it moves
+    half way there from its present size. Each gets at least `least`, and the first at least one.
+    """
+    scored = np.concatenate(fitness)
+    scored = scored[np.isfinite(scored)]
+    worst, scale = (scored.min(), np.abs(scored).max() or 1.0) if len(scored) else (0.0, 1.0)
+    merits = np.array(
+        [
+            (np.where(np.isfinite(each), each, worst) / scale - worst / scale).mean()
+            for each in fitness
+        ]
+    )
+    sizes = np.array([len(each) for each in fitness], float)
+    due = merits / merits.sum() if merits.sum() > 0 else 1 / len(fitness)
+    wishes = population * (due + sizes / sizes.sum()) / 2
+
+    floors = np.full(len(fitness), least)
+    floors[0] = max(least, 1)
+    beyond, spare = np.maximum(wishes - floors, 0) + 1e-12, population - floors.sum()
+    shares = spare * beyond / beyond.sum()
+    whole = shares.astype(int)
+    whole[np.argsort(whole - shares, kind="stable")[: spare - whole.sum()]] += 1
+    return floors + whole
