@@ -1,0 +1,110 @@
+"""Go on from a recording: in a new file, or in the same one."""
+
+import operator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from core.errors import NeatbenchError
+from core.recording.database import is_claimed
+from core.recording.plain import unpack
+from core.recording.reader import Recording, is_sample
+from core.recording.recorder import Recorder, Stem
+from core.runs.run import Run
+from core.runs.settings import PARAMETERS, Settings
+from core.runs.start import start
+
+
+def fork(
+    recording: Recording,
+    at: int,
+    changes: Mapping[str, object] | None = None,
+    *,
+    path: str | Path | None = None,
+    workers: Any = 1,
+    repeat_edits: bool | None = None,
+) -> tuple[Run, Recorder]:
+    """A branch that shares all before tick `at`, or generation `at` in training, and runs on anew.
+
+    The original's later edits are made again if `repeat_edits`, by default if nothing `changes`.
+    """
+    at, end = operator.index(at), _end(recording)
+    if not 0 <= at <= end:
+        unit = "generation" if recording.setup.training else "tick"
+        raise NeatbenchError(f"A fork of {recording.path} starts at {unit} 0 to {end}, not {at}.")
+    with _wound(recording, at, workers) as (run, moments):
+        if not changes if repeat_edits is None else repeat_edits:
+            run.replay(recording.edits(moments))
+        _change(run, changes or {})
+        return run, Recorder(run, path, stem=Stem(recording, moments, in_place=False))
+
+
+def resume(
+    path: str | Path, changes: Mapping[str, object] | None = None, *, workers: Any = 1
+) -> tuple[Run, Recorder]:
+    """Go on in the same file, from its last whole tick or training generation."""
+    with Recording(path) as recording:
+        if is_sample(recording.path):
+            raise NeatbenchError("A sample cannot be changed. Fork it, or save a copy of it first.")
+        if is_claimed(recording.path):
+            raise NeatbenchError(f"{path} is still being written by a run.")
+        with _wound(recording, _end(recording), workers) as (run, moments):
+            run.replay(recording.edits(moments))
+            _change(run, changes or {})
+            return run, Recorder(run, path, stem=Stem(recording, moments, in_place=True))
+
+
+def _end(recording: Recording) -> int:
+    return recording.generations if recording.setup.training else recording.ticks
+
+
+def _change(run: Run, changes: Mapping[str, object]) -> None:
+    for key, value in (Settings.checked(*change) for change in changes.items()):
+        if value != run.settings[key]:
+            run.edit(key, value)
+
+
+@contextmanager
+def _wound(recording: Recording, at: int, workers: Any) -> Iterator[tuple[Run, int]]:
+    """The run as it stood at a time, and how many moments led there. A failure closes the run."""
+    setup, database = recording.setup, recording.database
+    with database.reading():
+        sql = "SELECT stop, data FROM keyframes WHERE time <= ? ORDER BY time DESC LIMIT 1"
+        rows = database.execute(sql, at).fetchall()
+        moments, snapshot = (
+            (int(rows[0][0]), unpack(rows[0][1], writable=True)) if rows else (0, {})
+        )
+    if unknown := sorted(setup.settings.keys() - PARAMETERS.keys()):
+        raise _cannot(recording, f"it has the setting {unknown[0]}, which is unknown here")
+    run = start(Settings().changed(setup.settings), workers=workers, setup=setup)
+    try:
+        if snapshot:
+            try:
+                run.restore(snapshot, recording.edits(0, moments))
+            except (LookupError, TypeError, ValueError) as error:
+                raise _cannot(recording, "its keyframes do not fit this release") from error
+        if not setup.training and run.tick < at:
+            moments = _catch_up(run, recording, moments, at)
+        yield run, moments
+    except BaseException:
+        run.close()
+        raise
+
+
+def _catch_up(run: Run, recording: Recording, first: int, at: int) -> int:
+    """Play from a keyframe to tick `at`, checking that all goes as it went before."""
+    stop = recording.at_tick(at - 1) + 1
+    run.replay(recording.edits(first, stop))
+    for row in recording.tick_rows(run.tick, at):
+        decision = None
+        while not (decision or run.finished) and run.generation <= row["generation"]:
+            decision = run.step().decision
+        played = decision and (decision.action, run.scene.score, run.generation)
+        if played != (row["action"], row["score"], row["generation"]):
+            raise _cannot(recording, f"this release or platform plays tick {row['tick']} otherwise")
+    return stop
+
+
+def _cannot(recording: Recording, reason: str) -> NeatbenchError:
+    return NeatbenchError(f"{recording.path} can be watched, but not continued: {reason}.")

@@ -1,0 +1,48 @@
+"""Where two runs differ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.parameters import Value
+from core.recording.reader import Recording
+
+_FIGURES = ("stage", "best", "mean", "spread", "nodes", "links")
+_STRETCH = 2000  # ticks or generations read at a time: most runs part early
+
+
+@dataclass(frozen=True)
+class Comparison:
+    settings: dict[str, tuple[Value | None, Value | None]]  # as at each run's end; None if unknown
+    first_difference: int | None  # a tick's action or, in training, a generation's figures
+    shared: int  # ticks or generations that both runs have; 0 if only one is of training
+
+
+def compare(one: Recording, other: Recording) -> Comparison:
+    ours, theirs = one.settings_at(), other.settings_at()
+    pairs = {key: (ours.get(key), theirs.get(key)) for key in ours | theirs}
+    settings = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+    if one.setup.training != other.setup.training:
+        return Comparison(settings, None, 0)
+    if one.setup.training:
+        shared, differences = min(one.generations, other.generations), _other_figures
+    else:
+        shared, differences = min(one.ticks, other.ticks), _other_actions
+    for first in range(0, shared, _STRETCH):
+        if len(found := differences(one, other, first, min(first + _STRETCH, shared))):
+            return Comparison(settings, int(found[0]), shared)
+    return Comparison(settings, None, shared)
+
+
+def _other_actions(one: Recording, other: Recording, first: int, stop: int) -> np.ndarray:
+    ours, theirs = (each.tick_table(first, stop)["action"] for each in (one, other))
+    return first + np.flatnonzero(ours != theirs)
+
+
+def _other_figures(one: Recording, other: Recording, first: int, stop: int) -> np.ndarray:
+    ours, theirs = (each.series(first, stop).rows for each in (one, other))
+    ours, theirs = ours[: len(theirs)], theirs[: len(ours)]
+    differs = np.zeros(len(ours), bool)
+    for name in _FIGURES:
+        differs |= ~np.isclose(ours[name], theirs[name], rtol=0, atol=0, equal_nan=True)
+    return np.minimum(ours["generation"], theirs["generation"])[differs]

@@ -1,0 +1,135 @@
+"""A recording's data in other tools' formats."""
+
+import csv
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from core.errors import NeatbenchError
+from core.games.contract import WON
+from core.neat.genome import Genome
+from core.recording import action_log, networks
+from core.recording.atomic import writing
+from core.recording.reader import Recording
+from core.runs.records import Moment
+from core.training.agent_file import read_agent
+
+_NETWORKS = {".json": networks.to_json, ".graphml": networks.to_graphml, ".dot": networks.to_dot}
+NETWORK_SUFFIXES = tuple(_NETWORKS)
+LOG_SUFFIXES = (".txt", ".log")
+DATA_SUFFIXES = (".csv", *NETWORK_SUFFIXES, *LOG_SUFFIXES)
+TABLES = ("ticks", "generations")
+_STRETCH = 20_000  # rows held at a time
+
+
+def export_data(
+    recording: Recording,
+    target: str | Path,
+    *,
+    table: str | None = None,
+    first: int = 0,
+    stop: int | None = None,
+    index: int = -1,
+    genome: int | None = None,
+    episode: int | None = None,
+) -> None:
+    """Write what `target`'s suffix asks for. The file appears whole or not at all.
+
+    .csv: rows `first` to `stop - 1` of a `table`, "ticks" or (in training) "generations".
+    .json, .graphml, .dot: the champion of moment `index`, or its genome with the id `genome`.
+    .txt, .log: GVGAI's action log of an `episode`, by default the one of moment `index`.
+    """
+    suffix = Path(target).suffix.lower()
+    if suffix not in DATA_SUFFIXES:
+        raise NeatbenchError(f"{target}: data is exported as {', '.join(DATA_SUFFIXES)}.")
+    if suffix != ".csv" and not len(recording):
+        raise NeatbenchError(f"{recording.path} has nothing in it yet.")
+    with writing(target) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        if suffix == ".csv":
+            _write_table(recording, file, table, first, stop)
+        elif suffix in _NETWORKS:
+            file.write(_NETWORKS[suffix](_network(recording, index, genome)))
+        else:
+            file.write(_log(recording, index, episode))
+
+
+def _write_table(
+    recording: Recording, file: TextIO, table: str | None, first: int, stop: int | None
+) -> None:
+    table = (table or ("generations" if recording.setup.training else "ticks")).strip().lower()
+    if table not in TABLES:
+        raise NeatbenchError(f"There is no table {table!r}; give {' or '.join(TABLES)}.")
+    if table == "ticks" and recording.setup.training:
+        raise NeatbenchError("Training has a table of generations, and none of ticks.")
+    read = recording.tick_table if table == "ticks" else recording.generation_table
+    end = recording.ticks if table == "ticks" else recording.generations
+    stop = end if stop is None else min(stop, end)
+    if first < 0 or (first >= stop and (first or end)):
+        raise NeatbenchError(f"That range holds none of the {end:,} {table} of {recording.path}.")
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(read(0, 0))
+    for start in range(first, stop, _STRETCH):
+        columns = read(start, min(start + _STRETCH, stop)).values()
+        writer.writerows(zip(*map(_cells, columns), strict=True))
+
+
+def _cells(column: np.ndarray) -> list[str]:
+    if column.dtype.kind == "U":  # a spreadsheet must not take a name for a formula
+        return [f"'{text}" if text.startswith(tuple("=+-@\t\r")) else text for text in column]
+    if column.dtype.kind == "b":
+        column = column.astype(int)
+    return np.where(np.isnan(column), "", column.astype(str)).tolist()
+
+
+def _network(recording: Recording, index: int, wanted: int | None) -> networks.Network:
+    moment = recording[index]
+    if moment.scene and not (moment.decision or moment.scored):  # an episode's end has no network
+        moment = recording[max(index % len(recording) - 1, 0)]
+    genome = _champion(moment) if wanted is None else _member(moment, wanted)
+    shown = moment.scene or moment.episode
+    names = shown.input_names if shown else ()
+    setup, settings = recording.setup, recording.settings_at(index)
+    if "agent" in setup.files:
+        agent = read_agent(setup.files["agent"])
+        kind = agent.activation, agent.recurrent
+    elif setup.training:
+        kind = str(settings["neat.activation"]), bool(settings["neat.recurrent"])
+    else:
+        kind = "logistic", False
+    return networks.Network(genome, names, setup.actions, setup.title, *kind)
+
+
+def _champion(moment: Moment) -> Genome:
+    population = moment.population
+    if moment.decision and moment.decision.genome:
+        return moment.decision.genome
+    if moment.episode:
+        return moment.episode.genome
+    if population and population.genomes is not None:
+        return population.genomes[population.best]
+    raise NeatbenchError("There is no genome at that moment: only NEAT's agents have one.")
+
+
+def _member(moment: Moment, wanted: int) -> Genome:
+    population = moment.population.genomes if moment.population else None
+    if population is not None and len(places := np.flatnonzero(population.heads["id"] == wanted)):
+        return population[places[0]]
+    if (champion := _champion(moment)).head["id"] != wanted:
+        raise NeatbenchError(f"No genome has the id {wanted} at that moment.")
+    return champion
+
+
+def _log(recording: Recording, index: int, episode: int | None) -> str:
+    if recording.setup.training or not recording.setup.files.get("rules"):
+        raise NeatbenchError("GVGAI's action log is for a play of a grid game.")
+    rows = recording.tick_rows()
+    if episode is None and len(rows):
+        scene = recording[index].scene
+        episode = min(scene.episode if scene else 0, int(rows["episode"][-1]))
+    if not len(rows := rows[rows["episode"] == episode]):
+        raise NeatbenchError(f"{recording.path} has no action in episode {episode or 0}.")
+    last = rows[-1]
+    result = action_log.Result.of(last["outcome"] == WON, float(last["score"]), len(rows))
+    names = [recording.setup.actions[action] for action in rows["action"]]
+    return action_log.to_text(int(last["seed"]), result, names)

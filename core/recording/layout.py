@@ -1,0 +1,211 @@
+"""Which field of which record goes into which column. docs/recording-format.md describes it.
+
+The tables' and columns' names belong to the file. If a record's field is renamed, say so in
+`fields`; a new field gets a new column, which older files lack.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from core.games.contract import GridFrame, Look, PixelFrame, VectorFrame
+from core.recording.columns import Arrays, Cell, Reader, Rows, Table, Values, Writer
+from core.recording.genes import Genes
+from core.recording.plain import pack, unpack
+from core.rollouts.episode import Episode
+from core.rollouts.film import REEL, pack_frames, unpack_frame
+from core.rollouts.records import Decision, Generation, Rollouts, Scene, Sight
+from core.runs.records import Edit, Moment, Progress, Setup
+
+
+class _Pictures:
+    """RGB pictures, as reels of differences."""
+
+    def write(self, values: list[Any], tables: Writer) -> Any:
+        reels = [pack_frames(values[at : at + REEL]) for at in range(0, len(values), REEL)]
+        return {"length": REEL, "reels": reels}
+
+    def read(self, stored: Any, tables: Reader) -> Cell:
+        length = stored["length"]
+        return lambda row: unpack_frame(stored["reels"][row // length], row % length)
+
+
+@dataclass(frozen=True)
+class _Each:
+    """Decodes a list into a tuple of one type."""
+
+    kind: type
+
+    def __call__(self, stored: Any) -> tuple[Any, ...]:
+        if not all(isinstance(each, self.kind) for each in stored):
+            raise TypeError(f"a list holds more than {self.kind.__name__}")
+        return tuple(stored)
+
+
+def _edits_as_lists(edits: tuple[Edit, ...]) -> list[Any]:
+    return [(edit.tick, edit.generation, edit.key, edit.value) for edit in edits]
+
+
+def _edits(stored: Any) -> tuple[Edit, ...]:
+    return tuple(Edit(int(tick), int(at), str(key), value) for tick, at, key, value in stored)
+
+
+def _is_whole(scored: Generation) -> bool:
+    parts = scored.species, scored.genomes, scored.rollouts and scored.rollouts.lengths
+    sizes = {len(part) for part in parts if part is not None}
+    return sizes == {len(scored.fitness)} and 0 <= scored.best < len(scored.fitness)
+
+
+_INT, _FLOAT, _TEXT, _FLAG = Values(int), Values(float), Values(str), Values(bool)
+_TEXTS = Values(_Each(str))
+_MATRIX = (None, None)
+
+MOMENTS = {
+    "moments": Table(
+        Moment,
+        {
+            "tick": _INT,
+            "generation": _INT,
+            "scene": Rows("scenes"),
+            "decision": Rows("decisions"),
+            "scored": Rows("generations"),
+            "population": Rows("generations"),
+            "episode": Rows("episodes"),
+            "progress": Rows("progress"),
+            "edits": Values(_edits, _edits_as_lists),
+            "events": _TEXTS,
+            "notices": _TEXTS,
+        },
+    ),
+    "scenes": Table(
+        Scene,
+        {
+            "episode": _INT,
+            "seed": _INT,
+            "ticks": _INT,
+            "score": _FLOAT,
+            "outcome": _INT,
+            "grid_frame": Rows("grid_frames"),
+            "pixel_frame": Rows("pixel_frames"),
+            "vector_frame": Rows("vector_frames"),
+            "input_names": _TEXTS,
+            "inputs": Arrays("<f8"),
+            "sight": Rows("sights"),
+        },
+        dict.fromkeys(("grid_frame", "pixel_frame", "vector_frame"), "frame"),
+        lambda scene: scene.outcome in (-1, 0, 1),
+    ),
+    "grid_frames": Table(GridFrame, {"sprites": Arrays("<i4", (None, 4))}),
+    "pixel_frames": Table(PixelFrame, {"rgb": _Pictures()}),
+    "vector_frames": Table(VectorFrame, {"task": _TEXT, "values": Arrays("<f8")}),
+    "sights": Table(
+        Sight,
+        {
+            "patches": Arrays("<i2"),
+            "importance": Arrays("u1", _MATRIX),
+            "size": _INT,
+            "stride": _INT,
+        },
+    ),
+    "decisions": Table(
+        Decision,
+        {
+            "action": _INT,
+            "by_player": _FLAG,
+            "genome": Genes(single=True),
+            "activations": Arrays("<f8"),
+            "path": Arrays("<i2", (None, 2)),
+            "model_calls": _INT,
+            "seconds": _FLOAT,
+        },
+    ),
+    "generations": Table(
+        Generation,
+        {
+            "number": _INT,
+            "stage": _TEXT,
+            "fitness": Arrays("<f8"),
+            "species": Arrays("<i4"),
+            "best": _INT,
+            "genomes": Genes(),
+            "rollouts": Rows("rollouts"),
+            "unseen": _FLOAT,
+        },
+        is_sound=_is_whole,
+    ),
+    "rollouts": Table(
+        Rollouts,
+        {
+            "lengths": Arrays("<i2"),
+            "actions": Arrays("i1", _MATRIX),
+            "paths": Arrays("<i2", (None, None, 2)),
+        },
+    ),
+    "episodes": Table(
+        Episode,
+        {
+            "generation": _INT,
+            "score": _FLOAT,
+            "mean": _FLOAT,
+            "seed": _INT,
+            "outcome": _INT,
+            "genome": Genes(single=True),
+            "input_names": _TEXTS,
+            "scores": Arrays("<f8"),
+            "inputs": Arrays("<f4", _MATRIX),
+            "actions": Arrays("<i2"),
+            "activations": Arrays("<f4", _MATRIX),
+            "task": _TEXT,
+            "values": Arrays("<f8", _MATRIX),
+            "pictures": Values(_Each(bytes)),
+            "importance": Values(_Each(bytes)),
+            "patches": Arrays("<i2", _MATRIX),
+            "grid": Values(_Each(int)),
+        },
+        is_sound=lambda episode: len(episode) == len(episode.inputs) == len(episode.actions) + 1,
+    ),
+    "progress": Table(
+        Progress,
+        {
+            "stage": _TEXT,
+            "fraction": _FLOAT,
+            "steps": _INT,
+            "random_score": _FLOAT,
+            "constant_score": _FLOAT,
+        },
+    ),
+}
+
+SETUP = {
+    "setups": Table(
+        Setup,
+        {
+            "settings": Values(dict),
+            "title": _TEXT,
+            "training": _FLAG,
+            "actions": _TEXTS,
+            "look": Rows("looks"),
+            "files": Values(dict),
+        },
+    ),
+    "looks": Table(
+        Look,
+        {
+            "width": _INT,
+            "height": _INT,
+            "block": _INT,
+            "names": _TEXTS,
+            "tiles": Arrays("u1", (None, 5, None, None, 4)),
+        },
+        is_sound=lambda look: min(look.width, look.height, look.block) > 0,
+    ),
+}
+
+
+def pack_setup(setup: Setup) -> bytes:
+    writer = Writer(SETUP)
+    writer.place("setups", [setup])
+    return pack(writer.tables())
+
+
+def unpack_setup(data: bytes) -> Setup:
+    return Reader(SETUP, unpack(data)).get("setups", 0)

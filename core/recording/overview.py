@@ -1,0 +1,62 @@
+"""The charts' figures, stored at several strides, so that any range reads in the same time."""
+
+import numpy as np
+
+from core.recording.database import Database
+from core.recording.plain import conformed, pack, unpack
+from core.runs.history import FIGURES, STAGES, Series, joined
+
+STRIDES = tuple(4**power for power in range(12))  # each keeps the generations that it divides
+PAGE = 256  # generations
+_MAX_PAGE_BYTES = 16 * 2**20
+
+
+def append(database: Database, series: Series) -> None:
+    for stride in STRIDES:
+        series = series.where(series.rows["generation"] % stride == 0)
+        if not len(series.rows):
+            return
+        pages = series.rows["generation"] // (stride * PAGE)
+        rows = []
+        for page in range(pages[0], pages[-1] + 1):
+            old = _pages(database, stride, page, page) if page == pages[0] else []
+            rows.append((stride, page, _packed(joined([*old, series.where(pages == page)]))))
+        database.insert("figures", rows)
+
+
+def cut(database: Database, generation: int) -> None:
+    """Drop this generation and all later ones."""
+    for stride in STRIDES:
+        page = generation // (stride * PAGE)
+        last = _pages(database, stride, page, page)
+        database.execute("DELETE FROM figures WHERE stride = ? AND page >= ?", stride, page)
+        for series in last:
+            kept = series.where(series.rows["generation"] < generation)
+            database.insert("figures", [(stride, page, _packed(kept))])
+
+
+def read(database: Database, first: int, last: int, limit: int | None) -> Series:
+    """Generations `first` to `last`, at even steps, and at most `limit` of them."""
+    step = 1 if limit is None else max(1, -(-(last - first + 1) // max(limit, 1)))
+    stride = max(stride for stride in STRIDES if stride <= step)
+    step = -(-step // stride) * stride
+    series = joined(_pages(database, stride, first // (stride * PAGE), last // (stride * PAGE)))
+    numbers = series.rows["generation"]
+    return series.where((numbers >= first) & (numbers <= last) & (numbers % step == 0))
+
+
+def _packed(series: Series) -> bytes:
+    return pack({"rows": series.rows, "species": series.species})
+
+
+def _pages(database: Database, stride: int, first: int, last: int) -> list[Series]:
+    sql = "SELECT data FROM figures WHERE stride = ? AND page BETWEEN ? AND ? ORDER BY page"
+    return [_unpacked(data) for (data,) in database.execute(sql, stride, first, last).fetchall()]
+
+
+def _unpacked(data: bytes) -> Series:
+    page = unpack(data, limit=_MAX_PAGE_BYTES)
+    rows = conformed(page["rows"], FIGURES).ravel()
+    if len(rows) > PAGE * len(STAGES) or not np.isin(rows["stage"], range(len(STAGES))).all():
+        raise ValueError("its figures are not those of a run")
+    return Series(rows, page["species"].astype(np.int32).reshape(-1, 3))
