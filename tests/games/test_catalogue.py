@@ -1,0 +1,172 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from core.errors import NeatbenchError
+from core.games import catalogue
+from core.games.catalogue import add_folder, added_folders, entries, find_grid_game, remove_folder
+from workbench.cli import app
+
+RULES = """\
+# Walk: Reach the door.
+BasicGame
+    SpriteSet
+        door > Door
+    LevelMapping
+        d > door
+    InteractionSet
+        door avatar > killSprite
+    TerminationSet
+        SpriteCounter stype=door win=True
+"""
+LEVEL = "wwww\nwAdw\nwwww\n"
+
+
+def write_game(folder, name="walk", rules=RULES, levels=(0,)):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"{name}.txt").write_text(rules)
+    for number in levels:
+        (folder / f"{name}_lvl{number}.txt").write_text(LEVEL)
+    return folder / f"{name}.txt"
+
+
+def group(name):
+    return {entry.name: entry for entry in entries() if entry.group == name}
+
+
+def command(*words):
+    return CliRunner().invoke(app, ["games", *map(str, words)], catch_exceptions=False).stdout
+
+
+def test_a_fresh_install_has_six_games_and_lacks_the_papers():
+    bundled = group("bundled")
+    assert len(bundled) == 6
+    assert next(iter(bundled)) == catalogue.DEMO_GAME
+    assert all(game.levels == (0, 1, 2, 3, 4) and game.description for game in bundled.values())
+    assert len(group("missing")) == 20
+    with pytest.raises(NeatbenchError, match=r"git clone .* neatbench games add GVGAI"):
+        find_grid_game("Aliens")
+
+
+def test_added_games_are_found_by_name_in_any_case(tmp_path):
+    write_game(tmp_path, levels=(10, 2, 0))
+    assert add_folder(tmp_path).names == ("walk",)
+    source = find_grid_game(" WALK ", "2")
+    assert (source.name, source.title, source.levels) == ("walk", "Walk", (0, 2, 10))
+    assert source.level_file.name == "walk_lvl2.txt"
+    assert group("added")["walk"].description == "Reach the door."
+
+
+def test_gvgais_games_replace_the_missing_ones(gvgai):
+    added = add_folder(gvgai)
+    assert (len(added.names), added.refused) == (110, {})
+    assert not group("missing")
+    assert group("added")["camelRace"].title == "Camel Race"
+
+
+def test_a_checkout_gives_its_images_and_its_other_games_are_refused_by_name(tmp_path):
+    write_game(tmp_path / "examples" / "gridphysics")
+    write_game(tmp_path / "examples" / "contphysics", "lander")
+    write_game(tmp_path / "examples" / "2player", "duel")
+    (tmp_path / "sprites").mkdir()
+    assert set(add_folder(tmp_path).refused) == {"lander", "duel"}
+    assert find_grid_game("walk").sprites == tmp_path / "sprites"
+    for name, kind in (("Lander", "continuous-physics"), ("duel", "two-player")):
+        with pytest.raises(NeatbenchError, match=f"{name.lower()} is a {kind} game"):
+            find_grid_game(name)
+
+
+def test_a_broken_game_is_named_and_hides_no_other(tmp_path):
+    write_game(tmp_path)
+    write_game(tmp_path, "typo", RULES.replace("Door", "Dor"))
+    write_game(tmp_path, "wide").write_text(RULES, "utf-16")
+    write_game(tmp_path, "Thaw")
+    added = add_folder(tmp_path)
+    assert added.names == ("walk",)
+    assert "line 4" in added.refused["typo"]
+    assert "UTF-8" in group("added")["wide"].problem
+    assert "bundled" in added.refused["Thaw"]
+    assert find_grid_game("thaw").title == "Thaw"
+
+
+def test_the_latest_folder_wins_and_folders_can_be_forgotten(tmp_path):
+    first, second = write_game(tmp_path / "a"), write_game(tmp_path / "b")
+    for file in (first, second, first):
+        add_folder(file.parent)
+        assert find_grid_game("walk").rules_file == file
+    assert remove_folder(first.parent) == [first.parent]
+    assert first.exists()
+    assert find_grid_game("walk").rules_file == second
+    shutil.rmtree(second.parent)
+    assert not group("added")
+    assert "which is gone" in command()
+
+
+def test_a_refused_folder_changes_nothing(tmp_path):
+    add_folder(write_game(tmp_path / "good").parent)
+    write_game(tmp_path / "two", rules=RULES.replace("BasicGame", "BasicGame no_players=2"))
+    (tmp_path / "empty").mkdir()
+    for name, cause in (("two", "two-player"), ("empty", "no games"), ("x" * 999, "no folder")):
+        with pytest.raises(NeatbenchError, match=cause):
+            add_folder(tmp_path / name)
+    assert added_folders() == [tmp_path / "good"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: "\ufeff" + text,
+    ],
+)
+def test_files_as_users_save_them_read_the_same(tmp_path, saved):
+    folder = tmp_path / "my [gämes]"
+    folder.mkdir()
+    (folder / "Walk.TXT").write_bytes(saved(RULES).encode())
+    (folder / "walk_LVL0.txt").write_bytes(saved(LEVEL).encode())
+    add_folder(folder)
+    for game in ("walk", folder / "Walk.TXT"):
+        source = find_grid_game(game)
+        assert (source.title, source.rules, source.level) == ("Walk", RULES, LEVEL)
+
+
+def test_mistakes_name_their_cause(tmp_path):
+    bare, huge = write_game(tmp_path, "bare", levels=()), write_game(tmp_path, "huge")
+    huge.write_text("#" * (catalogue.MAX_FILE_BYTES + 1))
+    for game, level, cause in [
+        ("starfal", 0, "Did you mean 'starfall'"),
+        ("starfall", 5, "Its levels are 0, 1, 2, 3, 4"),
+        ("starfall", tmp_path / "none.txt", "Cannot read .*none.txt"),
+        (bare, 0, "Put bare_lvl0.txt beside"),
+        (huge, 0, "too large"),
+        (tmp_path / "huge_lvl0.txt", 0, "is a level. Its game is huge.txt"),
+    ]:
+        with pytest.raises(NeatbenchError, match=cause):
+            find_grid_game(game, level)
+
+
+def test_the_stored_list_of_folders(home):
+    file = home / "games.json"
+    shutil.copy(Path(__file__).parent / "data" / "games-v1.json", file)
+    assert added_folders() == [Path("/games/first"), Path("/games/second")]
+    for text, cause in (('{"format_version": 2}', "newer"), ("[1", "damaged"), ("[]", "damaged")):
+        file.write_text(text)
+        with pytest.raises(NeatbenchError, match=cause):
+            entries()
+
+
+def test_the_command_lists_adds_and_removes(tmp_path):
+    write_game(tmp_path)
+    assert catalogue.GET_GVGAI in command()
+    assert json.loads(command("add", tmp_path, "--json"))["added"] == ["walk"]
+    listing = json.loads(command("--json"))
+    assert [game["name"] for game in listing["games"]][-1] == "walk"
+    assert listing["atari"][0] == "ALE/Asteroids-v5"
+    assert "ALE/Pong-v5" in listing["atari"]
+    assert "Reach the door." in command()
+    assert json.loads(command("--json", "remove", tmp_path)) == {"removed": [str(tmp_path)]}
+    assert command("add", tmp_path).startswith("Added 1 game from")
