@@ -156,7 +156,8 @@ class Canvas:
         """A line through points, with gaps at those that are NaN."""
         xy = np.asarray(points, float)
         known = np.isfinite(xy).all(axis=1)
-        if self.raster:  # which strokes a jagged line 25 times as slowly as its pieces
+        # On pixels, a long jagged line is stroked 25 times as slowly as its pieces.
+        if self.raster and self.scale <= 2 and len(xy) > 80:
             self.lines(np.hstack([xy[:-1], xy[1:]])[known[:-1] & known[1:]], colour, width)
             return
         self._use(None, colour, width)

@@ -84,19 +84,20 @@ def draw_rollouts(
         dim = picked != each and picked in species
         colour = faded(mixed(species_colour(each), INK, 0.15), 0.3 if dim else 0.95)
         members = species == each
-        canvas.lines(pieces[members][walked[members]], colour, width)
+        canvas.lines(pieces[members][walked[members]], colour, width, flat=True)
         canvas.dots(ends[members & ~(np.abs(fitness) >= DECIDED)], radius, colour)
         canvas.dots(ends[members & (fitness >= DECIDED)], radius + 2, None, colour, 1.6)
         canvas.crosses(ends[members & (fitness <= -DECIDED)], radius + 1, colour)
 
 
 def draw_chosen(canvas: Canvas, stage: Stage, block: int, path: np.ndarray) -> None:
-    points, cell = stage.at(path + block / 2), block * stage.zoom
+    points = np.round(stage.at(path + block / 2) * canvas.scale) / canvas.scale
+    cell = block * stage.zoom
     pieces, walked = _pieces(points, cell)
-    width = float(np.clip(cell / 8, 2.0, 4.0))
-    canvas.lines(pieces[walked], HALO, width + 2.5)
+    width = 4 if cell > 36 else 2
+    canvas.lines(pieces[walked], HALO, width + 2)
     canvas.lines(pieces[walked], INK, width)
-    canvas.dots(points[-1], 1.2 + width, INK, HALO, 1.2)
+    canvas.dots(points[-1], 2.4 + 0.7 * width, INK, HALO, 1.2)
 
 
 def _pieces(points: np.ndarray, cell: float) -> tuple[np.ndarray, np.ndarray]:
@@ -107,9 +108,10 @@ def _pieces(points: np.ndarray, cell: float) -> tuple[np.ndarray, np.ndarray]:
 
 
 def draw_heat(canvas: Canvas, stage: Stage, sight: Sight, opacity: float) -> None:
-    """From this frame's least important patch to its most."""
-    low, high = int(sight.importance.min()), int(sight.importance.max())
-    colours = HEAT[(sight.importance.astype(int) - low) * 255 // max(high - low, 1)]
+    """The median patch, which is background, is kept cool, so that what exceeds it stands out."""
+    usual = int(np.median(sight.importance))
+    span = max(int(sight.importance.max()), usual + 1)
+    colours = HEAT[np.interp(sight.importance, (-1, usual, span), (0, 32, 255)).astype(int)]
     colours[..., 3] = colours[..., 3] * opacity
     rows, columns = sight.importance.shape
     left, top = stage.at(np.full(2, (sight.size - sight.stride) / 2))

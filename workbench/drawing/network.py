@@ -74,6 +74,8 @@ class Diagram:
         left, right = (room + self.radius + 7 for room in self._rooms)
         size = (max(box.width() - left - right, 10), box.height())
         self.points = places.of(genome, self.shown) * size + (box.left() + left, box.top())
+        self._ends = np.hstack([self.points[self.links[end]] for end in ("source", "target")])
+        self._courses = self._bends()
 
     def draw(self, canvas: Canvas) -> None:
         self._draw_links(canvas)
@@ -95,9 +97,7 @@ class Diagram:
             return "\n".join([*lines, "Click to single out its links."])
         if not len(self.links):
             return ""
-        courses = self._courses(np.ones(len(self.links), bool))
-        straight = self._ends()[~self._recurrent, None]
-        courses[~self._recurrent] = straight[..., :2] * (1 - _ARC) + straight[..., 2:] * _ARC
+        courses = self._courses
         starts, spans = courses[:, :-1] - point.toTuple(), np.diff(courses, axis=1)
         along = -(starts * spans).sum(axis=2) / np.maximum((spans**2).sum(axis=2), 1e-9)
         misses = np.linalg.norm(starts + along.clip(0, 1)[..., None] * spans, axis=2).min(axis=1)
@@ -121,18 +121,16 @@ class Diagram:
             range(self._inputs, self._named), links["target"][links["enabled"] == 1]
         )
 
-    def _ends(self) -> np.ndarray:
-        return np.hstack([self.points[self.links["source"]], self.points[self.links["target"]]])
-
-    def _courses(self, chosen: np.ndarray) -> np.ndarray:
-        """Points along recurrent links, which bow to one side, or loop above their node."""
-        ends = self._ends()[chosen, None]
-        start, end = ends[..., :2], ends[..., 2:]
+    def _bends(self) -> np.ndarray:
+        """Points along each link. A recurrent one bows to one side, or loops above its node."""
+        start, end = self._ends[:, None, :2], self._ends[:, None, 2:]
         length = np.linalg.norm(end - start, axis=2, keepdims=True)
         way = (end - start) / np.maximum(length, 1e-9)
         side = way[..., ::-1] * (-1, 1)
         side[(side[..., 0] > 0) & (way[..., 0] == 0)] *= -0.6  # keeps clear of the outputs' names
-        bend = (start + end) / 2 + side * np.minimum(0.35 * length + 8, 70)
+        bend = (start + end) / 2 + side * np.minimum(0.35 * length + 8, 70) * self._recurrent[
+            :, None, None
+        ]
         reach = end - bend
         end = end - reach * (self.radius + 1) / np.maximum(
             np.linalg.norm(reach, axis=2, keepdims=True), 1
@@ -146,9 +144,9 @@ class Diagram:
         dashed: bool = False,
     ) -> None:  # fmt: skip
         ink = faded(colour, opacity)
-        canvas.lines(self._ends()[chosen & ~self._recurrent], ink, width, dashed)
+        canvas.lines(self._ends[chosen & ~self._recurrent], ink, width, dashed, flat=True)
         if (bent := chosen & self._recurrent).any():
-            courses = self._courses(bent)
+            courses = self._courses[bent]
             pieces = np.concatenate([courses[:, :-1], courses[:, 1:]], axis=2)
             canvas.lines(pieces[:, ::2] if dashed else pieces, ink, min(width, 2), flat=True)
             for before, tip in courses[
@@ -169,6 +167,7 @@ class Diagram:
             strength = size * np.minimum(np.abs(self._values[links["source"]]), 1)
         crowded = enabled.sum() > 2 * _WIDE_LINKS
         shades = np.digitize(strength, (0.2, 0.4, 0.6) if crowded else (-1, 0.03, 0.15))
+        shades[self._recurrent & crowded] = 3 if self._recurrent.sum() < _WIDE_LINKS else 1
         shades[~self._useful[links["target"]]] = 0
         near = np.isin(links["source"], self._focus) | np.isin(links["target"], self._focus)
         if len(self._focus):

@@ -51,6 +51,7 @@ class Lane:
     limits: tuple[float, float] = (0.0, 1.0)
     weight: float = 1.0  # its part of the chart's height
     percent: bool = False
+    inset: bool = False  # its legend lies within it, to save room
 
     def label(self, value: float) -> str:
         return f"{value:.0%}" if self.percent else figure(value)
@@ -78,7 +79,8 @@ def ticks(low: float, high: float, most: float, whole: bool = False) -> np.ndarr
     rough = (high - low) / max(most, 1)
     power = 10.0 ** math.floor(math.log10(rough))
     step = max(next(power * k for k in (1, 2, 5, 10) if power * k >= rough), 1.0 if whole else 0.0)
-    return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
+    values = np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
+    return values if len(values) > 1 or most > 8 else ticks(low, high, most + 1, whole)
 
 
 @dataclass(frozen=True)

@@ -39,14 +39,17 @@ def draw_task(
 
 def _draw_cartpole(canvas: Canvas, room: QRectF, values: np.ndarray, action: int | None) -> None:
     theme, (position, _, angle, _) = canvas.theme, values.tolist()
-    metre = max(min(room.width() / (2 * _TRACK + 0.7), (room.height() - 30) / 1.5), 4)
-    middle, rail = room.center().x(), room.center().y() + 0.7 * metre - 10
+    metre = max(min(room.width() / (2 * _TRACK + 1.0), (room.height() - 30) / 1.5), 4)
+    body = max(min(1.6 * metre, (room.height() - 40) / 1.5), metre)
+    middle, rail = room.center().x(), room.center().y() + 0.7 * body - 10
     left, right = middle - _TRACK * metre, middle + _TRACK * metre
     canvas.lines((left, rail, right, rail), theme.faint, 2)
     canvas.lines([(x, rail - 7, x, rail + 5) for x in (left, right)], theme.error, 2)
     canvas.lines([(x, rail, x, rail + 4) for x in middle + metre * np.arange(-2, 3)], theme.faint)
 
-    x, y = middle + position * metre, rail - 0.3 * metre
+    x = middle + position * metre
+    metre = body  # the cart and its pole are drawn larger than the track, if there is room
+    y = rail - 0.3 * metre
     hinge = np.array([x, y])
     sweep = np.linspace(-_FALLEN, _FALLEN, 9)
     arc = hinge + 1.1 * _POLE * metre * np.column_stack([np.sin(sweep), -np.cos(sweep)])

@@ -77,6 +77,9 @@ class Chart(View):
         for lane, axes in self.plotted:
             _draw_values(canvas, lane, axes)
             draw_lane(canvas, lane, axes)
+            if lane.inset:
+                legend = Legend(canvas, lane.keys, self.switches, axes.box.width())
+                legend.draw(axes.box.left() + 4, axes.box.center().y() - 7, self.set_switch)
         _draw_generations(canvas, self.plotted[-1][1])
         self._draw_edits(canvas)
         if not canvas.interactive:
@@ -94,7 +97,9 @@ class Chart(View):
         width = max(canvas.width - left - MARGIN - 2, 1)
         indent = left if canvas.width > 420 else MARGIN
         room = canvas.width - indent - MARGIN
-        legends = [Legend(canvas, lane.keys, self.switches, room) for lane in lanes]
+        legends = [
+            Legend(canvas, lane.keys * (not lane.inset), self.switches, room) for lane in lanes
+        ]
         free = canvas.height - (34 if _roomy(canvas) else 20)
         for lane, legend in zip(lanes, legends, strict=True):
             free -= legend.height + _GAP + (_STRIP if lane.strip else 0)
@@ -112,11 +117,14 @@ class Chart(View):
         theme = canvas.theme
         boxes = [axes.box for _, axes in self.plotted]
         axes = next(axes for lane, axes in self.plotted if not lane.strip)
+        owners: dict[tuple[int, str], list[str]] = {}
+        for name, series in self.runs:
+            for mark in series.marks:
+                if mark.kind == "edit" and axes.span[0] <= mark.generation <= axes.span[1]:
+                    owners.setdefault((mark.generation, mark.text), []).append(name)
         marks = [
-            (float(axes.x(mark.generation)), f"{name}: " * (len(self.runs) > 1), mark.text)
-            for name, series in self.runs
-            for mark in series.marks
-            if mark.kind == "edit" and axes.span[0] <= mark.generation <= axes.span[1]
+            (float(axes.x(generation)), f"{names[0]}: " * (len(names) < len(self.runs)), text)
+            for (generation, text), names in owners.items()
         ]
         marks.sort(key=lambda mark: mark[0])
         groups = [list(group) for _, group in groupby(marks, lambda mark: mark[0] // 5)]

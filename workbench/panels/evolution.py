@@ -26,7 +26,8 @@ class EvolutionPanel(Chart):
         bred = [_stages(series, "neat") for _, series in self.runs]
         judged = [_stages(series, "neat", "tuning", "plans") for _, series in self.runs]
         ties = self._lane(theme, "tied", [_ties(theme, rows, step) for rows in judged])
-        ties.percent, ties.limits, ties.weight = True, (0, 1), 0.6
+        ties.percent, ties.limits, ties.weight = True, (0, 1), 0.8
+        ties.inset = canvas.height < 220 and len(self.runs) == 1
         if not any(map(len, bred)):
             return [ties] if any(map(len, judged)) else []
         sizes = self._lane(theme, "genes", [_sizes(theme, rows, step) for rows in bred])
@@ -37,7 +38,10 @@ class EvolutionPanel(Chart):
             [Curve(key, *binned(rows["generation"], rows["mutations"].sum(axis=1), step))]
             for rows in bred
         ]
-        return [sizes, self._lane(theme, "mutations", totals), ties]
+        lanes = [sizes, self._lane(theme, "mutations", totals), ties]
+        for lane in lanes[1:]:
+            lane.keys = lane.keys[2:]  # the first lane has named the runs
+        return lanes
 
     def _lane(self, theme: Theme, name: str, curves: list[list[Curve]]) -> Lane:
         lane = Lane(name, [curve.key for curve in curves[0]], curves[0])

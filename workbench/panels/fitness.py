@@ -63,7 +63,7 @@ def _curves(theme: Theme, series: Series, step: int, training: bool) -> list[Cur
     scored = rows[np.isfinite(rows["score"])]
     score = Curve(key, *binned(scored["generation"], scored["score"], step))
     mean, best = _fitness(theme, rows, step, theme.positive)
-    return [mean, best, score] if training else [mean, score, best]
+    return [mean, score, best]
 
 
 def _fitness(
@@ -83,15 +83,15 @@ def _fitness(
 
 def _by_stage(theme: Theme, series: Series, step: int) -> tuple[list[Key], list[Curve]]:
     """A colour for each stage of training."""
-    *kinds, unseen = _curves(theme, series, step, training=True)
+    mean, unseen, best = _curves(theme, series, step, training=True)
     keys, curves = [], []
     stages = {"attention": theme.attention, "NEAT": theme.positive, "tuning": theme.good}
     for stage, colour in stages.items():
         if len(rows := series.rows[series.rows["stage"] == STAGES.index(stage.lower())]):
             keys.append(Key(stage, colour, "box"))
             curves += _fitness(theme, rows, step, colour, stage)
-    keys += [replace(curve.key, colour=theme.muted) for curve in kinds[::-1]]
-    return [*keys, unseen.key], [*curves, unseen]
+    keys += [replace(curve.key, colour=theme.muted) for curve in (best, mean)]
+    return [*keys, unseen.key], [unseen, *curves]
 
 
 def _strip(series: Series, step: int, key: Key) -> list[Lane]:

@@ -111,7 +111,8 @@ class GenomePanel(MomentView):
             names = tuple(f"input {place + 1}" for place in range(inputs))
         names += tuple(map(action_name, self.setup.actions))
         if decision and decision.genome is genome:
-            return heading, Subject(genome, names, decision.activations, decision.action)
+            action = decision.action if len(self.setup.actions) > 1 else None
+            return heading, Subject(genome, names, decision.activations, action)
         if self.setup.training or sensed is None:  # a recurrent network's values need its past
             return heading, Subject(genome, names)
         values = genome.feed_forward(sensed)

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtGui import QMouseEvent
 
-from core.runs.history import Series
-from workbench.drawing.canvas import Canvas, mixed
+from core.runs.history import STAGES, Series
+from workbench.drawing.canvas import CENTRE, SMALL, Canvas, mixed
 from workbench.drawing.legend import Key
 from workbench.drawing.plot import Lane, Stack
 from workbench.panels.chart import Chart
@@ -31,6 +31,14 @@ class SpeciesPanel(Chart):
                 limits = (0, stack.sizes.sum(axis=1).max())
                 lanes.append(Lane("genomes", keys, stack=stack, limits=limits))
         return lanes
+
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        for (_, series), (lane, axes) in zip(self.runs, self.plotted, strict=False):
+            if lane.stack and series.rows["stage"][-1] == STAGES.index("tuning"):
+                left, right = float(axes.x(lane.stack.x[-1])), axes.box.right()
+                middle = ((left + right) / 2, axes.box.center().y())
+                canvas.text(*middle, "tuning", canvas.theme.muted, CENTRE, SMALL, room=right - left)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position()
