@@ -14,6 +14,7 @@ from workbench.commands.options import Agent, Config, Level, Preset, Seed, Set, 
 COMMANDS = (
     "play",
     "games",
+    "study",
 )  # fmt: skip
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

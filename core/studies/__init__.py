@@ -1,0 +1,1 @@
+"""Private. Many runs, on many cores or a cluster, and their statistics."""

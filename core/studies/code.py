@@ -1,0 +1,80 @@
+"""A fingerprint of the code behind a result, so that results of different code are never mixed."""
+
+import ast
+import hashlib
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from core.errors import NeatbenchError
+from core.runs.settings import PLANNERS
+
+_ROOT = Path(__file__).parents[2]
+_ENTRY = "core.studies.play"
+# All that `_ENTRY` imports counts, but for modules that cannot change a result. Names are prefixes.
+_NEVER = ("core.studies.code", "core.studies.result", "core.games.catalogue", "core.runs.showing")
+_PICTURES = ("core.games.vgdl.look", "core.games.vgdl.art", "core.games.vgdl.draw")
+_TRAINING = ("core.training", "core.runs.training")
+_PLANNING = ("core.planners", "core.runs.planning")
+
+
+@cache
+def fingerprint(agent: str) -> str:
+    """A hash of the code and libraries that this agent's plays run on."""
+    if agent in PLANNERS:
+        others = tuple(f"core.planners.{name}" for name in PLANNERS if name != agent)
+        modules = _closure(_ENTRY, (*_NEVER, *_PICTURES, *_TRAINING, *others))
+        # A planner may build on another.
+        for own in [name for name in modules if name.startswith(f"core.planners.{agent}")]:
+            modules |= _closure(own, _NEVER)
+        libraries = ["numba", "numpy"]
+    else:
+        modules = _closure(_ENTRY, (*_NEVER, *_PLANNING))
+        libraries = ["numba", "numpy", "ale-py", "cma", "gymnasium"]
+    parts = [*map(version, libraries), *(_module(name)[0] for name in sorted(modules))]
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+
+
+def require(agent: str, code: str) -> None:
+    """In a worker: refuse a job from a process with other code."""
+    if fingerprint(agent) != code:
+        raise NeatbenchError(
+            "A worker runs other code than this process. Install the same versions of neatbench "
+            "and its libraries everywhere, and start the workers again."
+        )
+
+
+def _closure(entry: str, left_out: tuple[str, ...]) -> set[str]:
+    modules = [entry]
+    for module in modules:
+        modules += [
+            name for name in _module(module)[1] - set(modules) if not name.startswith(left_out)
+        ]
+    return set(modules)
+
+
+def _file(module: str) -> Path:
+    return _ROOT.joinpath(*module.split(".")).with_suffix(".py")
+
+
+@cache
+def _module(name: str) -> tuple[str, set[str]]:
+    """A module's code without comments, docstrings or layout, and what it imports from `core`."""
+    tree, imported = ast.parse(_file(name).read_bytes()), set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            imported |= {str(node.module), *(f"{node.module}.{each.name}" for each in node.names)}
+        elif isinstance(node, ast.Import):
+            imported |= {each.name for each in node.names}
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [each for each in node.body if not _is_inert(each)]
+    ours = {each for each in imported if each.startswith("core.") and _file(each).is_file()}
+    return ast.unparse(tree), ours
+
+
+def _is_inert(statement: ast.stmt) -> bool:
+    """A docstring, or a parameter's declaration: its value is part of a result's key anyway."""
+    match statement:
+        case ast.Expr(ast.Constant()) | ast.AnnAssign(value=ast.Call(ast.Name("parameter"))):
+            return True
+    return False

@@ -1,0 +1,127 @@
+"""A study laid out as plays, each with its own seed and the key under which it is stored."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.errors import NeatbenchError
+from core.games import catalogue, names
+from core.parameters import Value
+from core.runs.settings import Settings
+from core.streams import derive
+from core.studies.code import fingerprint
+from core.studies.study import MAX_PLAYS, Study, Variant
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """A level of a grid game, or a task that has no levels."""
+
+    game: str  # the game's name, however it was given
+    title: str
+    name: str  # the level's number, or its file's name; empty for a task
+    where: dict[str, str]  # `run.game` and `run.level`
+    files: dict[str, str]  # as in a run's `Setup`
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One variant on one level. Its plays differ only in their seeds."""
+
+    variant: Variant
+    level: Level
+    settings: Settings
+    key: str  # a hash of all that decides its results, but for the code
+    code: str
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return _bearing(self.settings)
+
+
+@dataclass(frozen=True)
+class Play:
+    cell: Cell
+    repeat: int  # one of the study's seeds
+
+    @property
+    def seed(self) -> int:
+        """The run's seed: the same for every variant, and unrelated between levels and games."""
+        level = self.cell.level
+        return derive(self.repeat, f"play {level.game.lower()} {level.name}") % 2**31
+
+    @property
+    def settings(self) -> Settings:
+        return self.cell.settings.changed({**self.cell.level.where, "run.seed": self.seed})
+
+    def __str__(self) -> str:
+        level = self.cell.level
+        place = f"{level.title}, level {level.name}" if level.name else level.title
+        return f"{self.cell.variant.name} on {place}, seed {self.seed}"
+
+
+class Plan:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.games: dict[str, list[Level]] = {}
+        for game in study.games:
+            levels = _levels(game, study.levels)
+            if self.games.setdefault(levels[0].game, levels) is not levels:
+                raise NeatbenchError(f"The study has the game {levels[0].game} twice.")
+            if study.training == bool(levels[0].files):
+                raise NeatbenchError(
+                    f"{study.variants[0].agent} cannot play {game}: planners play grid games, "
+                    "and hybrid and neat train on Gymnasium's."
+                )
+        self.total = sum(map(len, self.games.values())) * len(study.variants) * study.repeats
+        if self.total > MAX_PLAYS:
+            raise NeatbenchError(f"The study has {self.total:,} plays; the limit is {MAX_PLAYS:,}.")
+        self.cells: dict[Level, list[Cell]] = {level: [] for level in self._levels_in_turn()}
+        for levels in self.games.values():
+            for variant in study.variants:
+                settings = variant.settings(levels[0].where["run.game"])
+                if settings.planner.hold:
+                    raise NeatbenchError("With planner.hold on, no play of a study would end.")
+                for level in levels:
+                    self.cells[level].append(_cell(variant, level, settings))
+
+    def plays(self) -> Iterator[Play]:
+        """Repeat by repeat and level by level, so that any first part of them is balanced."""
+        for repeat in self.study.seeds:
+            for cells in self.cells.values():
+                yield from (Play(cell, repeat) for cell in cells)
+
+    def _levels_in_turn(self) -> Iterator[Level]:
+        for turn in range(max(map(len, self.games.values()))):
+            yield from (levels[turn] for levels in self.games.values() if turn < len(levels))
+
+
+def _levels(game: str, asked: tuple[str, ...]) -> list[Level]:
+    if not catalogue.is_grid_game(game) and names.is_task(game):
+        task = names.task_id(game)
+        return [Level(task, names.task_title(task), "", {"run.game": task}, {})]
+    levels: dict[str, Level] = {}
+    for level in asked or map(str, catalogue.find_grid_game(game).levels):
+        source = catalogue.find_grid_game(game, level)
+        name = str(int(level)) if level.strip().isdecimal() else Path(level).name
+        if name in levels:
+            raise NeatbenchError(f"The study has the level {name} twice.")
+        files = {"rules": source.rules, "level": source.level}
+        where = {"run.game": game, "run.level": level}
+        levels[name] = Level(source.name, source.title, name, where, files)
+    return list(levels.values())
+
+
+def _bearing(settings: Settings) -> dict[str, Value]:
+    """The agent, and the values that can change what it does."""
+    tables = settings.model_dump(include=set(settings.sections()))
+    values = {f"{name}.{key}": table[key] for name, table in tables.items() for key in table}
+    return {"run.agent": settings.run.agent, **values}
+
+
+def _cell(variant: Variant, level: Level, settings: Settings) -> Cell:
+    facts = [level.game.lower(), level.name, level.files, _bearing(settings)]
+    key = hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]
+    return Cell(variant, level, settings, key, fingerprint(variant.agent))

@@ -1,0 +1,48 @@
+"""One play, in a worker. A job holds all that it needs, so workers share no disk."""
+
+import math
+from time import thread_time
+
+from core.runs.records import Setup
+from core.runs.settings import PLANNERS, Settings
+from core.runs.start import start
+from core.runs.tally import Tally
+from core.studies.code import require
+from core.studies.result import Result, Training
+
+
+def play(settings: Settings, files: dict[str, str], code: str) -> Result:
+    require(settings.run.agent, code)
+    return _plan(settings, files) if settings.run.agent in PLANNERS else _train(settings)
+
+
+def _plan(settings: Settings, files: dict[str, str]) -> Result:
+    tally = Tally()
+    setup = Setup(settings.flat(), settings.run.game, False, (), None, files)
+    with start(settings, setup=setup) as run:
+        started = thread_time()
+        while not run.finished:
+            tally.add(run.step())
+    seconds = thread_time() - started
+    return Result(tally.win, float(tally.score), tally.ticks, int(tally.model_calls), seconds)
+
+
+def _train(settings: Settings) -> Result:
+    from core.runs.training import TrainingRun
+    from core.training.agent_file import write_agent
+
+    curve: list[tuple[int, float]] = []
+    with TrainingRun(settings, workers=0, films=False) as run:
+        started = thread_time()
+        while not run.finished:
+            moment = run.step()
+            progress = moment.progress
+            assert progress is not None
+            if moment.scored is not None and math.isfinite(moment.scored.unseen):
+                curve.append((int(progress.steps), float(moment.scored.unseen)))
+        assert progress is not None and run.agent is not None
+        controls = progress.random_score, progress.constant_score
+        random, constant = (float(each) if math.isfinite(each) else None for each in controls)
+        training = Training(curve, random, constant, write_agent(run.agent))
+    seconds = thread_time() - started
+    return Result(None, curve[-1][1], run.generation, int(progress.steps), seconds, training)

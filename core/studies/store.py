@@ -1,0 +1,118 @@
+"""Results on disk. One SQLite file serves all the studies that share a folder."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from core.errors import NeatbenchError
+from core.folders import data_folder
+from core.studies.plan import Cell, Play
+from core.studies.result import Result, Training
+
+FILE_NAME = "results.sqlite"
+FORMAT_VERSION = 1
+_APPLICATION = int.from_bytes(b"nbSt")
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE IF NOT EXISTS cells (
+    cell TEXT PRIMARY KEY, game TEXT NOT NULL, level TEXT NOT NULL, settings TEXT NOT NULL
+);
+CREATE TABLE IF NOT EXISTS results (
+    cell TEXT, code TEXT, repeat INTEGER, seed INTEGER NOT NULL, win INTEGER, score REAL NOT NULL,
+    ticks INTEGER NOT NULL, steps INTEGER NOT NULL, seconds REAL NOT NULL, training TEXT,
+    PRIMARY KEY (cell, code, repeat)
+) WITHOUT ROWID;
+COMMIT;
+"""
+
+
+def default_folder() -> Path:
+    return data_folder() / "studies"
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.file = folder, folder / FILE_NAME
+        with self._errors():
+            folder.mkdir(parents=True, exist_ok=True)
+            # No write-ahead log: it fails on the network disks that clusters have.
+            self._database = sqlite3.connect(self.file, timeout=60)
+        try:
+            self._prepare()
+        except NeatbenchError:
+            self.close()
+            raise
+
+    def add(self, play: Play, result: Result) -> None:
+        """Store a result for good. Of two studies that race to one play, the first counts."""
+        cell = play.cell
+        training = result.training and json.dumps(asdict(result.training))
+        figures = (result.win, result.score, result.ticks, result.steps, result.seconds, training)
+        with self._errors(), self._database as database:
+            database.execute(
+                "INSERT OR IGNORE INTO cells VALUES (?, ?, ?, ?)",
+                (cell.key, cell.level.game, cell.level.name, json.dumps(cell.values)),
+            )
+            database.execute(
+                "INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (cell.key, cell.code, play.repeat, play.seed, *figures),
+            )
+
+    def get(self, play: Play) -> Result | None:
+        row = self._row(
+            "SELECT win, score, ticks, steps, seconds, training FROM results "
+            "WHERE cell = ? AND code = ? AND repeat = ?",
+            (play.cell.key, play.cell.code, play.repeat),
+        )
+        if row is None:
+            return None
+        win, score, ticks, steps, seconds, text = row
+        training = None
+        if text is not None:
+            facts = json.loads(text)
+            training = Training(**facts | {"curve": [tuple(point) for point in facts["curve"]]})
+        return Result(None if win is None else bool(win), score, ticks, steps, seconds, training)
+
+    def count(self, cell: Cell, repeats: range) -> tuple[int, int]:
+        """How many of these plays are stored, and how many more only from other code."""
+        current, ever = self._row(
+            "SELECT count(CASE WHEN code = ? THEN 1 END), count(DISTINCT repeat) FROM results "
+            "WHERE cell = ? AND repeat >= ? AND repeat < ?",
+            (cell.code, cell.key, repeats.start, repeats.stop),
+        )
+        return current, ever - current
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _prepare(self) -> None:
+        application, version, tables = self._row(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
+        )
+        if not tables:
+            with self._errors():
+                self._database.executescript(_SCHEMA)
+        elif application != _APPLICATION:
+            raise NeatbenchError(f"{self.file} holds no study's results. Choose another folder.")
+        elif version > FORMAT_VERSION:
+            raise NeatbenchError(f"{self.file} is from a newer neatbench. Upgrade to read it.")
+
+    def _row(self, query: str, values: tuple[object, ...] = ()) -> Any:
+        with self._errors():
+            return self._database.execute(query, values).fetchone()
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise NeatbenchError(f"Cannot use {self.folder}: {error.strerror}.") from None
+        except sqlite3.DatabaseError as error:
+            raise NeatbenchError(f"Cannot use {self.file}: {error}.") from None
