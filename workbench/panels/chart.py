@@ -152,7 +152,7 @@ class Chart(View):
                 x = canvas.snap(float(axes.x(self._cursor)))
                 ends = (x, axes.box.top(), x, axes.box.bottom())
                 canvas.lines(ends, faded(canvas.theme.panel, 0.7), 4)
-                canvas.lines(ends, canvas.theme.text, 1.5)
+                canvas.lines(ends, canvas.theme.text, 2, flat=True)
 
     def tip_at(self, point: QPointF) -> str:
         if tip := super().tip_at(point):
