@@ -1,6 +1,7 @@
 """Names of the games that are not grid games. Nothing slow is imported until it is needed."""
 
 import re
+from difflib import get_close_matches
 from functools import cache
 
 from core.errors import NeatbenchError, suggestion
@@ -47,6 +48,13 @@ def task_id(name: str) -> str:
             return known[spelled]
     hint = suggestion(name, known.values()) or suggestion(f"ALE/{name}-v5", roms)
     raise NeatbenchError(f"There is no Gymnasium game {name!r}.{hint}")
+
+
+def task_hint(name: str) -> str:
+    """A sentence that gives the id for a bare name such as "space invaders", or nothing."""
+    ids = {task_title(each).lower(): each for each in (*atari_roms(), CARTPOLE)}
+    close = get_close_matches(name.strip().lower(), ids, n=1, cutoff=0.8)
+    return f" Did you mean {ids[close[0]]!r}?" if close else ""
 
 
 def task_title(name: str) -> str:

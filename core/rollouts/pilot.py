@@ -65,8 +65,8 @@ class Pilot:
         """What `think` saw and chose."""
         game, attention, sight = self._game, self._attention, None
         if attention is not None:
-            shares = attention.importance.reshape(attention.grid) / attention.importance.max()
-            heat = np.rint(255 * shares).astype(np.uint8)
+            above = attention.importance.reshape(attention.grid) - attention.importance.min()
+            heat = np.rint(above / (above.max() or 1) * 255).astype(np.uint8)
             sight = Sight(attention.patches.copy(), heat, attention.size, attention.stride)
         running = game.outcome == RUNNING
         frame = game.frame_with(self._outputs) if running else game.frame()

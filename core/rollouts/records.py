@@ -17,7 +17,7 @@ class Sight:
     """What attention made of a frame."""
 
     patches: np.ndarray  # int16 (k,): row-major indices into `importance`, most important first
-    importance: np.ndarray  # uint8 (rows, columns), where 255 is this frame's largest
+    importance: np.ndarray  # uint8 (rows, columns), from this frame's least, 0, to its most, 255
     size: int  # a patch's side in pixels
     stride: int
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
 from core.games.catalogue import find_grid_game, is_grid_game
-from core.games.names import is_atari, is_task, task_id
+from core.games.names import is_atari, is_task, task_hint, task_id
 from core.runs.records import Setup
 from core.runs.run import Run
 from core.runs.settings import PLANNERS, TRAINERS, Settings
@@ -23,10 +23,10 @@ def start(settings: Settings, *, workers: int | Executor = 1, setup: Setup | Non
         return _start_planning(settings, setup)
     if agent in TRAINERS:
         if not _is_task(game):
-            find_grid_game(game, settings.run.level)  # a misspelt name gets the better message
+            kind = "a grid game, for planners" if is_grid_game(game) else "not a Gymnasium id"
             raise NeatbenchError(
-                f"{game} is a grid game, which planners play. Training takes an Atari game, "
-                "another Gymnasium game or xor."
+                f"{game} is {kind}. Training takes an id such as ALE/Seaquest-v5 or CartPole-v1, "
+                f"or xor.{task_hint(game)}"
             )
         from core.runs.training import TrainingRun
 

@@ -172,7 +172,7 @@ class TrainingRun(Run):
             scored = yield from self._doing(stage, trainer.score_genomes(number), count)
             if trainer.population.is_at_capacity:
                 trainer.notices.append(
-                    "A genome has reached its capacity; neat.max_hidden and neat.extra_links set it."
+                    "A genome is full; neat.max_hidden and neat.extra_links set its capacity."
                 )
 
         before, self._candidates = self._agent, 0.0  # the trainer now counts them as a generation

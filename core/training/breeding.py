@@ -26,7 +26,7 @@ RATES = np.dtype(
             "add_link", "add_node", "delete_link", "delete_node", "toggle_link",
             "shift_weight", "shift_strength", "replace_weight",
             "shift_bias", "bias_strength", "replace_bias",
-            "weight_spread", "weight_limit", "recurrent",
+            "weight_spread", "weight_limit", "recurrent", "first_links",
         )
     ]
 )  # fmt: skip
@@ -52,18 +52,23 @@ def populate(
     counters: np.ndarray,
     stream: np.ndarray,
 ) -> None:
-    """Link every input to every output and, in a recurrent network, each output to itself."""
+    """Link inputs to outputs and, in a recurrent network, each output to itself."""
     clear_genome(pool, 0, inputs, outputs, counters)
     for output in range(inputs, inputs + outputs):
         for source in range(inputs + outputs):
             if source < inputs or (source == output and rates.recurrent):
                 connect(pool, 0, source, output, 0.0, counters)
+    for row in range(1, len(pool[0])):
+        copy_genome(pool, 0, pool, row)
+        christen(pool, row, -1, -1, counters)
     for row in range(len(pool[0])):
-        if row:
-            copy_genome(pool, 0, pool, row)
-            christen(pool, row, -1, -1, counters)
+        links, kept = pool[2][row], 0
         for place in range(pool[0][row].links):
-            pool[2][row, place].weight = _fresh(rates, stream)
+            if uniform(stream) < rates.first_links:
+                links[kept] = links[place]
+                links[kept].weight = _fresh(rates, stream)
+                kept += 1
+        pool[0][row].links = kept
         for output in range(inputs, inputs + outputs):
             pool[1][row, output].bias = _fresh(rates, stream)
 

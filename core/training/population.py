@@ -23,7 +23,7 @@ from core.training.settings import NeatSettings
 
 
 class Population:
-    """`breed`, then `score`, in turn. The champion keeps the first place, and so wins a tie."""
+    """`breed`, then `score`, in turn. The champion takes the first place of the next generation."""
 
     def __init__(self, settings: NeatSettings, inputs: int, outputs: int, seed: int) -> None:
         first_links = (inputs + settings.recurrent) * outputs
@@ -42,8 +42,14 @@ class Population:
         heads = self._pool[0]
         return bool(heads["nodes"].max() == self._room[0] or heads["links"].max() == self._room[1])
 
+    def ranking(self, settings: NeatSettings) -> np.ndarray:
+        heads = self._pool[0]
+        if settings.younger_wins:
+            return np.lexsort((-heads["id"], -heads["fitness"]))
+        return ranking(heads["fitness"])
+
     def breed(self, settings: NeatSettings, generation: int) -> None:
-        """Make the next genomes, exactly `settings.population` of them, and sort them by species."""
+        """Make the next genomes, exactly `settings.population` of them, and speciate."""
         rates = np.array(tuple(getattr(settings, name) for name in RATES.names or ()), RATES)[()]
         self._counters[GENERATION] = generation
         parents, children = self._pool, new_pool(settings.population, *self._room)
@@ -61,7 +67,7 @@ class Population:
         heads = self._pool[0]
         heads["fitness"] = fitness
         records = {}
-        for species, members in self._species().items():
+        for species, members in self._species(ranking(fitness)).items():
             record, age = self._records.get(species, (-math.inf, 0))
             best = float(fitness[members[0]])
             records[species] = (best, 0) if best > record else (record, age + 1)
@@ -89,16 +95,16 @@ class Population:
         self._counters[:], self._stream[:] = state["counters"], state["stream"]
         self._records = {int(key): (float(best), int(age)) for key, best, age in state["records"]}
 
-    def _species(self) -> dict[int, np.ndarray]:
-        """Each species' places, from its best genome down; the species with the best comes first."""
-        order = ranking(self._pool[0]["fitness"])
+    def _species(self, order: np.ndarray) -> dict[int, np.ndarray]:
+        """Each species' places, from its best genome down. The champion's species is first."""
         ids = self._pool[0]["species"][order]
         return {species: order[ids == species] for species in dict.fromkeys(ids.tolist())}
 
     def _surviving_species(self, settings: NeatSettings) -> list[np.ndarray]:
+        ranked = self._species(self.ranking(settings))
         return [
             members
-            for rank, (species, members) in enumerate(self._species().items())
+            for rank, (species, members) in enumerate(ranked.items())
             if rank < settings.protected_species or self._records[species][1] < settings.stagnation
         ]
 

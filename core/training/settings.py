@@ -88,6 +88,11 @@ class NeatSettings(Section):
         "The best genomes of each species that pass on unchanged. The champion always does.",
         within=(0, 100),
     )  # fmt: skip
+    younger_wins: bool = parameter(
+        False, "Younger wins ties",
+        "Of genomes with equal fitness the youngest ranks first, so networks go on changing "
+        "where fitness is flat. When off, the champion stays until it is beaten.",
+    )  # fmt: skip
     stagnation: int = parameter(
         15, "Stagnation limit",
         "A species ends after this many generations in which its best fitness did not rise.",
@@ -107,14 +112,20 @@ class NeatSettings(Section):
         "network in each step.",
         restart=True,
     )  # fmt: skip
+    first_links: float = parameter(
+        1.0, "First links",
+        "Chance for each link from an input to an output, and for each output's loop, that a "
+        "first genome has it.",
+        within=(0, 1), restart=True,
+    )  # fmt: skip
     max_hidden: int = parameter(
         64, "Node capacity", "The most hidden nodes in a genome.",
         within=(0, 500), paper=None, restart=True,
     )  # fmt: skip
     extra_links: int = parameter(
         256, "Link capacity",
-        "The most links that a genome holds beyond those it starts with. A full genome drops a "
-        "disabled link to make room, and otherwise skips the mutation.",
+        "The most links that a genome holds beyond all possible first links. A full genome drops "
+        "a disabled link to make room, and otherwise skips the mutation.",
         within=(2, 2000), paper=None, restart=True,
     )  # fmt: skip
 

@@ -82,13 +82,14 @@ class Trainer:
 
     def record(self, number: int) -> Generation:
         """NEAT's genomes as they stand, scored or not."""
-        return _record(number, "neat", self.population.genomes)
+        best = int(self.population.ranking(self.neat)[0])
+        return _record(number, "neat", self.population.genomes, best)
 
     def score_genomes(self, number: int) -> Work[Generation]:
         agents = [self.agent(genome) for genome in self.population.genomes]
         self.population.score((yield from self._score(agents, "neat", self.evolved)))
-        scored = _record(number, "neat", genomes := self.population.genomes)
-        self._champion = genomes[scored.best]
+        scored = self.record(number)
+        self._champion = self.population.genomes[scored.best]
         # More generations after tuning go on as if it had not begun.
         self.evolved, self.tuned, self._best_tuned = self.evolved + 1, 0, None
         self._searches.pop("tuning", None)
@@ -116,7 +117,7 @@ class Trainer:
         agents = [self.agent(genome) for genome in genomes]
         heads["fitness"] = fitness = yield from self._score(agents, "tuning", self.tuned)
         yield from self._tell("tuning", fitness)
-        scored = _record(number, "tuning", genomes)
+        scored = _record(number, "tuning", genomes, int(ranking(fitness)[0]))
         record = (self._best_tuned or base).head["fitness"]
         if fitness[scored.best] > record or math.isnan(record):
             self._best_tuned = genomes[scored.best]
@@ -195,6 +196,6 @@ class Trainer:
         return drawn
 
 
-def _record(number: int, stage: str, genomes: Genomes) -> Generation:
+def _record(number: int, stage: str, genomes: Genomes, best: int) -> Generation:
     fitness, species = genomes.heads["fitness"].copy(), genomes.heads["species"].copy()
-    return Generation(number, stage, fitness, species, int(ranking(fitness)[0]), genomes)
+    return Generation(number, stage, fitness, species, best, genomes)
