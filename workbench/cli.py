@@ -13,6 +13,8 @@ from workbench.commands.options import Agent, Config, Level, Preset, Seed, Set, 
 # Each is a function, or a Typer group, in the module of the same name.
 COMMANDS = (
     "play",
+    "train",
+    "evaluate",
     "games",
     "study",
 )  # fmt: skip

@@ -1,0 +1,97 @@
+"""`neatbench evaluate`: a trained agent's score on seeds never trained on, beside the controls."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from core.rollouts.batch import Work, during, finish
+from workbench.commands.options import (
+    Config,
+    Json,
+    Preset,
+    Seed,
+    Set,
+    Workers,
+    print_json,
+    progress_bar,
+    settings_from,
+)
+
+T = TypeVar("T")
+
+
+def evaluate(
+    agent: Annotated[
+        str,
+        typer.Argument(help="An agent's file, a training recording, or a bundled agent's game."),
+    ],
+    episodes: Annotated[
+        int, typer.Option(metavar="N", min=1, max=100_000, help="Episodes to play.")
+    ] = 100,
+    controls: Annotated[
+        bool, typer.Option(help="Also score random play and the best constant action.")
+    ] = True,
+    workers: Workers = None,
+    seed: Seed = None,
+    preset: Preset = None,
+    config: Config = None,
+    set_: Set = None,
+    as_json: Json = False,
+) -> None:
+    """Score a trained agent on seeds that no training uses."""
+    from core.recording.branches import champion
+    from core.recording.database import is_recording
+    from core.recording.reader import Recording
+    from core.rollouts import workers as pool
+    from core.rollouts.trials import game_of
+    from core.runs.showing import under_rules
+    from core.training.agent_file import load_agent
+    from core.training.evaluation import evaluation_seed, score_agent, score_controls
+
+    if Path(agent).is_file() and is_recording(Path(agent)):
+        with Recording(agent) as recording:
+            player = champion(recording)
+    else:
+        player = load_agent(agent)
+    task = player.task
+    settings = settings_from(task.game, seed, preset, config, set_)
+    player = under_rules(player, settings)
+    seeds = [evaluation_seed(settings.run.seed, episode) for episode in range(episodes)]
+    actions = game_of(player.task).actions
+
+    with closing(pool.Workers(workers or pool.core_count())) as executor, progress_bar() as bar:
+
+        def follow(name: str, work: Work[T]) -> T:
+            line = bar.add_task(name, total=1)
+            outcome = finish(during(work, lambda share: bar.update(line, completed=share)))
+            bar.update(line, completed=1)
+            return outcome
+
+        scores = follow(task.game, score_agent(executor, player, seeds))
+        result: dict[str, Any] = {
+            "mean": float(scores.mean()),
+            "std": float(scores.std()),
+            "scores": scores.tolist(),
+            "game": task.game,
+            "parameters": player.parameter_count,
+        }
+        if controls:
+            scored = follow("Controls", score_controls(executor, player.task, len(actions), seeds))
+            result["random_score"] = scored.random_score
+            result["constant_score"] = scored.constant_score
+            result["constant_action"] = actions[scored.constant_action]
+
+    if as_json:
+        print_json(result)
+        return
+    print(
+        "{game}: a mean of {mean:.5g} in {episodes:,} episodes, with a standard deviation of "
+        "{std:.3g} ({parameters:,} parameters).".format(episodes=episodes, **result)
+    )
+    if controls:
+        print(
+            "Random play scores {random_score:.5g}, and the best constant action "
+            "({constant_action}) {constant_score:.5g}.".format(**result)
+        )

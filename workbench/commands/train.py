@@ -1,0 +1,259 @@
+"""`neatbench train`: train an agent with no window, recording as it goes."""
+
+import math
+import shlex
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from core.errors import NeatbenchError
+from core.games.names import is_task, task_id
+from core.parameters import Value
+from core.runs.history import STAGES
+from core.runs.presets import read_values, resolve
+from core.runs.records import Moment, Progress
+from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.start import start
+from core.runs.warm_up import is_warm, warm_up
+from workbench.commands.options import (
+    Config,
+    Json,
+    Preset,
+    Seed,
+    Set,
+    Workers,
+    print_json,
+    progress_bar,
+    settings_from,
+)
+
+if TYPE_CHECKING:
+    from core.recording.recorder import Recorder
+    from core.runs.training import TrainingRun
+
+_STAGE_NAMES = {"neat": "NEAT", "controls": "scoring the controls"}
+_LINE_SECONDS = 10  # between lines of progress, where a log takes the place of the bar
+
+
+def train(
+    game: Annotated[
+        str | None, typer.Argument(help="ALE/Seaquest-v5, another Gymnasium id, or xor.")
+    ] = None,
+    generations: Annotated[
+        int | None, typer.Option(metavar="N", help="Generations of NEAT in all. [paper: 50]")
+    ] = None,
+    tune: Annotated[
+        int | None, typer.Option(metavar="N", help="Generations of tuning after them. [paper: 10]")
+    ] = None,
+    hours: Annotated[
+        float | None, typer.Option(metavar="H", help="Stop after this long; --resume goes on.")
+    ] = None,
+    workers: Workers = None,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="SESSION", help="Record here. [default: the sessions folder]"),
+    ] = None,
+    resume: Annotated[
+        Path | None,
+        typer.Option(metavar="SESSION", help="Go on with this run; with --record, in a new file."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="AGENT_FILE", help="Save the champion here.")
+    ] = None,
+    seed: Seed = None,
+    preset: Preset = None,
+    config: Config = None,
+    set_: Set = None,
+    as_json: Json = False,
+) -> None:
+    """Train Hybrid Self-Attention NEAT on Atari, or NEAT on a game of numbers."""
+    from core.recording.atomic import writing
+    from core.recording.recorder import Recorder
+    from core.rollouts.workers import core_count
+    from core.training.agent_file import write_agent
+
+    if hours is not None and not hours > 0:
+        raise NeatbenchError(f"--hours must be above 0, not {hours:g}.")
+    if out is not None:
+        _check_writable(out, [record, resume])
+    workers, more = workers or core_count(), {"generations": generations, "tune": tune}
+    given = {f"training.{key}": value for key, value in more.items() if value is not None}
+
+    run: Any
+    if resume is None:
+        settings = settings_from(game, seed, preset, config, set_, more=dict(given))
+        run = start(_trainable(settings), workers=workers)
+        recorder = Recorder(run, record)
+    else:
+        run, recorder = _resume(resume, record, workers, game, seed, preset, config, set_, given)
+    began = time.monotonic()
+    try:
+        with _interruptions() as signals, run, recorder:
+            _drive(run, recorder, began + 3600 * (hours or math.inf), signals)
+            is_complete = run.finished
+    finally:
+        if out is not None and run.agent is not None:
+            with writing(out) as temporary:
+                temporary.write_text(write_agent(run.agent), "utf-8")
+
+    result = _result(run, recorder.path, out) | {
+        "seconds": time.monotonic() - began,
+        "finished": is_complete,
+    }
+    if as_json:
+        print_json(result)
+    else:
+        print(_summary(result))
+    if not is_complete:
+        cause, path = "Interrupted" if signals else "Time is up", shlex.quote(str(recorder.path))
+        print(f"{cause}. To go on: neatbench train --resume {path}", file=sys.stderr)
+        raise typer.Exit(128 + signals[0] if signals else 0)
+
+
+def _trainable(settings: Settings) -> Settings:
+    game, agent = settings.run.game, settings.run.agent
+    if not game:
+        raise NeatbenchError("Give a GAME to train on, such as ALE/Seaquest-v5, or --resume.")
+    if agent in PLANNERS and not is_task(game):  # `start` will say what is wrong with the game
+        return settings.changed({"run.agent": TRAINERS[0]})
+    if agent not in TRAINERS:
+        raise NeatbenchError(f"train takes the agent {' or '.join(TRAINERS)}, not {agent!r}.")
+    return settings
+
+
+def _resume(
+    path: Path,
+    record: Path | None,
+    workers: int,
+    game: str | None,
+    seed: int | None,
+    preset: str | None,
+    config: Path | None,
+    assignments: list[str] | None,
+    given: dict[str, int],
+) -> "tuple[Any, Recorder]":
+    """Go on with a recorded run. What the options name becomes an edit; all else stays."""
+    from core.recording.branches import fork, resume
+    from core.recording.reader import Recording
+
+    with Recording(path) as recording:
+        if not recording.setup.training:
+            raise NeatbenchError(f"{path} records a play, not training.")
+        recorded = str(recording.setup.settings["run.game"])
+        if game is not None and task_id(game) != recorded:
+            raise NeatbenchError(f"{path} trains on {recorded}, not on {game}.")
+        asked = settings_from(recorded, seed, preset, config, assignments, more=dict(given)).flat()
+        usual = resolve({"run.game": recorded})
+        named = {*given, *(read_values(config) if config else ())}
+        named |= {each.partition("=")[0].strip().lower() for each in assignments or ()}
+        named |= {"run.seed"} if seed is not None else set()
+        changes: dict[str, Value] = {
+            key: value for key, value in asked.items() if key in named or value != usual[key]
+        }
+        if record is not None and record.resolve() != path.resolve():
+            return fork(recording, recording.generations, changes, path=record, workers=workers)
+    return resume(path, changes, workers=workers)
+
+
+class _Checked(Exception):
+    """Abandons a trial write."""
+
+
+def _check_writable(out: Path, sessions: list[Path | None]) -> None:
+    """Find out now, not after hours of training."""
+    from core.recording.atomic import writing
+
+    if any(each is not None and each.resolve() == out.resolve() for each in sessions):
+        raise NeatbenchError(f"{out} is the recording; give --out another name.")
+    with suppress(_Checked), writing(out):
+        raise _Checked
+
+
+@contextmanager
+def _interruptions() -> Iterator[list[int]]:
+    """Collects Ctrl-C and SIGTERM, so that training stops between two steps."""
+    received: list[int] = []
+    before = {
+        number: signal.signal(number, lambda number, _: received.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield received
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _drive(run: "TrainingRun", recorder: "Recorder", deadline: float, signals: list[int]) -> None:
+    with progress_bar() as bar:
+
+        def say(text: str) -> None:
+            bar.console.print(text, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+        task, line_due = bar.add_task("Starting", total=None), 0.0
+        if not is_warm(run.settings):  # once here, not in every worker
+            warm_up(run.settings, lambda _, text: bar.update(task, description=text))
+        while not (run.finished or signals or time.monotonic() > deadline):
+            recorder.add(moment := run.step())
+            assert moment.progress is not None
+            text = _describe(run.setup.title, moment, moment.progress)
+            bar.update(task, description=text, completed=moment.progress.fraction, total=1)
+            for edit in moment.edits:
+                say(f"From generation {edit.generation + 1}, {edit.key} = {edit.value}.")
+            if run.can_snapshot and not bar.console.is_terminal and time.monotonic() > line_due:
+                line_due = time.monotonic() + _LINE_SECONDS
+                say(text)
+            for notice in moment.notices:
+                say(notice)
+
+
+def _describe(title: str, moment: Moment, progress: Progress) -> str:
+    stage = _STAGE_NAMES.get(progress.stage, progress.stage)
+    text, last = f"{title}: generation {moment.generation + 1}, {stage}", moment.population
+    if last is not None and not math.isnan(last.unseen):
+        text += f"; best {last.fitness[last.best]:.5g}, unseen {last.unseen:.5g}"
+    return text
+
+
+def _result(run: "TrainingRun", session: Path, out: Path | None) -> dict[str, Any]:
+    """The whole run's figures, those from before a resume included."""
+    from core.recording.reader import Recording
+
+    with Recording(session) as recording:
+        series = recording.series()
+    best = {
+        stage: series.rows["best"][series.rows["stage"] == STAGES.index(stage)].tolist()
+        for stage in ("neat", "tuning")
+    }
+    agent = run.agent
+    return {
+        "generations": len(best["neat"]),
+        "best_fitness": best["neat"],
+        "tuning_generations": len(best["tuning"]),
+        "tuning_fitness": best["tuning"],
+        "unseen_score": agent.origin["unseen_score"] if agent else math.nan,
+        "random_score": series.random_score,
+        "constant_score": series.constant_score,
+        "steps": agent.origin["steps"] if agent else 0,
+        "session": str(session),
+        "agent": str(out) if out and agent else None,
+    }
+
+
+def _summary(result: dict[str, Any]) -> str:
+    if not result["generations"]:
+        return f"No generation was finished. Recorded in {result['session']}"
+    text = (
+        "Generations: {generations:,} of NEAT and {tuning_generations:,} of tuning "
+        "({steps:,} steps; {seconds:,.1f} s).\n"
+        "On unseen seeds the champion scores {unseen_score:.5g}; random play {random_score:.5g}, "
+        "the best constant action {constant_score:.5g}.\n"
+        "Recorded in {session}"
+    )
+    return (text + "\nSaved the champion in {agent}" * bool(result["agent"])).format(**result)
