@@ -25,3 +25,10 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("NEATBENCH_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def hall():
+    """A tiny game. Level 0: a pit, a coin and the goal. 1: coins and a bat, and no way to win.
+    2: a bat hatches after a few ticks. 3: a goal far beyond any rollout."""
+    return str(Path(__file__).parent / "data" / "hall.txt")

@@ -12,15 +12,17 @@ from core.neat.species import Rule, speciate
 from core.neat.structure import add_link, add_node
 from core.streams import below, uniform
 
-# The chances of the first five OPERATORS in their order, then W_s and W_r.
-Rates = tuple[float, float, float, float, float, float, float]
+# The chances of the first five OPERATORS in their order, then W_s, W_r and the rounds.
+Rates = tuple[float, float, float, float, float, float, float, float]
+Newborn = tuple[int, int, int, float]  # a new genome's inputs, outputs and links, and W_r
 
 
 @kernel(_nrt=False)
 def mutate(pool: Pool, row: int, rates: Rates, counters: np.ndarray, stream: np.ndarray) -> None:
-    """One coin for each operator, each touching one gene."""
+    """In each round, one coin for each operator, each touching one gene."""
     head, shift_strength, weight_range = pool[0][row], rates[5], rates[6]
-    for operator in range(TOGGLE_LINK + 1):
+    for toss in range(int(rates[7]) * (TOGGLE_LINK + 1)):
+        operator = toss % (TOGGLE_LINK + 1)
         if uniform(stream) >= rates[operator]:
             continue
         amount, changed = 2.0 * uniform(stream) - 1.0, head.links > 0
@@ -99,11 +101,12 @@ def breed_species(
     elders: Pool,
     count: int,
     discard: float,
+    elites: int,
     rates: Rates,
     counters: np.ndarray,
     stream: np.ndarray,
 ) -> int:
-    """Cull each species, refill the free places and mutate everyone. Returns the species left."""
+    """Cull each species, refill its places, mutate all but the elites. Returns species left."""
     heads, size = pool[0], len(fitness)
     ranking, survivors = np.empty(size, np.int64), np.empty(size, np.int64)
     starts, means = np.zeros(count + 1, np.int64), np.empty(count)
@@ -125,14 +128,19 @@ def breed_species(
             starts[alive + 1], means[alive] = first + left, total / members
             alive += 1
 
+    elite = np.zeros(size, np.bool_)
+    for rank in range(min(elites, size - 1)):
+        elite[ranking[size - 1 - rank]] = True
     for place in range(size):
-        if free[place] and alive:
+        if free[place] and alive and not elite[place]:
             species = _roulette(means[:alive], stream)
             members = starts[species + 1] - starts[species]
             one = survivors[starts[species] + below(stream, members)]
             other = survivors[starts[species] + below(stream, members)]
             crossover(pool, one, other, pool, place, counters, stream)
     for place in range(size):
+        if elite[place]:
+            continue
         if not (free[place] and alive):
             christen(pool, place, heads[place].id, -1, counters)
         mutate(pool, place, rates, counters, stream)
@@ -153,12 +161,25 @@ def breed_blindly(
         mutate(pool, place, rates, counters, stream)
 
 
+@kernel(_nrt=False)
+def renew(pool: Pool, row: int, newborn: Newborn, counters: np.ndarray, stream: np.ndarray) -> None:
+    inputs, outputs, links, weight_range = newborn
+    clear_genome(pool, row, inputs, outputs, counters)
+    for _ in range(links):
+        add_link(pool, row, (2.0 * uniform(stream) - 1.0) * weight_range, False, counters, stream)
+
+
 @kernel
 def carry(
-    pool: Pool, fitness: np.ndarray, discard: float, counters: np.ndarray, stream: np.ndarray
+    pool: Pool,
+    fitness: np.ndarray,
+    discard: float,
+    newborn: Newborn,
+    counters: np.ndarray,
+    stream: np.ndarray,
 ) -> None:
-    """Replace the worst share of a population with empty genomes."""
+    """Replace the worst share of a population with new genomes."""
     ranking = np.empty(len(fitness), np.int64)
     _rank(fitness, ranking, stream)
     for place in ranking[: _share(discard, len(fitness))]:
-        clear_genome(pool, place, pool[0][place].inputs, pool[0][place].outputs, counters)
+        renew(pool, place, newborn, counters, stream)

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from core.kernels import kernel
 from core.neat.genome import Genome, Genomes
 from core.neat.network import LOGISTIC, new_network, propagate, wire
-from core.neat.pool import GENERATION, clear_genome, new_counters, new_pool, pack, put
-from core.planners.breeding import breed_blindly, breed_species, carry, classify
+from core.neat.pool import GENERATION, new_counters, new_pool, pack, put
+from core.planners.breeding import Newborn, breed_blindly, breed_species, carry, classify, renew
 from core.planners.planner import Planner, fittest
 from core.planners.settings import RhneatSettings
 from core.rollouts.model import ForwardModel
-from core.rollouts.records import Decision, Generation
+from core.rollouts.records import DECIDED, Decision, Generation
 
 
 class Rhneat(Planner):
@@ -30,10 +31,12 @@ class Rhneat(Planner):
     def begin(self, generation: int) -> None:
         self._counters[GENERATION] = generation
         self._scored = []
+        self._losses = np.zeros((2, self.model.action_count))
         if not self.settings.carrying:
             self.restart()
         elif len(self._fitness):
-            carry(self._pool, self._fitness, self.settings.discard, self._counters, self.stream)
+            rules = self.settings.discard, self._newborn()
+            carry(self._pool, self._fitness, *rules, self._counters, self.stream)
             self._trials[self._pool[0]["parent"] < 0] = 0
 
     def think(self, generation: int) -> Generation:
@@ -58,6 +61,8 @@ class Rhneat(Planner):
             generation, "neat", fitness, heads["species"].copy(), best, genomes, rollouts
         )
         self._scored = [*self._scored[-1:], scored]
+        if settings.caution:
+            _note_losses(fitness, rollouts.lengths, rollouts.actions, self._losses)
         self._counters[GENERATION] = generation + 1
         if count == len(heads):
             self._breed()
@@ -69,7 +74,12 @@ class Rhneat(Planner):
         if len(before.fitness) != len(last.fitness):
             before = last
         unscored = np.isnan(last.fitness)
-        place = fittest(np.where(unscored, before.fitness, last.fitness), self.stream)
+        merit = np.where(unscored, before.fitness, last.fitness)
+        if self.settings.caution:
+            assert before.rollouts is not None and last.rollouts is not None
+            first = np.where(unscored, before.rollouts.actions[:, 0], last.rollouts.actions[:, 0])
+            merit -= self.settings.caution * (self._losses[0] / self._losses[1].clip(1))[first]
+        place = fittest(merit, self.stream)
         chosen = before if unscored[place] else last
         assert chosen.genomes is not None and chosen.rollouts is not None
         genome, rollouts = chosen.genomes[place], chosen.rollouts
@@ -120,9 +130,12 @@ class Rhneat(Planner):
         for new, values in zip(self._elders, elders, strict=True):
             new[:species] = values[:species]
         self._species = species
-        inputs, outputs = self.model.input_count, self.model.action_count
         for row in range(len(kept), size):
-            clear_genome(self._pool, row, inputs, outputs, self._counters)
+            renew(self._pool, row, self._newborn(), self._counters, self.stream)
+
+    def _newborn(self) -> Newborn:
+        model, settings = self.model, self.settings
+        return model.input_count, model.action_count, settings.first_links, settings.weight_range
 
     def _remember(self, fitness: np.ndarray, count: int) -> None:
         """Blend the first `count` values with what their places' genomes earned before."""
@@ -137,8 +150,9 @@ class Rhneat(Planner):
         settings = self.settings
         shared = settings.rates, self._counters, self.stream
         if settings.speciation:
+            rules = settings.discard, settings.elites
             self._species = breed_species(
-                self._pool, self._fitness, self._elders, self._species, settings.discard, *shared
+                self._pool, self._fitness, self._elders, self._species, *rules, *shared
             )
         else:
             breed_blindly(self._pool, self._elders, *shared)
@@ -152,3 +166,14 @@ class Rhneat(Planner):
         wire(self._champion, 0, self._network)
         propagate(self._network, values, values, LOGISTIC)
         return values
+
+
+@kernel(_nrt=False)
+def _note_losses(
+    fitness: np.ndarray, lengths: np.ndarray, actions: np.ndarray, losses: np.ndarray
+) -> None:
+    """Add, by first action, the losses (each tick's delay quarters one) and the rollouts."""
+    for row in range(len(fitness)):
+        if fitness[row] <= -DECIDED:
+            losses[0, actions[row, 0]] += 0.25 ** (lengths[row] - 1)
+        losses[1, actions[row, 0]] += lengths[row] > 0

@@ -41,6 +41,12 @@ class PlannerSettings(Section):
         0.9, "Discount", "Weight lost with each tick of a rollout, for the discounted reward.",
         within=(0, 1), symbol="γ",
     )  # fmt: skip
+    novelty: float = parameter(
+        0.0, "Novelty bonus",
+        "The most that a rollout earns for keeping away from where the avatar has been. Below 1 "
+        "it only settles ties between equal scores.",
+        within=(0, 100),
+    )  # fmt: skip
     hold: bool = parameter(
         False, "Hold the game still",
         "Keep evolving on this tick, outside the budget, and play no action until released.",
@@ -133,6 +139,32 @@ class RhneatSettings(Section):
         0.2, "Smoothing rate", "How far each rollout moves a smoothed fitness.",
         within=(0, 1), symbol="α",
     )  # fmt: skip
+    elites: int = parameter(
+        0, "Elites", "The fittest genomes pass on unmutated, and are rolled out again.",
+        within=(0, 100),
+    )  # fmt: skip
+    mutation_rounds: int = parameter(
+        1, "Mutation rounds", "How often in a generation each operator's coin is tossed.",
+        within=(1, 50),
+    )  # fmt: skip
+    first_links: int = parameter(
+        0, "First links", "Random links with which a new genome starts.", within=(0, 200)
+    )
+    clock_phases: int = parameter(
+        0, "Clock inputs",
+        "Extra inputs that read 1 in turn, so that a network can hold a plan; a single one is a "
+        "bias. A change restarts the population at the next tick.",
+        within=(0, 64),
+    )  # fmt: skip
+    clock_ticks: int = parameter(
+        1, "Ticks a phase", "How long each clock input stays on.", within=(1, 100), paper=None
+    )
+    caution: float = parameter(
+        0.0, "Caution",
+        "Score given up to avoid an action, in proportion to how often and how soon this tick's "
+        "rollouts lost after it.",
+        within=(0, 1000),
+    )  # fmt: skip
     max_links: int = parameter(
         128, "Link capacity",
         "The most links in a genome. A full genome drops a disabled link to make room, and "
@@ -151,11 +183,18 @@ class RhneatSettings(Section):
         return self.threshold, *genes, self.weight_coefficient, False
 
     @property
-    def rates(self) -> tuple[float, float, float, float, float, float, float]:
+    def rates(self) -> tuple[float, float, float, float, float, float, float, float]:
         """These settings as the mutation kernel takes them."""
         weights = self.shift_weight, self.replace_weight
         sizes = self.shift_strength, self.weight_range
-        return self.add_link, self.add_node, *weights, self.toggle_link, *sizes
+        return (
+            self.add_link,
+            self.add_node,
+            *weights,
+            self.toggle_link,
+            *sizes,
+            float(self.mutation_rounds),
+        )
 
 
 class RheaSettings(Section):

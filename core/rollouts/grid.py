@@ -9,7 +9,9 @@ from core.kernels import kernel
 from core.neat.network import LOGISTIC, Network, new_network, propagate, strongest, wire
 from core.neat.pool import Pool, new_pool
 from core.rollouts.model import ForwardModel
+from core.rollouts.novelty import leave_trail, novelty_of
 from core.rollouts.records import WIN_VALUE, Rollouts
+from core.sensors.clock import Clock, clock_names, tell_time
 from core.sensors.objects import ObjectSensor, sense
 from core.streams import bits
 
@@ -20,10 +22,26 @@ class GridModel(ForwardModel):
     def __init__(self, game: GridGame, sensor: ObjectSensor, stream: np.ndarray) -> None:
         super().__init__(stream)
         self.action_count = len(game.actions)
-        self.inputs = sensor.read()
+        self.clock: Clock = (0, 1)
+        self.trail = np.zeros((game.height // game.block, game.width // game.block))
         self._game, self._sensor = game, sensor
         self._copy = np.empty_like(game.state)
         self._use(new_pool(0, 0, 0))
+
+    def look(self) -> tuple[str, ...]:
+        """Read the real game into `inputs`, and return their names."""
+        names, self.inputs, self._now = self._sensor.names, self._sensor.read(), self._game.ticks
+        if self.clock[0]:
+            self.inputs = np.concatenate([self.inputs, np.empty(self.clock[0])])
+            tell_time(self.clock, self._now, self.inputs, len(self.inputs))
+            names += clock_names(self.clock)
+        return names
+
+    def mark_place(self) -> None:
+        """Leave the avatar's trail, if novelty counts."""
+        if self.novelty:
+            game = self._game
+            leave_trail(self.trail, game.block, *avatar_place(game.rules, game.state))
 
     def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
         if pool is not self._pool:
@@ -36,12 +54,12 @@ class GridModel(ForwardModel):
     ) -> int:
         row, self.calls_left = roll_out(
             (self._game.rules, self._game.state, self._copy, self._sensor.plan),
-            (self._pool, self._network, self._values),
+            (self._pool, self._network, self._values, self.clock, self._now),
             plans,
             first,
             stop,
             (fitness, rollouts.lengths, rollouts.actions, rollouts.paths),
-            self.discount,
+            (self.discount, self.novelty, self.trail, self._game.block),
             self.calls_left,
             self.stream,
         )
@@ -63,12 +81,12 @@ def _heuristic(state: np.ndarray) -> float:
 @kernel(_nrt=False)
 def roll_out(
     game: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
-    brains: tuple[Pool, Network, np.ndarray],
+    brains: tuple[Pool, Network, np.ndarray, Clock, int],
     plans: np.ndarray,
     first: int,
     stop: int,
     batch: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
-    discount: float,
+    reward: tuple[float, float, np.ndarray, int],
     calls: int,
     stream: np.ndarray,
 ) -> tuple[int, int]:
@@ -77,7 +95,8 @@ def roll_out(
     One kernel serves both, because each caller of `advance` compiles the whole engine again.
     """
     rules, real, state, sensor = game
-    pool, network, values = brains
+    pool, network, values, clock, now = brains
+    discount, novelty, trail, block = reward
     fitness, lengths, actions, paths = batch
     length = actions.shape[1]
     for row in range(first, stop):
@@ -92,6 +111,7 @@ def roll_out(
         while step < length and outcome_of(state) == RUNNING:
             if len(plans) == 0:
                 sense(rules, state, sensor, values)
+                tell_time(clock, now + step, values, np.int64(pool[0][row].inputs))
                 propagate(network, values, values, np.int64(LOGISTIC))
                 action = strongest(values, pool[0][row].inputs, pool[0][row].outputs)
             else:
@@ -103,6 +123,8 @@ def roll_out(
             total += weight * _heuristic(state)
             weight *= discount
         fitness[row] = _heuristic(state) if discount < 0 else total
+        if novelty:
+            fitness[row] += novelty * novelty_of(trail, block, paths, row, step)
         lengths[row] = step
         calls -= step
     return stop, calls

@@ -18,6 +18,7 @@ class ForwardModel(ABC):
         self.stream = stream
         self.length = 1  # of a rollout
         self.discount = -1.0  # of each tick's value; negative counts only the last state
+        self.novelty = 0.0  # the most that a rollout earns for going somewhere new
         self.calls_left = 0  # no rollout starts unless it can finish within these
 
     @property

@@ -83,6 +83,7 @@ class PlanningRun(Run):
         planner = self.settings.planner
         self._planner.settings = getattr(self.settings, self.settings.run.agent, None)
         self._model.length = planner.rollout_length
+        self._model.novelty = planner.novelty
         discounts = {"last": -1.0, "accumulated": 1.0, "discounted": planner.discount}
         self._model.discount = discounts[planner.reward]
 
@@ -100,15 +101,23 @@ class PlanningRun(Run):
         self._game.reset(seed)
         self._sensor.reset()
         self._sensor.refresh()
+        self._model.trail.fill(0)
+        self._set_clock()
         self._begin_tick(episode, seed)
         self._planner.restart()
         self._population: Generation | None = None
         self._events: tuple[str, ...] = ()
         self._end_reported = False
 
+    def _set_clock(self) -> bool:
+        """Returns whether the number of inputs changed."""
+        rhneat, before = self.settings.rhneat, self._model.clock
+        if isinstance(self._planner, Rhneat):
+            self._model.clock = rhneat.clock_phases, rhneat.clock_ticks
+        return self._model.clock[0] != before[0]
+
     def _begin_tick(self, episode: int, seed: int) -> None:
-        game, names, inputs = self._game, self._sensor.names, self._sensor.read()
-        self._model.inputs = inputs
+        game, names, inputs = self._game, self._model.look(), self._model.inputs
         self.scene = Scene(
             episode, seed, game.ticks, game.score, game.outcome, game.frame(), names, inputs
         )
@@ -144,9 +153,12 @@ class PlanningRun(Run):
             self._population = None  # its rollouts start from an earlier scene
         decision = replace(decision, model_calls=self._calls, seconds=self._seconds)
         moment = self._moment(self.generation, edits, decision=decision)
+        self._model.mark_place()
         self._game.step(decision.action)
         self.tick += 1
-        inputs_changed = self._game.outcome == RUNNING and self._sensor.refresh()
+        inputs_changed = (
+            self._game.outcome == RUNNING and self._sensor.refresh() | self._set_clock()
+        )
         self._begin_tick(self.scene.episode, self.scene.seed)
         if inputs_changed and isinstance(self._planner, Rhneat):
             self._planner.restart()
@@ -180,6 +192,8 @@ class PlanningRun(Run):
             "events": list(self._events),
             "game": self._game.snapshot(),
             "sensor": self._sensor.plan.copy(),
+            "clock": list(self._model.clock),
+            "trail": self._model.trail.copy(),
             "planner": self._planner.state(),
             "planner_stream": self._planner.stream.copy(),
             "copies_stream": self._model.stream.copy(),
@@ -189,6 +203,7 @@ class PlanningRun(Run):
         self._configure()
         self._game.restore(state["game"])
         self._sensor.plan = state["sensor"].copy()
+        self._model.clock, self._model.trail[:] = tuple(state["clock"]), state["trail"]
         self._begin_tick(state["episode"], state["seed"])
         self._planner.restore(state["planner"])
         self._planner.stream[:] = state["planner_stream"]
