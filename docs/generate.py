@@ -1,0 +1,42 @@
+"""Writes parameters.md from the parameters' declarations: `uv run python docs/generate.py`."""
+
+from pathlib import Path
+
+from core.parameters import Parameter, Value
+from core.runs.settings import SECTIONS
+
+INTRODUCTION = """\
+# Parameters
+
+The same keys serve the Parameters panel, `--set section.key=value` and
+[settings files](commands.md#settings). A change during a run applies at the next generation, unless
+it is marked *restart*. "Paper" is empty where the papers have no such parameter.
+
+This page is written by `uv run python docs/generate.py`.
+"""
+
+
+def _shown(value: Value | None) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _row(each: Parameter) -> str:
+    key = f"`{each.key.split('.')[1]}`" + (f" ({each.symbol})" if each.symbol else "")
+    allowed = each.allowed.removeprefix("a number from ").removeprefix("a whole number from ")
+    meaning = each.meaning + (" *Restart.*" if each.restart else "")
+    return f"| {key} | {_shown(each.default)} | {_shown(each.paper)} | {allowed} | {meaning} |"
+
+
+def page() -> str:
+    lines = [INTRODUCTION]
+    for name, section in SECTIONS.items():
+        lines += [f"## `[{name}]` {(section.__doc__ or '').splitlines()[0]}", ""]
+        lines += ["| Key | Default | Paper | Allowed | Meaning |", "|---|---|---|---|---|"]
+        lines += [*map(_row, section.parameters(name)), ""]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("parameters.md").write_text(page(), "utf-8")
