@@ -129,7 +129,10 @@ def _by_game(summary: Summary) -> str:
     side = min(group / (len(rows) + 1), 40)
     longest = max(len(_short(title)) for title in summary.titles.values())
     slanted = _LETTER * longest > group
-    for place, (game, title) in enumerate(summary.titles.items()):
+    # From the hardest game to the easiest, as in the paper.
+    order = sorted(summary.titles, key=lambda at: sum(_bar(summary, n, at)[0].value for n in rows))
+    for place, game in enumerate(order):
+        title = summary.titles[game]
         centre, base = left + group * (place + 0.5), y(0) + 16
         if slanted:
             turn = f"rotate(-45 {centre:.1f} {base - 4:.1f})"

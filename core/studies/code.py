@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import threading
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -16,6 +17,7 @@ _NEVER = ("core.studies.code", "core.studies.result", "core.games.catalogue", "c
 _PICTURES = ("core.games.vgdl.look", "core.games.vgdl.art", "core.games.vgdl.draw")
 _TRAINING = ("core.training", "core.runs.training")
 _PLANNING = ("core.planners", "core.runs.planning")
+_PARSING = threading.Lock()  # Python 3.11's parser fails when two threads are in it
 
 
 @cache
@@ -60,7 +62,8 @@ def _file(module: str) -> Path:
 @cache
 def _module(name: str) -> tuple[str, set[str]]:
     """A module's code without comments, docstrings or layout, and what it imports from `core`."""
-    tree, imported = ast.parse(_file(name).read_bytes()), set()
+    with _PARSING:
+        tree, imported = ast.parse(_file(name).read_bytes()), set()
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom):
             imported |= {str(node.module), *(f"{node.module}.{each.name}" for each in node.names)}

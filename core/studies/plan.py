@@ -38,7 +38,7 @@ class Cell:
 
     @property
     def values(self) -> dict[str, Value]:
-        return _bearing(self.settings)
+        return bearing(self.settings)
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _levels(game: str, asked: tuple[str, ...]) -> list[Level]:
     return list(levels.values())
 
 
-def _bearing(settings: Settings) -> dict[str, Value]:
+def bearing(settings: Settings) -> dict[str, Value]:
     """The agent, and the values that can change what it does."""
     tables = settings.model_dump(include=set(settings.sections()))
     values = {f"{name}.{key}": table[key] for name, table in tables.items() for key in table}
@@ -122,6 +122,6 @@ def _bearing(settings: Settings) -> dict[str, Value]:
 
 
 def _cell(variant: Variant, level: Level, settings: Settings) -> Cell:
-    facts = [level.game.lower(), level.name, level.files, _bearing(settings)]
+    facts = [level.game.lower(), level.name, level.files, bearing(settings)]
     key = hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]
     return Cell(variant, level, settings, key, fingerprint(variant.agent))

@@ -1,6 +1,7 @@
 """One play, in a worker. A job holds all that it needs, so workers share no disk."""
 
 import math
+from contextlib import closing
 from time import thread_time
 
 from core.runs.records import Setup
@@ -32,7 +33,7 @@ def _train(settings: Settings) -> Result:
     from core.training.agent_file import write_agent
 
     curve: list[tuple[int, float]] = []
-    with TrainingRun(settings, workers=0, films=False) as run:
+    with closing(TrainingRun(settings, workers=0, films=False)) as run:
         started = thread_time()
         while not run.finished:
             moment = run.step()

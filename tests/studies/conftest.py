@@ -1,3 +1,5 @@
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -7,6 +9,7 @@ from core.studies.file import load_study
 from core.studies.plan import Plan
 from core.studies.runner import Runner
 from core.studies.store import Store
+from workbench.cli import main
 
 RULES = """\
 BasicGame square_size=10
@@ -97,3 +100,25 @@ def run():
         return played
 
     return run
+
+
+@pytest.fixture
+def neatbench(monkeypatch, capsys):
+    def neatbench(*arguments):
+        monkeypatch.setattr(sys, "argv", ["neatbench", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capsys.readouterr()
+
+    return neatbench
+
+
+@pytest.fixture
+def wait_for():
+    def wait_for(condition, seconds=300):
+        end = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < end, "waited in vain"
+            time.sleep(0.05)
+
+    return wait_for

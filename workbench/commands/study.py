@@ -1,7 +1,7 @@
 """`neatbench study`: many runs, and a report on them."""
 
 import sys
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import NeatbenchError
+from workbench.commands.cluster import ClusterAddress, connect
 from workbench.commands.options import (
     Config,
     Json,
@@ -22,18 +22,18 @@ from workbench.commands.options import (
 )
 
 if TYPE_CHECKING:
+    from core.rollouts.workers import Workers as Pool
+    from core.studies.cluster import Cluster
     from core.studies.plan import Plan
     from core.studies.store import Store
     from core.studies.summary import Summary
 
 _LOG_SECONDS = 30
 Names = list[str] | None
-ClusterAddress = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-]
 
 
 def study(
+    context: typer.Context,
     name: Annotated[
         str | None,
         typer.Argument(metavar="NAME|FILE", help="A study. With none, list the bundled ones."),
@@ -69,8 +69,8 @@ def study(
     if name is None:
         _list(as_json)
         return
-    if cluster is not None and workers is not None:
-        raise NeatbenchError("Give --workers or --cluster, not both.")
+    from core.rollouts.workers import Workers as Pool
+    from core.rollouts.workers import core_count
     from core.studies.file import load_study
     from core.studies.plan import Plan
     from core.studies.report import write_report
@@ -90,7 +90,8 @@ def study(
     with closing(Store(out or default_folder())) as store:
         try:
             if not report:
-                _run(plan, store, workers, cluster, hours)
+                executor = connect(context, cluster, workers) or Pool(workers or core_count())
+                _run(plan, store, executor, hours)
         except KeyboardInterrupt:
             interrupted = True
         summary = Summary(plan, store)
@@ -116,35 +117,25 @@ def _list(as_json: bool) -> None:
         print("\n".join(f"{name:8} {title}" for name, title in bundled().items()))
 
 
-def _run(
-    plan: "Plan", store: "Store", count: int | None, address: str | None, hours: float | None
-) -> None:
-    from core.rollouts import workers
+def _run(plan: "Plan", store: "Store", executor: "Cluster | Pool", hours: float | None) -> None:
     from core.runs.warm_up import is_warm, warm_up
-    from core.studies.cluster import Cluster
     from core.studies.runner import Runner
 
-    with ExitStack() as stack:
-        executor: Cluster | workers.Workers
-        if address is None:
-            executor = workers.Workers(count or workers.core_count())
-        else:
-            executor = Cluster(address)
-        runner = Runner(plan, store, stack.enter_context(closing(executor)))
-        for notice in runner.notices:
-            print(notice, file=sys.stderr)
-        if runner.finished:
-            return
-        bar = stack.enter_context(progress_bar())
+    runner = Runner(plan, store, executor)
+    for notice in runner.notices:
+        print(notice, file=sys.stderr)
+    if runner.finished:
+        return
+    with closing(executor), progress_bar() as bar:
         bar.columns = bar.columns[:3]  # the runner knows the time left better
         task = bar.add_task("Starting", total=plan.total, completed=runner.done)
         settings = next(plan.plays()).settings
-        if address is None and not is_warm(settings):  # once here, not in every worker
+        if not is_warm(settings):  # once here, not in every worker
             warm_up(settings, lambda _, text: bar.update(task, description=text))
         started = logged = monotonic()
         while not runner.finished and (hours is None or monotonic() - started < 3600 * hours):
             runner.step(executor.count)
-            status = runner.status if executor.count else "Waiting for workers"
+            status = runner.status + ("" if executor.count else "; waiting for workers")
             bar.update(task, description=status, completed=runner.done)
             if not bar.console.is_terminal and monotonic() - logged > _LOG_SECONDS:
                 print(status, file=sys.stderr, flush=True)
@@ -169,6 +160,6 @@ def _print_table(summary: "Summary") -> None:
             ours = figures.score if training else figures.win_percent
             theirs = published.score if training else published.win_percent
             cells = [name, *([summary.titles[game]] if game else []), f"{figures.plays:,}"]
-            cells += [number(ours and ours.value), interval(ours), number(theirs)]
+            cells += [number(ours.value if ours else None), interval(ours), number(theirs)]
             table.add_row(*map(Text, cells))
     Console().print(table)

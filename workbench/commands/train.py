@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -21,6 +22,7 @@ from core.runs.records import Moment, Progress
 from core.runs.settings import PLANNERS, TRAINERS, Settings
 from core.runs.start import start
 from core.runs.warm_up import is_warm, warm_up
+from workbench.commands.cluster import ClusterAddress, connect
 from workbench.commands.options import (
     Config,
     Json,
@@ -42,6 +44,7 @@ _LINE_SECONDS = 10  # between lines of progress, where a log takes the place of 
 
 
 def train(
+    context: typer.Context,
     game: Annotated[
         str | None, typer.Argument(help="ALE/Seaquest-v5, another Gymnasium id, or xor.")
     ] = None,
@@ -55,6 +58,7 @@ def train(
         float | None, typer.Option(metavar="H", help="Stop after this long; --resume goes on.")
     ] = None,
     workers: Workers = None,
+    cluster: ClusterAddress = None,
     record: Annotated[
         Path | None,
         typer.Option(metavar="SESSION", help="Record here. [default: the sessions folder]"),
@@ -82,16 +86,17 @@ def train(
         raise NeatbenchError(f"--hours must be above 0, not {hours:g}.")
     if out is not None:
         _check_writable(out, [record, resume])
-    workers, more = workers or core_count(), {"generations": generations, "tune": tune}
+    players = connect(context, cluster, workers) or workers or core_count()
+    more = {"generations": generations, "tune": tune}
     given = {f"training.{key}": value for key, value in more.items() if value is not None}
 
     run: Any
     if resume is None:
         settings = settings_from(game, seed, preset, config, set_, more=dict(given))
-        run = start(_trainable(settings), workers=workers)
+        run = start(_trainable(settings), workers=players)
         recorder = Recorder(run, record)
     else:
-        run, recorder = _resume(resume, record, workers, game, seed, preset, config, set_, given)
+        run, recorder = _resume(resume, record, players, game, seed, preset, config, set_, given)
     began = time.monotonic()
     try:
         with _interruptions() as signals, run, recorder:
@@ -130,7 +135,7 @@ def _trainable(settings: Settings) -> Settings:
 def _resume(
     path: Path,
     record: Path | None,
-    workers: int,
+    workers: int | Executor,
     game: str | None,
     seed: int | None,
     preset: str | None,

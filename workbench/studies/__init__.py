@@ -1,0 +1,1 @@
+"""Private. The window in which a study is set up and watched."""

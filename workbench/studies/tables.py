@@ -1,0 +1,93 @@
+"""A study's two tables: its variants, and each of its plays."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
+
+from core.studies.plan import Plan, Play
+from core.studies.report import interval, number
+from core.studies.result import Result
+from core.studies.statistics import Estimate
+from core.studies.summary import Summary
+from workbench.theme import current_theme
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_PLACE = ("Game", "Level", "Seed")
+
+
+class VariantsModel(QStandardItemModel):
+    def show(self, summary: Summary) -> None:
+        first, training = summary.names[0], summary.study.training
+        heads = ["Variant", "Plays", *([] if training else ["Win rate (%)"]), "Mean score"]
+        self.setHorizontalHeaderLabels(heads + ["Against the first"] * bool(summary.rivals))
+        for row, name in enumerate(summary.names):
+            figures = summary.figures[name, None]
+            texts = [name, f"{figures.plays:,}"]
+            texts += [] if training else [_spread(figures.win_percent)]
+            texts += [_spread(figures.score)]
+            if name != first and (paired := summary.paired[name, first, None]).pairs:
+                sign = paired.score_sign if training else paired.win_sign
+                words = (
+                    ("scores higher", "scores lower") if training else ("wins more", "wins less")
+                )
+                gap = _spread(paired.score if training else paired.win_points, "+")
+                texts.append(f"{gap}: {('no detectable difference', *words)[sign]}")
+            for column, text in enumerate(texts):
+                self.setItem(row, column, QStandardItem(text))
+
+
+def _spread(estimate: Estimate | None, sign: str = "-") -> str:
+    within = interval(estimate, 1, sign)
+    return number(estimate.value if estimate else None, 1, sign) + (within and f"  ({within})")
+
+
+class PlaysModel(QAbstractTableModel):
+    """A row for each level and seed, in the order of play, and a column for each variant."""
+
+    def __init__(self, plan: Plan, parent: QObject) -> None:
+        super().__init__(parent)
+        self._study, self._cells = plan.study, list(plan.cells.values())
+        self._results: dict[tuple[str, int], Result] = {}
+
+    def add(self, results: list[tuple[Play, Result]]) -> None:
+        self._results |= {(play.cell.key, play.repeat): result for play, result in results}
+        last = self.index(self.rowCount() - 1, self.columnCount() - 1)
+        self.dataChanged.emit(self.index(0, len(_PLACE)), last)
+
+    def play(self, index: Index) -> Play:
+        """A cell's play. The first columns stand for the first variant's."""
+        repeat, level = divmod(index.row(), len(self._cells))
+        cell = self._cells[level][max(index.column() - len(_PLACE), 0)]
+        return Play(cell, self._study.seeds[repeat])
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._cells) * self._study.repeats
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(_PLACE) + len(self._study.variants)
+
+    def headerData(self, at: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return [*_PLACE, *(variant.name for variant in self._study.variants)][at]
+        return None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in (Role.DisplayRole, Role.ForegroundRole):
+            return None
+        play, theme = self.play(index), current_theme()
+        if index.column() < len(_PLACE):
+            level = play.cell.level
+            text, ink = (level.title, level.name, str(play.seed))[index.column()], theme.muted
+        elif (result := self._results.get((play.cell.key, play.repeat))) is None:
+            text, ink = "·", theme.faint
+        elif result.win is None:
+            text, ink = f"Score {result.score:,.6g}", theme.text
+        else:
+            text = (
+                f"{'Won' if result.win else 'Lost'}, score {result.score:g}, {result.ticks} ticks"
+            )
+            ink = theme.good if result.win else theme.text
+        return text if role == Role.DisplayRole else QColor(ink)

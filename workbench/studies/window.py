@@ -1,0 +1,276 @@
+"""Set up a study, watch its tables fill, and pick a play to watch again."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QModelIndex, Qt, QUrl, Signal
+from PySide6.QtGui import QCloseEvent, QDesktopServices
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QHBoxLayout,
+    QHeaderView,
+    QLabel,
+    QMenu,
+    QProgressBar,
+    QPushButton,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.errors import NeatbenchError
+from core.runs.settings import Settings
+from core.studies.file import bundled, load_study, to_toml
+from core.studies.plan import Plan, Play
+from core.studies.result import Result
+from core.studies.store import default_folder
+from core.studies.study import Study
+from core.studies.summary import Summary
+from workbench.studies.form import StudyForm, study_of
+from workbench.studies.tables import PlaysModel, VariantsModel
+from workbench.studies.thread import StudyThread
+
+_BEFORE = "Press Start, and each play appears here as it ends."
+_AFTER = "Double-click a play to watch it in the main window. Brackets hold 95% intervals."
+
+
+class StudyWindow(QWidget):
+    play_asked = Signal(object)  # the Settings of a run that repeats a play
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle("Study")
+        self.resize(940, 620)
+        self._thread: StudyThread | None = None
+        self._plays: PlaysModel | None = None
+        self._variants = VariantsModel(self)
+        self._report: Path | None = None
+        self._report_asked = False
+
+        self.heading, self.problem = _label("heading"), _label("error")
+        self.hint, self.status = _label("muted"), _label("muted")
+        self.status.setWordWrap(False)
+        self.form = StudyForm()
+        self.variants, self.plays = _table(), _table()
+        self.variants.setModel(self._variants)
+        self.variants.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.plays.activated.connect(self._replay)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumHeight(8)
+        self.start_button = _button("Start", "Results are kept, so Start goes on where Stop ended.")
+        self.start_button.setDefault(True)
+        self.start_button.clicked.connect(lambda: self.stop() if self._thread else self.start())
+        self.report_button = _button("Open report", "Tables and charts so far, in your browser.")
+        self.report_button.clicked.connect(self._open_report)
+        self.save_button = _button("Save as…", "A file for `neatbench study`, or for a cluster.")
+        self.save_button.clicked.connect(self._save)
+        self.other_button = _button("Other studies", "A bundled study, or one from a file.")
+        self.other_button.setMenu(self._other_studies())
+        self._lay_out()
+        self._reset(None)
+
+    def propose(self, settings: Settings) -> None:
+        """Offer a study of these settings."""
+        self._offer(partial(study_of, {f"{settings.run.agent} as set now": settings}))
+
+    def propose_comparison(self, sides: Mapping[str, Settings]) -> None:
+        """Offer to repeat each side, by its name, over 20 seeds."""
+        is_offered = self._offer(partial(study_of, sides))
+        if is_offered and len({(each.run.game, each.run.level) for each in sides.values()}) > 1:
+            self._complain("The sides differ in game or level. Both will play the first side's.")
+
+    def start(self) -> None:
+        try:
+            study = self.form.study()
+        except NeatbenchError as error:
+            self._complain(str(error))
+            return
+        self._reset(study)
+        self._thread = thread = StudyThread(
+            study, default_folder(), self.form.workers.value(), self
+        )
+        thread.planned.connect(self._show_plan)
+        thread.arrived.connect(self._show_results)
+        thread.summed.connect(self._show_summary)
+        thread.reported.connect(self._take_report)
+        thread.failed.connect(self._complain)
+        thread.finished.connect(self._end)
+        self.status.setText("Starting")
+        self._show_running(True)
+        thread.start()
+
+    def stop(self) -> None:
+        if self._thread is not None:
+            self._thread.requestInterruption()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._thread is not None:
+            self.stop()
+            self._thread.wait()
+        super().closeEvent(event)
+
+    def _lay_out(self) -> None:
+        buttons = QHBoxLayout()
+        for button in (self.other_button, self.save_button):
+            buttons.addWidget(button)
+        buttons.addStretch()
+        for widget in (self.status, self.report_button, self.start_button):
+            buttons.addWidget(widget)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(16, 14, 16, 14)
+        column.setSpacing(10)
+        for part in (self.heading, self.form, self.problem, self.variants, self.hint):
+            column.addWidget(part)
+        column.addWidget(self.plays, 1)
+        column.addWidget(self.progress)
+        column.addLayout(buttons)
+
+    def _other_studies(self) -> QMenu:
+        menu = QMenu(self)
+        for name, title in bundled().items():
+            menu.addAction(title, partial(self._offer, partial(load_study, name)))
+        menu.addSeparator()
+        menu.addAction("From a file…", self._load)
+        return menu
+
+    def _load(self) -> None:
+        file, _ = QFileDialog.getOpenFileName(self, "Open a study", "", "Studies (*.toml)")
+        if file:
+            self._offer(partial(load_study, Path(file)))
+
+    def _save(self) -> None:
+        file, _ = QFileDialog.getSaveFileName(self, "Save", "study.toml", "Studies (*.toml)")
+        try:
+            if file:
+                Path(file).write_text(to_toml(self.form.study()), "utf-8")
+        except OSError as error:
+            self._complain(f"Cannot write {file}: {error.strerror}.")
+        except NeatbenchError as error:
+            self._complain(str(error))
+
+    def _offer(self, make: Callable[[], Study]) -> bool:
+        if self._thread is not None:
+            self._complain("This study is still running. Stop it to set up another.")
+            return False
+        try:
+            study = make()
+            self.form.offer(study)
+        except NeatbenchError as error:
+            self._reset(None)
+            self._complain(str(error))
+            return False
+        self._reset(study)
+        return True
+
+    def _reset(self, study: Study | None) -> None:
+        self.heading.setText(study.title if study else "No study is set up")
+        self.hint.setText(_BEFORE if study else "")
+        self.status.clear()
+        self.problem.hide()
+        self.variants.hide()
+        self._variants.clear()
+        self.plays.setModel(None)
+        if self._plays is not None:
+            self._plays.deleteLater()
+        self._plays = self._report = None
+        self._report_asked = False
+        self.progress.reset()
+        self.report_button.setEnabled(False)
+        for widget in (self.form, self.start_button, self.save_button):
+            widget.setEnabled(study is not None)
+
+    def _show_running(self, running: bool) -> None:
+        self.start_button.setText("Stop" if running else "Start")
+        self.form.setEnabled(not running)
+        self.other_button.setEnabled(not running)
+
+    def _show_plan(self, plan: Plan) -> None:
+        self._plays = PlaysModel(plan, self)
+        self.plays.setModel(self._plays)
+        header = self.plays.horizontalHeader()
+        for column, width in enumerate((150, 60, 110)):
+            header.resizeSection(column, width)
+        for column in range(3, header.count()):
+            header.resizeSection(column, max(210, header.sectionSizeHint(column)))
+        self.plays.setColumnHidden(1, plan.study.training)
+        self.progress.setRange(0, plan.total)
+        self.hint.setText(_AFTER)
+
+    def _show_results(self, results: list[tuple[Play, Result]]) -> None:
+        assert self._plays is not None
+        self._plays.add(results)
+
+    def _show_summary(self, summary: Summary, status: str) -> None:
+        self._variants.show(summary)
+        table, header = self.variants, self.variants.horizontalHeader()
+        for column in range(header.count() - 1):
+            wanted = max(table.sizeHintForColumn(column), header.sectionSizeHint(column)) + 24
+            header.resizeSection(column, max(wanted, header.sectionSize(column)))  # no jitter
+        rows = min(len(summary.names), 6) * table.verticalHeader().defaultSectionSize()
+        table.setFixedHeight(header.sizeHint().height() + rows + 2 * table.frameWidth() + 10)
+        table.show()
+        self.progress.setValue(summary.done)
+        self.status.setText(status)
+        self.report_button.setEnabled(True)
+
+    def _open_report(self) -> None:
+        self._report_asked = True
+        if self._thread is not None:
+            self._thread.wants_report = True
+        elif self._report is not None:
+            self._take_report(self._report)
+
+    def _take_report(self, report: Path) -> None:
+        self._report = report
+        if self._report_asked and not QDesktopServices.openUrl(QUrl.fromLocalFile(report)):
+            self._complain(f"No browser opened the report. It is at {report}.")
+        self._report_asked = False
+
+    def _end(self) -> None:
+        assert self._thread is not None
+        self._thread.wait()
+        self._thread.deleteLater()
+        self._thread = None
+        self._show_running(False)
+        self.report_button.setEnabled(self._report is not None)
+        if self._report is None:
+            self.status.setText("Failed")
+        elif self._report_asked:
+            self._take_report(self._report)
+
+    def _replay(self, index: QModelIndex) -> None:
+        assert self._plays is not None
+        self.play_asked.emit(self._plays.play(index).settings)
+
+    def _complain(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.show()
+
+
+def _label(role: str) -> QLabel:
+    label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    label.setProperty("role", role)
+    return label
+
+
+def _button(text: str, tip: str) -> QPushButton:
+    button = QPushButton(text)
+    button.setToolTip(tip)
+    return button
+
+
+def _table() -> QTableView:
+    table = QTableView(showGrid=False)
+    table.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+    table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+    table.setWordWrap(False)
+    table.verticalHeader().hide()
+    table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 8)
+    header = table.horizontalHeader()
+    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    header.setHighlightSections(False)
+    header.setStretchLastSection(True)
+    return table
