@@ -15,6 +15,8 @@ COMMANDS = (
     "play",
     "train",
     "evaluate",
+    "export",
+    "info",
     "games",
     "study",
 )  # fmt: skip

@@ -1,12 +1,17 @@
 """`neatbench play`: one play of a game, with no window."""
 
+import sys
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from core.errors import NeatbenchError
 from core.games.contract import LOST, RUNNING, WON
-from core.runs.settings import PLANNERS, TRAINERS
+from core.recording.action_log import ActionLog, Result, read_log
+from core.runs.records import Edit
+from core.runs.settings import PLANNERS, TRAINERS, Settings
 from core.runs.start import start
 from core.runs.tally import Tally
 from core.runs.warm_up import is_warm, warm_up
@@ -33,6 +38,12 @@ def play(
     ticks: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Stop after this many ticks.")
     ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="SESSION", help="Record the play in this new file.")
+    ] = None,
+    actions: Annotated[
+        Path | None, typer.Option(metavar="LOG", help="Replay a GVGAI action log, with its seed.")
+    ] = None,
     seed: Seed = None,
     preset: Preset = None,
     config: Config = None,
@@ -40,7 +51,11 @@ def play(
     as_json: Json = False,
 ) -> None:
     """Play a game with a planner or a trained agent."""
+    from core.recording.recorder import Recorder
+
     settings = settings_from(game, seed, preset, config, set_, level=level, agent=agent)
+    if log := actions and read_log(actions):
+        settings = _replaying(log, settings, agent, seed)
     if settings.run.agent in TRAINERS:
         raise NeatbenchError(
             f"Playing {game} takes a planner on a grid game, or a trained agent: "
@@ -53,17 +68,33 @@ def play(
     tally = Tally()
     with progress_bar() as bar:
         task = bar.add_task("Starting", total=None)
-        with start(settings) as run:
-            if settings.run.agent in PLANNERS and not is_warm(settings):  # not a decision's time
+        with start(settings) as run, Recorder(run, record) if record else nullcontext() as recorder:
+            if log:
+                script = enumerate(log.indices(run.setup.actions))
+                run.replay(Edit(tick, 0, "action", action) for tick, action in script)
+            elif settings.run.agent in PLANNERS and not is_warm(settings):  # not a decision's time
                 warm_up(settings, lambda _, text: bar.update(task, description=text))
-            while not run.finished and tally.ticks != ticks:
+            stops = ticks, len(log.actions) if log else None
+            # An episode's end is one more step, which a limit on ticks does not cut off.
+            while not run.finished and (
+                tally.ticks not in stops or tally.outcome != run.scene.outcome
+            ):
                 tally.add(moment := run.step())
+                if recorder:
+                    recorder.add(moment)
                 if moment.decision is not None:
                     text = f"{run.setup.title}: tick {tally.ticks}, score {tally.score:g}"
                     bar.update(task, description=text, completed=tally.ticks, total=ticks)
             if not run.finished:
                 tally.outcome, tally.score = run.scene.outcome, run.scene.score
 
+    played = Result.of(tally.win, tally.score, tally.ticks)
+    if log and log.result not in (None, played) and (ticks is None or ticks >= len(log.actions)):
+        print(
+            f"neatbench: {actions} ends with {log.result}, but its replay with {played}. "
+            "Was it made on another game or level?",
+            file=sys.stderr,
+        )
     if as_json:
         names = "win", "score", "ticks", "model_calls", "decision_seconds"
         print_json({name: getattr(tally, name) for name in names})
@@ -74,3 +105,14 @@ def play(
             f"({tally.model_calls:,} model calls, "
             f"{1000 * tally.decision_seconds / max(tally.ticks, 1):.2f} ms a decision)."
         )
+
+
+def _replaying(log: ActionLog, settings: Settings, agent: str | None, seed: int | None) -> Settings:
+    if agent is not None:
+        raise NeatbenchError("Give --actions or --agent, not both.")
+    if settings.run.agent not in PLANNERS:
+        raise NeatbenchError(f"An action log is for a grid game, and {settings.run.game} is none.")
+    if log.seed is not None and seed is not None and (seed - log.seed) % 2**32:
+        raise NeatbenchError(f"The log's seed is {log.seed}; leave out --seed {seed}.")
+    own = {} if log.seed is None else {"run.seed": log.seed}
+    return settings.changed({"run.agent": "random", "run.episodes": 1, **own})

@@ -1,0 +1,105 @@
+"""`neatbench export`: a recording as a video, a picture, a table, a network or an action log."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from core.errors import NeatbenchError
+from workbench.commands.options import progress_bar
+
+_VIDEO = {"panel", "from", "to", "size", "fps", "show", "hide", "theme", "genome", "compare"}
+_PICTURE = _VIDEO - {"fps"}
+_OPTIONS = {
+    **dict.fromkeys((".mp4", ".gif"), _VIDEO | {"thinking"}),
+    **dict.fromkeys((".png", ".svg"), _PICTURE),
+    ".csv": {"table", "from", "to"},
+    **dict.fromkeys((".json", ".graphml", ".dot"), frozenset({"to", "genome"})),
+    **dict.fromkeys((".txt", ".log"), frozenset({"episode"})),
+}
+
+
+def _number(*names: str, help: str) -> Any:
+    return typer.Option(*names, metavar="N", min=0, max=2**62, help=help)
+
+
+def _word(help: str, metavar: str = "NAME") -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
+def export(
+    session: Annotated[Path, typer.Argument(help="A recording.")],
+    out: Annotated[Path, typer.Argument(help=f"Ends in one of {' '.join(_OPTIONS)}.")],
+    first: Annotated[
+        int | None, _number("--from", help="The first tick; in training, generation.")
+    ] = None,
+    last: Annotated[
+        int | None, _number("--to", help="The last one, and the one a picture or genome is of.")
+    ] = None,
+    table: Annotated[str | None, _word("A CSV's rows: ticks or generations.")] = None,
+    genome: Annotated[int | None, _number(help="A genome's id. [default: the champion]")] = None,
+    episode: Annotated[
+        int | None, _number(help="Of an action log, from 0. [default: last]")
+    ] = None,
+    panel: Annotated[
+        list[str] | None,
+        _word("game, genome, species, fitness, evolution or dashboard; may be repeated."),
+    ] = None,
+    size: Annotated[str | None, _word("In pixels.", "WIDTHxHEIGHT")] = None,
+    fps: Annotated[float | None, _word("A video's frames a second.", "N")] = None,
+    show: Annotated[list[str] | None, _word("An overlay to draw; may be repeated.")] = None,
+    hide: Annotated[list[str] | None, _word("An overlay to leave out; may be repeated.")] = None,
+    theme: Annotated[str | None, _word("dark, light or print.")] = None,
+    thinking: Annotated[
+        bool, typer.Option("--thinking", help="A frame for each generation inside a tick.")
+    ] = False,
+    compare: Annotated[Path | None, _word("Overlay this recording's curves.", "SESSION")] = None,
+) -> None:
+    """Export a recording. The format follows OUT's suffix."""
+    from core.recording.exports import DATA_SUFFIXES, export_data
+    from core.recording.reader import Recording
+
+    given = {
+        "from": first, "to": last, "table": table, "genome": genome, "episode": episode,
+        "panel": panel or None, "size": size, "fps": fps, "show": show or None,
+        "hide": hide or None, "theme": theme, "thinking": thinking or None, "compare": compare,
+    }  # fmt: skip
+    with ExitStack() as opened:
+        recording = opened.enter_context(Recording(session))
+        suffix = _checked_suffix(out, {name for name, value in given.items() if value is not None})
+        if suffix in DATA_SUFFIXES:
+            stop = None if last is None else last + 1
+            index = -1 if last is None or suffix == ".csv" else _index(recording, last)
+            export_data(
+                recording, out, table=table, first=first or 0, stop=stop, index=index,
+                genome=genome, episode=episode,
+            )  # fmt: skip
+        else:
+            from workbench.export.media import export_media
+
+            other = opened.enter_context(Recording(compare)) if compare else None
+            bar = opened.enter_context(progress_bar())
+            task = bar.add_task(f"Drawing {out.name}", total=1)
+            export_media(
+                recording, out, panels=panel or (), first=first, last=last, size=size, fps=fps,
+                show=show or (), hide=hide or (), theme=theme, genome=genome, thinking=thinking,
+                other=other, progress=lambda fraction: bar.update(task, completed=fraction),
+            )  # fmt: skip
+    print(f"Wrote {out}.")
+
+
+def _checked_suffix(out: Path, given: set[str]) -> str:
+    if (suffix := out.suffix.lower()) not in _OPTIONS:
+        raise NeatbenchError(f"{out}: the name must end in one of {' '.join(_OPTIONS)}.")
+    if idle := sorted(given - _OPTIONS[suffix]):
+        raise NeatbenchError(f"--{idle[0]} does not apply to a {suffix} file.")
+    return suffix
+
+
+def _index(recording: Any, when: int) -> int:
+    is_training = recording.setup.training
+    unit, end = ("generation", recording.generations) if is_training else ("tick", recording.ticks)
+    if when >= end:
+        raise NeatbenchError(f"{recording.path} ends before {unit} {when}: it has {end:,}.")
+    return recording.at_generation(when) if is_training else recording.at_tick(when)
