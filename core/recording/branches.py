@@ -11,6 +11,7 @@ from core.recording.database import is_claimed
 from core.recording.plain import unpack
 from core.recording.reader import Recording, is_sample
 from core.recording.recorder import Recorder, Stem
+from core.rollouts.agent import Agent
 from core.runs.run import Run
 from core.runs.settings import PARAMETERS, Settings
 from core.runs.start import start
@@ -53,6 +54,17 @@ def resume(
             run.replay(recording.edits(moments))
             _change(run, changes or {})
             return run, Recorder(run, path, stem=Stem(recording, moments, in_place=True))
+
+
+def champion(recording: Recording, at: int | None = None) -> Agent:
+    """Training's champion once `at` generations had finished; by default, the last one."""
+    if not recording.setup.training:
+        raise NeatbenchError(f"{recording.path} is a play, and only training has a champion.")
+    run: Any
+    with _wound(recording, _end(recording) if at is None else at, 0) as (run, _), run:
+        if run.agent is None:
+            raise NeatbenchError(f"{recording.path} has no champion before its first generation.")
+        return run.agent
 
 
 def _end(recording: Recording) -> int:

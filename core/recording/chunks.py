@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from core.rollouts.records import Scene
 from core.runs.records import Moment
 
 # These outlast many chunks, so a later chunk only names the moment that first showed them.
-LASTING = ("population", "episode")
+LASTING = ("population", "episode", "genome")  # the last is the decision's
 CLOCK = np.dtype(
     [
         ("ticks", "<i8"),  # finished after this moment
@@ -49,6 +50,18 @@ def clock(moment: Moment) -> tuple[int, int]:
     """How many ticks and generations are finished after a moment."""
     is_bred = moment.scored is not None and moment.scored.stage != "attention"
     return moment.tick + (moment.decision is not None), moment.generation + is_bred
+
+
+def lasting(moment: Moment, name: str) -> Any:
+    if name == "genome":
+        return moment.decision and moment.decision.genome
+    return getattr(moment, name)
+
+
+def with_lasting(moment: Moment, name: str, part: Any) -> Moment:
+    if name == "genome":
+        return replace(moment, decision=moment.decision and replace(moment.decision, genome=part))
+    return replace(moment, **{name: part})
 
 
 def weight(moment: Moment, before: Moment | None) -> int:
@@ -94,9 +107,9 @@ def pack_chunk(first: int, moments: Sequence[Moment], origins: Sequence[Sequence
     moments, earlier = list(moments), {}
     for part, name in enumerate(LASTING):
         count = sum(origin[part] < first for origin in origins)
-        if count and getattr(moments[0], name) is not None:
+        if count and lasting(moments[0], name) is not None:
             earlier[name] = {"from": origins[0][part], "count": count}
-            moments[:count] = [replace(moment, **{name: None}) for moment in moments[:count]]  # type: ignore[arg-type]
+            moments[:count] = [with_lasting(moment, name, None) for moment in moments[:count]]
     writer = Writer(MOMENTS)
     rows = writer.place("moments", moments)
     return pack({"rows": rows, "earlier": earlier, "tables": writer.tables()})

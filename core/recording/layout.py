@@ -50,8 +50,8 @@ def _edits(stored: Any) -> tuple[Edit, ...]:
 
 
 def _is_whole(scored: Generation) -> bool:
-    parts = scored.species, scored.genomes, scored.rollouts and scored.rollouts.lengths
-    sizes = {len(part) for part in parts if part is not None}
+    lengths = scored.rollouts.lengths if scored.rollouts else None
+    sizes = {len(part) for part in (scored.species, scored.genomes, lengths) if part is not None}
     return sizes == {len(scored.fitness)} and 0 <= scored.best < len(scored.fitness)
 
 

@@ -6,7 +6,7 @@ import operator
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -17,7 +17,7 @@ from assets import SAMPLES
 from core.errors import NeatbenchError
 from core.parameters import Value
 from core.recording import overview, tables, timeline
-from core.recording.chunks import TICK, Chunk, Outline, unpack_outline
+from core.recording.chunks import TICK, Chunk, Outline, lasting, unpack_outline, with_lasting
 from core.recording.database import Database, is_claimed
 from core.recording.errors import explained
 from core.recording.layout import unpack_setup
@@ -104,8 +104,8 @@ class Recording:
             chunk = self._chunk(index)
             moment = chunk.moment(index)
             for name, origin in chunk.origins(index).items():
-                part = getattr(self._chunk(origin).moment(origin), name)
-                moment = replace(moment, **{name: part})
+                part = lasting(self._chunk(origin).moment(origin), name)
+                moment = with_lasting(moment, name, part)
             if moment.decision and not 0 <= moment.decision.action < len(self.setup.actions):
                 raise ValueError("it holds an action that its game lacks")
             return moment

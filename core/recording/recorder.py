@@ -105,7 +105,7 @@ class Recorder:
             raise NeatbenchError(f"The recorder of {self.path} is closed.")
         index, before = self._count, self._last
         for part, name in enumerate(chunks.LASTING):
-            if (shown := getattr(moment, name)) is not self._origins[part][0]:
+            if (shown := chunks.lasting(moment, name)) is not self._origins[part][0]:
                 self._origins[part] = shown, index
         entry = _Entry(
             index,

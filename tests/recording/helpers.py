@@ -7,7 +7,24 @@ import numpy as np
 from core import Recorder, resolve, start
 
 PLAY = {"run.game": "starfall", "run.seed": 3, "run.episodes": 0, "planner.calls": 450}
-TRAINING = {"run.game": "xor", "run.seed": 3, "neat.population": 20, "training.generations": 8}
+TRAINING = {"run.game": "xor", "run.seed": 3, "neat.population": 20}
+TRAINING |= {"training.generations": 8, "training.tune": 4, "training.tuning_candidates": 8}
+HYBRID = {"run.game": "ALE/Seaquest-v5", "neat.population": 6, "neat.elites": 1}
+HYBRID |= {"attention.candidates": 4, "training.generations": 3, "training.tune": 1}
+HYBRID |= {"training.tuning_candidates": 4, "training.episodes": 1}
+HYBRID |= {"training.unseen_episodes": 1, "atari.max_steps": 36}
+TEN_EDITS = {  # by step, so that some fall inside a tick
+    5: ("rhneat.add_node", 0.9),
+    18: ("rhneat.threshold", 1.0),
+    43: ("rhneat.population", 14),
+    77: ("planner.rollout_length", 9),
+    122: ("rhneat.speciation", False),
+    160: ("rhneat.speciation", True),
+    201: ("planner.reward", "discounted"),
+    333: ("rhneat.carrying", False),
+    350: ("rhneat.carrying", True),
+    530: ("rhneat.population", 8),
+}
 
 
 def begin(values, **more):

@@ -12,7 +12,7 @@ from workbench.commands.options import progress_bar
 _VIDEO = {"panel", "from", "to", "size", "fps", "show", "hide", "theme", "genome", "compare"}
 _PICTURE = _VIDEO - {"fps"}
 _OPTIONS = {
-    **dict.fromkeys((".mp4", ".gif"), _VIDEO | {"thinking"}),
+    **dict.fromkeys((".mp4", ".gif"), _VIDEO | {"each-generation"}),
     **dict.fromkeys((".png", ".svg"), _PICTURE),
     ".csv": {"table", "from", "to"},
     **dict.fromkeys((".json", ".graphml", ".dot"), frozenset({"to", "genome"})),
@@ -51,8 +51,8 @@ def export(
     show: Annotated[list[str] | None, _word("An overlay to draw; may be repeated.")] = None,
     hide: Annotated[list[str] | None, _word("An overlay to leave out; may be repeated.")] = None,
     theme: Annotated[str | None, _word("dark, light or print.")] = None,
-    thinking: Annotated[
-        bool, typer.Option("--thinking", help="A frame for each generation inside a tick.")
+    each_generation: Annotated[
+        bool, typer.Option("--each-generation", help="A frame for each generation inside a tick.")
     ] = False,
     compare: Annotated[Path | None, _word("Overlay this recording's curves.", "SESSION")] = None,
 ) -> None:
@@ -63,7 +63,8 @@ def export(
     given = {
         "from": first, "to": last, "table": table, "genome": genome, "episode": episode,
         "panel": panel or None, "size": size, "fps": fps, "show": show or None,
-        "hide": hide or None, "theme": theme, "thinking": thinking or None, "compare": compare,
+        "hide": hide or None, "theme": theme, "compare": compare,
+        "each-generation": each_generation or None,
     }  # fmt: skip
     with ExitStack() as opened:
         recording = opened.enter_context(Recording(session))
@@ -71,6 +72,10 @@ def export(
         if suffix in DATA_SUFFIXES:
             stop = None if last is None else last + 1
             index = -1 if last is None or suffix == ".csv" else _index(recording, last)
+            if genome is not None and last is None:
+                from workbench.export.choices import find_genome
+
+                index = find_genome(recording, genome)
             export_data(
                 recording, out, table=table, first=first or 0, stop=stop, index=index,
                 genome=genome, episode=episode,
@@ -83,8 +88,9 @@ def export(
             task = bar.add_task(f"Drawing {out.name}", total=1)
             export_media(
                 recording, out, panels=panel or (), first=first, last=last, size=size, fps=fps,
-                show=show or (), hide=hide or (), theme=theme, genome=genome, thinking=thinking,
-                other=other, progress=lambda fraction: bar.update(task, completed=fraction),
+                show=show or (), hide=hide or (), theme=theme, genome=genome, other=other,
+                each_generation=each_generation,
+                progress=lambda fraction: bar.update(task, completed=fraction),
             )  # fmt: skip
     print(f"Wrote {out}.")
 
