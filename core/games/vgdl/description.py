@@ -46,3 +46,10 @@ class Description:
     interactions: tuple[Interaction, ...]  # in file order, one pair each
     terminations: tuple[Termination, ...]
     warnings: tuple[str, ...]  # lines that are legal but do not do what they say
+
+    def guards(self, made: int) -> tuple[int, ...]:
+        """The types of which one sprite, being a singleton, keeps another from being made."""
+        singletons = (self.types[each] for each in self.types[made].lineage)
+        return tuple(
+            {member: 0 for each in singletons if each.singleton for member in each.members}
+        )

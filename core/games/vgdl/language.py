@@ -27,6 +27,7 @@ MAX_RULES = 2_000  # effects, after `a b c > ...` and `repeat` are spelled out
 MAX_SIDE = 200  # of a level, in cells
 MAX_WORLD = 16_000  # of a level, in pixels
 MAX_SPRITES = 10_000
+MAX_PATH_CELLS = 2_500  # of a level with path chasers, whose paths are all found beforehand
 MAX_NUMBER = 1_000_000
 MAX_SPEED = 100
 LAST_TICK = 2_000

@@ -1,0 +1,120 @@
+"""What the rules imply for the engine: which types are tiles, and which resources there are."""
+
+from collections import Counter, defaultdict
+
+from core.games.vgdl import language
+from core.games.vgdl.description import EOS, TIME, Description, SpriteType
+from core.games.vgdl.language import CLASSES, Names
+from core.games.vgdl.level import Level
+
+PASSIVE_CLASSES = ("Immovable", "Door", "Portal", "Conveyor", "Passive", "Resource", "ResourcePack")
+SPEED_EFFECTS = ("setSpeedForAll", "increaseSpeedToAll", "decreaseSpeedToAll")
+COLLECTING = ("collectResource", "collectResourceIfHeld")
+_CHANGING_FIRST = frozenset(
+    "reverseDirection flipDirection turnAround wrapAround bounceForward pullWithIt align "  # noqa: SIM905
+    "teleportToExit attractGaze changeResource addHealthPoints addHealthPointsToMax "
+    "subtractHealthPoints spawnIfHasMore".split()
+)
+
+
+def is_oriented(sprite: SpriteType) -> bool:
+    return sprite.options["is_oriented"] or sprite.options["orientation"] != "NONE"
+
+
+def tile_types(description: Description, level: Level) -> set[int]:
+    """The types whose sprites in the level can only stand as they are, or vanish."""
+    types = description.types
+    tiles = {place for place, sprite in enumerate(types) if _is_inert(sprite)}
+    for rule in description.interactions:
+        effect = rule.options["ftype"] if rule.effect == "addTimer" else rule.effect
+        if effect in _CHANGING_FIRST or rule.second == TIME:
+            tiles -= set(types[rule.first].members)
+        if rule.second >= 0 and (effect in COLLECTING or rule.options.get("subtract")):
+            tiles -= set(types[rule.second].members)
+        if effect in (*SPEED_EFFECTS, "subtractHealthPoints"):
+            tiles -= {each for named in rule.options["stype"] for each in types[named].members}
+
+    # Tiles are only found from records, so two that interact in one cell cannot both be tiles.
+    cells = defaultdict(list)
+    for made, column, row in level.sprites:
+        cells[column, row].append(made)
+    counts = Counter(sprite[0] for sprite in level.sprites)
+    pairs = {(rule.first, rule.second) for rule in description.interactions if rule.second >= 0}
+    for pile in sorted({tuple(pile) for pile in cells.values()}):
+        tiles -= {made for made, number in Counter(pile).items() if number > 1}
+        for first, second in sorted(pairs):
+            for a in sorted(set(pile).intersection(types[first].members)):
+                for b in sorted(set(pile).intersection(types[second].members)):
+                    if a != b and a in tiles and b in tiles:
+                        tiles.remove(min(a, b, key=counts.__getitem__))
+    return tiles & counts.keys()
+
+
+def _is_inert(sprite: SpriteType) -> bool:
+    options = sprite.options
+    drifts = is_oriented(sprite) and options["speed"] != 0 and not options["is_static"]
+    return sprite.kind in (*PASSIVE_CLASSES, "Missile") and not drifts and options["timeToLive"] < 0
+
+
+def made_types(description: Description) -> set[int]:
+    """The types of which sprites may be made during play."""
+    types, made = description.types, set()
+    for place, sprite in enumerate(types):
+        made |= set(products(place, sprite))
+    for rule in description.interactions:
+        effect = rule.options["ftype"] if rule.effect == "addTimer" else rule.effect
+        made |= _created(language.EFFECTS[effect], rule.options)
+        if effect == "cloneSprite":
+            made |= set(types[rule.first].members)
+        elif effect == "transformToRandomChild":
+            made |= set(types[rule.options["stype"][0]].members)
+    return made
+
+
+def _created(specs: language.Options, options: language.Options) -> set[int]:
+    keys = (key for key, spec in specs.items() if isinstance(spec, Names) and spec.created)
+    return {made for key in keys for made in options[key]}
+
+
+def products(place: int, sprite: SpriteType) -> tuple[int, ...]:
+    """What a sprite spawns or shoots."""
+    specs = CLASSES.get(sprite.kind, {})
+    for key, spec in specs.items():
+        if isinstance(spec, Names) and spec.created:
+            fallback = {"Spreader": (place,), "OngoingTurningAvatar": (0,)}  # itself; a wall
+            return sprite.options[key] or fallback.get(sprite.kind, ())
+    return ()
+
+
+def resources(description: Description) -> list[int]:
+    """The types that some sprite may hold, or be asked for."""
+    types, found = description.types, set()
+    for options in (each.options for each in (*types, *description.interactions)):
+        for key in ("resource", "heldResource", "ammo"):
+            found.update(options.get(key, ()))
+    for rule in description.interactions:
+        if rule.effect in COLLECTING:
+            found.update(_collectable(description, rule.first))
+    return sorted(found)
+
+
+def avatar_resources(description: Description) -> list[int]:
+    """The resources that an avatar can gain."""
+    types, found = description.types, set()
+
+    def may_be_avatar(side: int) -> bool:
+        return side not in (EOS, TIME) and any(
+            types[each].is_avatar for each in types[side].members
+        )
+
+    for rule in description.interactions:
+        if rule.effect in COLLECTING and may_be_avatar(rule.second):
+            found.update(_collectable(description, rule.first))
+        elif rule.effect == "changeResource" and may_be_avatar(rule.first):
+            found.update(rule.options["resource"] if rule.options["value"] > 0 else ())
+    return sorted(found)
+
+
+def _collectable(description: Description, named: int) -> list[int]:
+    types = description.types
+    return [each for each in types[named].members if types[each].kind.startswith("Resource")]
