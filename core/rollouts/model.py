@@ -12,10 +12,10 @@ class ForwardModel(ABC):
     """Rolls copies of a game forward. They draw from `stream`, never from the real game's."""
 
     action_count: int
-    inputs: np.ndarray  # what the sensor reads in the real game now
 
     def __init__(self, stream: np.ndarray) -> None:
         self.stream = stream
+        self.inputs = np.zeros(0)  # what the sensor reads in the real game now
         self.length = 1  # of a rollout
         self.discount = -1.0  # of each tick's value; negative counts only the last state
         self.novelty = 0.0  # the most that a rollout earns for going somewhere new

@@ -34,8 +34,9 @@ class PlanningRun(Run):
         self.setup = setup
         self._game, self._sensor = game, ObjectSensor(game)
         self._model = GridModel(game, self._sensor, new_stream(settings.run.seed, "copies"))
+        own = getattr(settings, settings.run.agent, None)
         self._planner = _PLANNERS[settings.run.agent](
-            self._model, None, new_stream(settings.run.seed, "planner")
+            self._model, own, new_stream(settings.run.seed, "planner")
         )
         self._configure()
         self._begin_episode(0)
