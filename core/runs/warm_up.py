@@ -35,17 +35,25 @@ def warm_up(settings: Settings, report: Report) -> None:
     report(1.0, "Ready")
 
 
+def load_planner(settings: Settings) -> None:
+    """Load a planner's kernels, so that its first decisions take no longer than the rest."""
+    brief: dict[str, object] = {"run.game": "starfall", "run.agent": settings.run.agent}
+    brief |= {key: settings[key] for key in ("rhneat.speciation", "planner.novelty")}
+    with start(Settings().changed(brief)) as run:
+        while run.tick < 2:
+            run.step()
+
+
 def _kind(settings: Settings) -> str:
     """The module of `core.runs` that holds this kind of run."""
     return "planning" if settings.run.agent in PLANNERS else "training"
 
 
 def _exercise_planning() -> None:
-    variants = [{"run.agent": agent} for agent in PLANNERS] + [{"rhneat.speciation": False}]
+    unusual = {"rhneat.speciation": False, "planner.novelty": 1}
+    variants = [{"run.agent": agent} for agent in PLANNERS] + [unusual]
     for variant in variants:
-        with start(Settings().changed({"run.game": "starfall", **variant})) as run:
-            while run.tick < 2:
-                run.step()
+        load_planner(Settings().changed(variant))
 
 
 def _exercise_training() -> None:

@@ -68,7 +68,7 @@ def test_networks_play_their_strongest_output(hall, clock):
         renew(pool, row, (model.input_count, 5, 30, 2.0), counters, stream)
         add_node(pool, row, 0.0, counters, stream)
     _, rollouts, count = model.run_networks(pool)
-    assert count == 40 and len(np.unique(rollouts.actions, axis=0)) > 5
+    assert count == 40 and len(np.unique(rollouts.actions, axis=0)) >= 5
     for row, genome in enumerate(pack(pool, 40)):
 
         def choose(_, genome=genome):

@@ -14,7 +14,7 @@ from core.runs.records import Edit
 from core.runs.settings import PLANNERS, TRAINERS, Settings
 from core.runs.start import start
 from core.runs.tally import Tally
-from core.runs.warm_up import is_warm, warm_up
+from core.runs.warm_up import is_warm, load_planner, warm_up
 from workbench.commands.options import (
     Agent,
     Config,
@@ -72,8 +72,10 @@ def play(
             if log:
                 script = enumerate(log.indices(run.setup.actions))
                 run.replay(Edit(tick, 0, "action", action) for tick, action in script)
-            elif settings.run.agent in PLANNERS and not is_warm(settings):  # not a decision's time
-                warm_up(settings, lambda _, text: bar.update(task, description=text))
+            elif settings.run.agent in PLANNERS:  # start-up is no decision's time
+                if not is_warm(settings):
+                    warm_up(settings, lambda _, text: bar.update(task, description=text))
+                load_planner(settings)
             stops = ticks, len(log.actions) if log else None
             # An episode's end is one more step, which a limit on ticks does not cut off.
             while not run.finished and (
