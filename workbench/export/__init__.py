@@ -1,0 +1,1 @@
+"""Private. Pictures and video of a recording, and the dialog for every export."""
