@@ -103,11 +103,20 @@ def propagate(network: Network, before: np.ndarray, after: np.ndarray, activatio
         after[node] = _activate(total, activation)
 
 
-@kernel(_nrt=False)
-def strongest(values: np.ndarray, inputs: int, outputs: int) -> int:
-    """The highest output, or the first of them."""
-    best = 0
-    for output in range(1, outputs):
-        if values[inputs + output] > values[inputs + best]:
-            best = output
+@kernel(_nrt=False, forceinline=True)
+def choose(network: Network, values: np.ndarray, outputs: int) -> int:
+    """The highest output, or the first of them, of a feed-forward logistic network without biases.
+
+    `values` starts with the inputs. The logistic keeps order, so the outputs are spared it.
+    """
+    order, starts, sources, weights, _ = network
+    first_output, best, highest = order[0] + 1 - outputs, 0, -np.inf
+    for turn in range(1, order[0] + 1):
+        node, total = order[turn], 0.0
+        for slot in range(starts[node], starts[node + 1]):
+            total += weights[slot] * values[sources[slot]]
+        if turn < first_output:
+            values[node] = 1.0 / (1.0 + math.exp(-total))
+        elif total > highest:
+            best, highest = turn - first_output, total
     return best

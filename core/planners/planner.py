@@ -14,6 +14,8 @@ from core.streams import below
 class Planner(ABC):
     """Each tick: `begin`, then `think` while the budget lasts, then `decide`."""
 
+    shows_genomes = True  # whether records hold them; copying them out takes time
+
     def __init__(self, model: ForwardModel, settings: Any, stream: np.ndarray) -> None:
         self.model = model
         self.settings = settings  # this planner's own section; the run replaces it on an edit

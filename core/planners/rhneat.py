@@ -55,7 +55,7 @@ class Rhneat(Planner):
         if settings.fitness_memory != "last":
             self._remember(fitness, count)
         heads["fitness"], self._fitness[:count] = fitness, fitness[:count]
-        genomes = pack(self._pool, len(heads))
+        genomes = pack(self._pool, len(heads)) if self.shows_genomes else None
         best = fittest(fitness, self.stream)
         scored = Generation(
             generation, "neat", fitness, heads["species"].copy(), best, genomes, rollouts
@@ -81,14 +81,12 @@ class Rhneat(Planner):
             merit -= self.settings.caution * (self._losses[0] / self._losses[1].clip(1))[first]
         place = fittest(merit, self.stream)
         chosen = before if unscored[place] else last
-        assert chosen.genomes is not None and chosen.rollouts is not None
-        genome, rollouts = chosen.genomes[place], chosen.rollouts
-        return Decision(
-            int(rollouts.actions[place, 0]),
-            genome=genome,
-            activations=self._activations(genome),
-            path=rollouts.path(place),
-        )
+        assert chosen.rollouts is not None
+        action, path = int(chosen.rollouts.actions[place, 0]), chosen.rollouts.path(place)
+        if chosen.genomes is None:
+            return Decision(action, path=path)
+        genome = chosen.genomes[place]
+        return Decision(action, genome=genome, activations=self._activations(genome), path=path)
 
     def state(self) -> dict[str, Any]:
         return {

@@ -6,7 +6,7 @@ from core.games.contract import RUNNING, WON
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.model import advance, avatar_place, copy_state, outcome_of, reseed, score_of
 from core.kernels import kernel
-from core.neat.network import LOGISTIC, Network, new_network, propagate, strongest, wire
+from core.neat.network import Network, choose, new_network, wire
 from core.neat.pool import Pool, new_pool
 from core.rollouts.model import ForwardModel
 from core.rollouts.novelty import leave_trail, novelty_of
@@ -67,7 +67,7 @@ class GridModel(ForwardModel):
 
     def _use(self, pool: Pool) -> None:
         self._pool, self._network = pool, new_network(pool)
-        self._values = np.zeros(pool[1].shape[1])
+        self._values = np.zeros((2, pool[1].shape[1]))
 
 
 @kernel(_nrt=False)
@@ -95,7 +95,8 @@ def roll_out(
     One kernel serves both, because each caller of `advance` compiles the whole engine again.
     """
     rules, real, state, sensor = game
-    pool, network, values, clock, now = brains
+    pool, network, both, clock, now = brains
+    values, before = both[0], both[1]
     discount, novelty, trail, block = reward
     fitness, lengths, actions, paths = batch
     length = actions.shape[1]
@@ -107,13 +108,17 @@ def roll_out(
         if len(plans) == 0:
             wire(pool, row, network)
         paths[row, 0, 0], paths[row, 0, 1] = avatar_place(rules, state)
-        step, total, weight = 0, 0.0, 1.0
+        step, total, weight, action = 0, 0.0, 1.0, 0
         while step < length and outcome_of(state) == RUNNING:
             if len(plans) == 0:
+                inputs, changed = np.int64(pool[0][row].inputs), step == 0
                 sense(rules, state, sensor, values)
-                tell_time(clock, now + step, values, np.int64(pool[0][row].inputs))
-                propagate(network, values, values, np.int64(LOGISTIC))
-                action = strongest(values, pool[0][row].inputs, pool[0][row].outputs)
+                tell_time(clock, now + step, values, inputs)
+                for place in range(inputs):
+                    changed |= values[place] != before[place]
+                    before[place] = values[place]
+                if changed:  # often nothing has: the avatar is pushing at a wall
+                    action = choose(network, values, np.int64(pool[0][row].outputs))
             else:
                 action = np.int64(plans[row, step])
             advance(rules, state, action)

@@ -29,7 +29,7 @@ _UNLIMITED = 2**62
 
 
 class PlanningRun(Run):
-    def __init__(self, settings: Settings, game: GridGame, setup: Setup) -> None:
+    def __init__(self, settings: Settings, game: GridGame, setup: Setup, genomes: bool) -> None:
         super().__init__(settings)
         self.setup = setup
         self._game, self._sensor = game, ObjectSensor(game)
@@ -38,6 +38,7 @@ class PlanningRun(Run):
         self._planner = _PLANNERS[settings.run.agent](
             self._model, own, new_stream(settings.run.seed, "planner")
         )
+        self._planner.shows_genomes = genomes
         self._configure()
         self._begin_episode(0)
 

@@ -12,15 +12,22 @@ from core.runs.run import Run
 from core.runs.settings import PLANNERS, TRAINERS, Settings
 
 
-def start(settings: Settings, *, workers: int | Executor = 1, setup: Setup | None = None) -> Run:
+def start(
+    settings: Settings,
+    *,
+    workers: int | Executor = 1,
+    setup: Setup | None = None,
+    genomes: bool = True,
+) -> Run:
     """Start a run. With the `setup` of an earlier run, the game comes from there, not from disk.
 
     `workers` is the number of processes that play training episodes (0 plays them in this one), or
-    an executor to borrow for them. It never changes a result.
+    an executor to borrow for them. Without `genomes`, a planner leaves them out of its moments,
+    which is faster. Neither changes a result.
     """
     game, agent = settings.run.game, settings.run.agent
     if agent in PLANNERS:
-        return _start_planning(settings, setup)
+        return _start_planning(settings, setup, genomes)
     if agent in TRAINERS:
         if not _is_task(game):
             kind = "a grid game, for planners" if is_grid_game(game) else "not a Gymnasium id"
@@ -51,7 +58,7 @@ def _is_task(game: str) -> bool:
     return is_task(game) and not is_grid_game(game)
 
 
-def _start_planning(settings: Settings, setup: Setup | None) -> Run:
+def _start_planning(settings: Settings, setup: Setup | None, genomes: bool) -> Run:
     from core.games.vgdl.game import GridGame
     from core.games.vgdl.look import build_look
     from core.runs.planning import PlanningRun
@@ -59,7 +66,7 @@ def _start_planning(settings: Settings, setup: Setup | None) -> Run:
     name = settings.run.game
     if setup is not None:
         game = GridGame(setup.files["rules"], setup.files["level"], name=name)
-        return PlanningRun(settings, game, replace(setup, actions=game.actions))
+        return PlanningRun(settings, game, replace(setup, actions=game.actions), genomes)
     if _is_task(name):
         raise NeatbenchError(
             f"{settings.run.agent} plans with a grid game's forward model, and {task_id(name)} "
@@ -72,4 +79,4 @@ def _start_planning(settings: Settings, setup: Setup | None) -> Run:
     setup = Setup(
         settings.flat(), source.title, False, game.actions, build_look(game, source), files
     )
-    return PlanningRun(settings, game, setup)
+    return PlanningRun(settings, game, setup, genomes)

@@ -20,7 +20,7 @@ def play(settings: Settings, files: dict[str, str], code: str) -> Result:
 def _plan(settings: Settings, files: dict[str, str]) -> Result:
     tally = Tally()
     setup = Setup(settings.flat(), settings.run.game, False, (), None, files)
-    with start(settings, setup=setup) as run:
+    with start(settings, setup=setup, genomes=False) as run:
         started = thread_time()
         while not run.finished:
             tally.add(run.step())

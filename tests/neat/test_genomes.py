@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.neat.crossover import crossover
-from core.neat.network import ACTIVATIONS, LOGISTIC, new_network, propagate, strongest, wire
+from core.neat.network import ACTIVATIONS, LOGISTIC, choose, new_network, propagate, wire
 from core.neat.pool import clear_genome, copy_genome, new_counters, new_pool, pack, put
 from core.neat.species import distance, speciate
 from core.neat.structure import add_link, add_node, connect, delete_link, delete_node
@@ -211,7 +211,12 @@ def test_a_recurrent_network_moves_signals_one_link_a_step(activation):
 
 
 def test_the_first_of_equal_outputs_wins():
-    assert strongest(np.array([9.0, 0.2, 0.7, 0.7]), 1, 3) == 1
+    pool, counters = new_pool(1, 4, 3), new_counters()
+    clear_genome(pool, 0, 1, 3, counters)
+    for output, weight in ((1, 0.2), (2, 0.7), (3, 0.7)):
+        connect(pool, 0, 0, output, weight, counters)
+    wire(pool, 0, network := new_network(pool))
+    assert choose(network, np.ones(4), 3) == 1
 
 
 def test_a_packed_genome_can_be_put_back():

@@ -54,6 +54,13 @@ def generations(moments):
     return [moment.scored for moment in moments if moment.scored]
 
 
+def test_leaving_genomes_out_of_the_moments_changes_no_result(hall):
+    settings = resolve({"run.game": hall, "run.level": 1})
+    full, bare = (until(start(settings, genomes=genomes), 20) for genomes in (True, False))
+    assert [step[:2] for step in course(bare)] == [step[:2] for step in course(full)]
+    assert all(scored.genomes is None for scored in generations(bare))
+
+
 @pytest.mark.parametrize("agent", THINKERS)
 def test_a_planner_avoids_the_pit_and_reaches_the_goal(begin, agent):
     for seed in range(5):

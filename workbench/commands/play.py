@@ -68,7 +68,10 @@ def play(
     tally = Tally()
     with progress_bar() as bar:
         task = bar.add_task("Starting", total=None)
-        with start(settings) as run, Recorder(run, record) if record else nullcontext() as recorder:
+        with (
+            start(settings, genomes=record is not None) as run,
+            Recorder(run, record) if record else nullcontext() as recorder,
+        ):
             if log:
                 script = enumerate(log.indices(run.setup.actions))
                 run.replay(Edit(tick, 0, "action", action) for tick, action in script)
