@@ -112,8 +112,8 @@ def test_an_unfinished_generation_does_not_breed_and_the_best_rollout_is_played(
             assert genome.head["fitness"] == latest.max()
             values = genome.feed_forward(ended.scene.inputs)
             used = ended.decision.activations > 0  # a node that reaches no output is not computed
-        assert used[len(ended.scene.inputs) :][:5].all()
-        assert ended.decision.activations[used] == pytest.approx(values[used])
+            assert used[len(ended.scene.inputs) :][:5].all()
+            assert ended.decision.activations[used] == pytest.approx(values[used])
             assert ended.decision.action == values[len(ended.scene.inputs) :][:5].argmax()
             kept = following.scored.genomes.heads["id"] == last.scored.genomes.heads["id"]
             assert kept.sum() == 8
