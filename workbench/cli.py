@@ -45,7 +45,9 @@ def window(
         return
     settings = None
     if is_set_up:
-        settings = settings_from(game, seed, preset, config, set_, level=level, agent=agent)
+        looping = [] if config else ["run.episodes=0"]
+        assignments = [*looping, *(set_ or [])]
+        settings = settings_from(game, seed, preset, config, assignments, level=level, agent=agent)
     from workbench.app import launch
 
     raise typer.Exit(launch(settings, (preset or "paper").strip().lower()))

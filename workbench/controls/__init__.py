@@ -1,0 +1,1 @@
+"""Private. The bars and small widgets around the panels."""

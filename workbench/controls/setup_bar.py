@@ -1,0 +1,129 @@
+"""The bar along the top: what is played, and by whom. A change here starts a new run."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+
+from core.games.names import is_task, task_title
+from core.runs.presets import presets
+from core.runs.settings import PARAMETERS, Settings
+from workbench.actions import Actions
+from workbench.controls.editor import Field
+from workbench.controls.icons import icon
+from workbench.controls.widgets import Choice, label, push_button, styled, tip, tool_button
+from workbench.model import choices
+from workbench.model.bench import Bench
+
+AGENTS = {
+    "rhneat": ("rhNEAT", "Evolves networks as it plays, each judged by a rollout."),
+    "rhea": ("RHEA", "Evolves sequences of actions as it plays."),
+    "mcts": ("MCTS", "Monte Carlo tree search."),
+    "random": ("Random", "Plays at random, as a control."),
+    "hybrid": ("Hybrid", "Trains attention and a NEAT network on the game's pixels."),
+    "neat": ("NEAT", "Trains a network on the game's numbers."),
+}
+_FILE = ""
+
+
+class SetupBar(QWidget):
+    file_asked = Signal()  # for an agent
+
+    def __init__(self, bench: Bench, actions: Actions, attempt: Callable[..., None]) -> None:
+        super().__init__()
+        self._bench, self._attempt, self._gallery = bench, attempt, actions["gallery"]
+        self._shown: object = None
+        self.game = push_button("", "")
+        self.game.setToolTip(self._gallery.toolTip())
+        self.game.setStyleSheet("QPushButton { font-weight: 600; min-width: 90px; }")
+        self.game.clicked.connect(self._gallery.trigger)
+        self.level = Choice("Level", "Start this level of the game.")
+        self.level.activated.connect(lambda: self._restart("run.level", self.level.currentData()))
+        self.agent = Choice("Agent", "Who plays or learns. A change starts a new run.")
+        self.agent.activated.connect(self._choose_agent)
+        self.preset = Choice("Preset", "Start again with one of these sets of parameters.")
+        for name, purpose in presets().items():
+            self.preset.offer(name, name, purpose)
+        self.preset.textActivated.connect(lambda name: attempt(bench.choose_preset, name))
+        self.seed = Field("Seed", 70)
+        self.seed.setToolTip(tip(PARAMETERS["run.seed"].meaning, "Seed"))
+        self.seed.entered.connect(lambda text: self._restart("run.seed", text))
+
+        row = QHBoxLayout(self)
+        row.setContentsMargins(4, 2, 4, 3)
+        row.setSpacing(3)
+        row.addWidget(self.game)
+        self._names = {}
+        for control in (self.level, self.agent, self.preset, self.seed):
+            caption = self._names[control] = label(control.accessibleName(), "muted")
+            caption.setContentsMargins(12, 0, 3, 0)
+            row.addWidget(caption)
+            row.addWidget(control)
+        row.addWidget(tool_button(actions["new_seed"]))
+        row.addWidget(tool_button(actions["restart"], text=True))
+        row.addStretch()
+        self.panels = styled(QToolButton(), text="Panels", toolTip=tip("Show or hide each panel."))
+        self.panels.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.panels.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.panels.setIconSize(QSize(18, 18))
+        self.panels.setStyleSheet("QToolButton::menu-indicator { image: none; }")
+        for name in ("recordings", "compare", "export"):
+            row.addWidget(tool_button(actions[name], text=True))
+        row.addWidget(self.panels)
+        row.addWidget(tool_button(actions["light"]))
+
+    def add_panels(self, switches: Sequence[QAction]) -> None:
+        self.panels.addActions(switches)
+
+    def refresh(self) -> None:
+        bench, settings = self._bench, self._bench.settings
+        shown = (settings.run, bench.preset, bench.playhead, self._gallery.icon().cacheKey())
+        if shown == self._shown:
+            return
+        self._shown = shown
+        source = choices.grid_source(settings)
+        title = source.title if source else self._title(settings)
+        self.panels.setIcon(icon("panels"))
+        self.game.setIcon(self._gallery.icon())
+        self.game.setText(" " + title[:28].replace("&", "&&"))
+        self.level.clear()
+        for level in dict.fromkeys(
+            [*map(str, source.levels if source else ()), settings.run.level]
+        ):
+            self.level.offer(Path(level).name[:24], level)
+        self.level.select(settings.run.level)
+        for part in (self.level, self._names[self.level]):
+            part.setVisible(source is not None)
+        self._offer_agents(settings)
+        self.preset.select(bench.preset)
+        self.seed.setText(str(settings.run.seed))
+
+    def _title(self, settings: Settings) -> str:
+        if is_task(game := settings.run.game):
+            return task_title(game)
+        playhead = self._bench.playhead
+        return playhead.setup.title if playhead else Path(game).stem or "Choose a game"
+
+    def _offer_agents(self, settings: Settings) -> None:
+        self.agent.clear()
+        for name in choices.agents_for(settings):
+            self.agent.offer(AGENTS[name][0], name, AGENTS[name][1])
+        if choices.has_bundled_agent(settings.run.game):
+            self.agent.offer("Trained", settings.run.game, "A bundled agent, already trained.")
+        if self.agent.findData(agent := settings.run.agent) < 0:
+            self.agent.offer(Path(agent).stem[:24], agent, agent)
+        self.agent.offer("From a file…", _FILE, "Watch a trained agent play its game.")
+        self.agent.select(agent)
+
+    def _choose_agent(self) -> None:
+        if (agent := self.agent.currentData()) == _FILE:
+            self._shown = None
+            self.file_asked.emit()
+        else:
+            self._restart("run.agent", agent)
+
+    def _restart(self, key: str, value: str) -> None:
+        self._shown = None  # so that a refused value does not stay on show
+        self._attempt(self._bench.restart, {key: value})

@@ -1,0 +1,86 @@
+"""Where the panels are, and what else the window remembers from one start to the next."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+
+from core.folders import data_folder
+from workbench.controls.widgets import styled
+
+_VERSION = 1  # a layout stored under another is ignored
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+_CHARTS = ("species", "fitness", "evolution")
+
+
+def preferences() -> QSettings:
+    return QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+
+
+class Docks(dict[str, QDockWidget]):
+    def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
+        self._window = window
+        window.setDockNestingEnabled(True)
+        window.setAnimated(False)
+        for number, (name, panel) in enumerate(panels.items(), 1):
+            dock = self[name] = styled(QDockWidget(name.title(), window), objectName=name)
+            dock.setWidget(panel)
+            switch = dock.toggleViewAction()
+            switch.setShortcut(f"Ctrl+{number}")
+            switch.setToolTip(f"Show or hide the {name.title()} panel")
+            if name in _CHARTS:
+                switch.triggered.connect(self._share_charts)
+            window.addAction(switch)
+
+    def restore(self) -> None:
+        window, stored = self._window, preferences()
+        geometry, state = stored.value("geometry"), stored.value("layout")
+        if not (isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)):
+            room = window.screen().availableSize()
+            window.resize(min(room.width(), 1680), min(room.height(), 1000))
+            if room.height() < 900:
+                window.setWindowState(Qt.WindowState.WindowMaximized)
+        self.reset()
+        if isinstance(state, QByteArray):
+            window.restoreState(state, _VERSION)
+
+    def store(self) -> None:
+        stored = preferences()
+        stored.setValue("geometry", self._window.saveGeometry())
+        stored.setValue("layout", self._window.saveState(_VERSION))
+
+    def reset(self) -> None:
+        """Parameters on the left; the game and the genome above the charts."""
+        window = self._window
+        for dock in self.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self["parameters"])
+        for first, second, way in (
+            ("parameters", "game", _ACROSS),
+            ("game", "species", _DOWN),
+            ("game", "genome", _ACROSS),
+            ("species", "fitness", _ACROSS),
+            ("fitness", "evolution", _ACROSS),
+        ):
+            self[first].show()
+            window.splitDockWidget(self[first], self[second], way)
+            self[second].show()
+        self["evolution"].hide()
+        side = round(min(max(window.width() * 0.2, 270), 320))
+        width, height = window.width() - side, window.height() - 130
+        self._share({"game": width * 0.56, "genome": width * 0.44}, _ACROSS)
+        self._share({"species": width / 2, "fitness": width / 2}, _ACROSS)
+        self._share({"parameters": side}, _ACROSS)
+        self._share({"game": height * 0.66, "species": height * 0.34}, _DOWN)
+
+    def _share_charts(self) -> None:
+        """Charts that are in one row share it evenly when one of them comes or goes."""
+        shown = [name for name in _CHARTS if self[name].isVisible() and not self[name].isFloating()]
+        if shown:
+            width = self._window.width() - self["parameters"].width()
+            self._share(dict.fromkeys(shown, width / len(shown)), _ACROSS)
+
+    def _share(self, sizes: Mapping[str, float], way: Qt.Orientation) -> None:
+        docks = [self[name] for name in sizes]
+        self._window.resizeDocks(docks, [round(size) for size in sizes.values()], way)

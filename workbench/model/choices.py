@@ -1,0 +1,116 @@
+"""The settings that follow when the user picks another game, agent or preset."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from core.errors import NeatbenchError
+from core.games.catalogue import GridSource, entries, find_grid_game
+from core.games.names import is_task
+from core.parameters import Value
+from core.runs.presets import read_values, resolve
+from core.runs.settings import PARAMETERS, PLANNERS, Settings
+from core.runs.start import default_agent
+from core.training.agent_file import find_agent
+
+# Until the user picks a preset, each kind of game gets the one that is best to watch.
+_WATCHABLE = {"rhneat": "demo", "hybrid": "quick"}
+
+
+def watchable_preset(game: str) -> str:
+    return _WATCHABLE.get(default_agent(game), "paper")
+
+
+def with_game(settings: Settings, preset: str, game: str, new_preset: str) -> Settings:
+    """Another game. The agent and the user's own changes carry over where they still fit."""
+    own = {key: settings[key] for key in ("run.seed", "run.episodes")}
+    if default_agent(game) == default_agent(settings.run.game) != "neat":
+        plain = resolve({"run.game": settings.run.game}, preset)
+        own |= {key: value for key, value in settings.flat().items() if value != plain[key]}
+    agent = settings.run.agent if settings.run.agent in PLANNERS else "rhneat"
+    agent = agent if default_agent(game) == "rhneat" else default_agent(game)
+    return resolve(own | {"run.game": game, "run.level": "0", "run.agent": agent}, new_preset)
+
+
+def agents_for(settings: Settings) -> tuple[str, ...]:
+    usual = default_agent(settings.run.game)
+    return PLANNERS if usual in PLANNERS else (usual,)
+
+
+def first_level(game: str) -> str:
+    levels = (entry.levels for entry in entries() if entry.name == game and entry.levels)
+    return "0" if is_task(game) else str(next(levels, (0,))[0])
+
+
+def with_preset(settings: Settings, preset: str) -> Settings:
+    """The same game, agent and seed, with all else as the preset has it."""
+    return resolve({key: settings[key] for key in PARAMETERS if key.startswith("run.")}, preset)
+
+
+def from_file(settings: Settings, file: Path) -> Settings:
+    """A file's settings over the paper's, as `--config` gives them. One with no game keeps this."""
+    given = read_values(file)
+    kept = ["run.episodes"] if "run.game" in given else [k for k in PARAMETERS if "run." in k]
+    return resolve({key: settings[key] for key in kept if key not in given}, config=file)
+
+
+def game_and_level(file: Path, settings: Settings) -> tuple[str, str | None]:
+    """What a VGDL file stands for. A level belongs to the rules beside it, or else to this game."""
+    if (named := re.fullmatch(r"(.+)_lvl(\d{1,9})", file.stem, re.IGNORECASE)) is None:
+        return str(file), None
+    for rules in file.parent.glob("*.*"):
+        if rules.stem.lower() == named[1].lower() and rules.suffix.lower() in (".txt", ".vgdl"):
+            return str(rules), str(int(named[2]))
+    if grid_source(settings) is None:
+        raise NeatbenchError(f"{file} is a level, and its game, {named[1]}.txt, is not beside it.")
+    return settings.run.game, str(file)
+
+
+def has_bundled_agent(game: str) -> bool:
+    try:
+        return is_task(game) and find_agent(game).is_file()
+    except NeatbenchError:
+        return False
+
+
+def recorded(values: Mapping[str, Value]) -> Settings:
+    """A recording's settings. Another release may have had parameters that this one lacks."""
+    return Settings().changed({key: value for key, value in values.items() if key in PARAMETERS})
+
+
+def grid_source(settings: Settings) -> GridSource | None:
+    """The files of these settings' game, if it is a grid game that is on this machine."""
+    try:
+        return find_grid_game(settings.run.game, settings.run.level)
+    except NeatbenchError:
+        return None
+
+
+class GameFiles:
+    """Notices when a grid game's rules or level are saved, in place or by replacement."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        source = grid_source(settings)
+        self._files = [source.rules_file, source.level_file] if source else []
+        self._seen = self._settling = self._stamps()
+
+    def saved(self) -> bool:
+        """True once after a change, when two calls in a row have found the files alike."""
+        stamps, before = self._stamps(), self._settling
+        self._settling = stamps
+        if stamps != before or stamps == self._seen or None in stamps:
+            return False
+        self._seen = stamps
+        return True
+
+    def _stamps(self) -> list[tuple[int, int] | None]:
+        return [_stamp(file) for file in self._files]
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,0 +1,39 @@
+"""How long each moment stays on show. Pace changes what is seen, never what happens."""
+
+import math
+
+from core.games.contract import RUNNING, GridFrame, VectorFrame
+from core.rollouts.records import Scene
+from core.runs.records import Moment
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, math.inf)
+_GENERATION_SECONDS = 0.3  # of training, so that the growth of a quick task can be followed
+_ENDING_SECONDS = 1.5
+_SLOW_TICK_SECONDS = 0.35  # from here on there is time to see each generation within a tick
+
+
+def speed_name(speed: float) -> str:
+    return "Max" if math.isinf(speed) else f"{speed:g}×"
+
+
+def tick_seconds(scene: Scene, speed: float) -> float:
+    """How long a scene is shown."""
+    frame = scene.frame
+    if isinstance(frame, VectorFrame):
+        if frame.task == "xor":
+            return 0.6 / speed
+        usual = 0.02
+    else:
+        usual = 0.1 if isinstance(frame, GridFrame) else 0.05
+    return (usual if scene.outcome == RUNNING else _ENDING_SECONDS) / speed
+
+
+def dwell(moment: Moment, speed: float, held: bool = False) -> float:
+    """Seconds from this moment to the next."""
+    if moment.scene is None:
+        bred = moment.scored is not None and moment.scored.stage != "attention"
+        return _GENERATION_SECONDS / speed if bred else 0.0
+    tick = tick_seconds(moment.scene, speed)
+    if held or moment.scored is None:
+        return tick
+    return tick / 5 if tick > _SLOW_TICK_SECONDS else 0.0

@@ -1,0 +1,89 @@
+"""The run's state, in words."""
+
+import math
+import time
+from collections import deque
+
+from core.runs.records import Moment
+from workbench.model.bench import Bench
+
+_STAGES = {
+    "controls": "scoring the controls", "attention": "learning attention",
+    "neat": "evolving networks", "tuning": "tuning weights",
+}  # fmt: skip
+_RATE_SECONDS = 3.0
+
+
+def state(bench: Bench) -> tuple[str, str]:
+    """A word, and the theme's role for its colour."""
+    playhead, live = bench.playhead, bench.live
+    if bench.shows_sample:
+        return "Sample", "warning"
+    if bench.opening is not None:
+        return "Starting", "muted"
+    if playhead is None:
+        return "No run", "muted"
+    if live is None:
+        if playhead.growing:
+            return ("In the past", "warning") if playhead.past else ("Following", "good")
+        return (
+            ("Replay", "positive") if playhead.past and playhead.playing else ("Recording", "muted")
+        )
+    if playhead.past:
+        return "In the past", "warning"
+    if live.finished:
+        return "Finished", "muted"
+    if not playhead.running:
+        return "Paused", "muted"
+    if bench.keyboard is not None:
+        return "You play", "edit"
+    if bench.plans and bench.settings.planner.hold:
+        return "Holding", "positive"
+    return ("Training" if playhead.setup.training else "Live"), "good"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+class Details:
+    """Where the run is, and how fast it goes."""
+
+    def __init__(self) -> None:
+        self._counts: deque[tuple[float, int]] = deque()
+
+    def of(self, bench: Bench, moment: Moment) -> str:
+        playhead, live = bench.playhead, bench.live
+        assert playhead is not None
+        going = playhead.growing and playhead.running and not playhead.past
+        if not going:
+            self._counts.clear()
+        if (progress := moment.progress) is None:
+            parts = [f"Tick {moment.tick:,}", f"generation {moment.generation:,}"]
+            if bench.keyboard is not None:
+                parts[1:] = ["arrows or WASD move, Space uses, Esc hands back"]
+            elif going and (rate := self._rate(moment.generation)):
+                parts.append(f"{rate:,.0f} generations/s")
+            return "  ·  ".join(parts)
+        parts = [f"Generation {playhead.time(moment):,}" if moment.population else "Starting"]
+        if going and progress.stage in _STAGES:
+            if live is not None and math.isfinite(live.seconds_left):
+                parts.append(f"{duration(live.seconds_left)} left")
+            parts.append(_STAGES[progress.stage])
+            if rate := self._rate(progress.steps):
+                parts.append(f"{rate:,.0f} steps/s")
+        else:
+            parts.append(f"{progress.steps:,} steps spent")
+        return "  ·  ".join(parts)
+
+    def _rate(self, count: int) -> float:
+        now = time.monotonic()
+        if self._counts and count < self._counts[-1][1]:
+            self._counts.clear()
+        self._counts.append((now, count))
+        while len(self._counts) > 2 and self._counts[1][0] < now - _RATE_SECONDS:
+            self._counts.popleft()
+        then, before = self._counts[0]
+        return float(f"{(count - before) / (now - then):.2g}") if now - then > 1 else 0.0
