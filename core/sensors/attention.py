@@ -16,7 +16,8 @@ from core.sensors.settings import AttentionSettings
 _LANES = 64  # rows are padded to a multiple of this, so that vector loops leave no remainder
 _FAST = {"reassoc", "contract", "nnan", "ninf", "nsz"}
 _F = np.float32
-_SMALL_SCORE = 35.0  # a softmax of scores within this needs no shift by their maximum
+_SMALL_SCORE = 50.0  # a softmax of scores within this needs no shift by their maximum
+_LEAST_SCORE = _F(-110)  # after that shift; the floor keeps clear of slow denormals
 _SIZES, _ROW, _VOTES = -3, -2, -1  # the rows of `distinct` that follow the projections
 
 
@@ -63,7 +64,7 @@ class Attention:
         # Kernels take dimensions four at a time, and a patch's values one colour after another.
         table = parameters.reshape(2, settings.dimensions, -1)
         table = np.pad(table, [(0, 0), (0, -settings.dimensions % 4), (0, 0)])
-        table[0] /= math.sqrt(3 * size**2)
+        table[0] /= math.sqrt(3 * size**2) * math.log(2)  # scores become powers of two
         table = table.reshape(-1, table.shape[-1])
         weights = table[:, :-1].reshape(len(table), -1, 3).transpose(0, 2, 1) / 255
         weights = np.pad(weights.reshape(len(table), -1), [(0, 0), (0, -3 * size**2 % _LANES)])
@@ -196,15 +197,15 @@ def _group(
     return groups, found
 
 
-@kernel(fastmath={"contract", "nnan", "ninf", "nsz"}, inline="always")
-def _exp(x: np.float32) -> np.float32:
-    """e^x to float32's precision. Unlike the library's, it can be vectorised."""
-    power = max(x, _F(-76)) * _F(math.log2(math.e))  # the floor keeps clear of slow denormals
-    whole = np.rint(power)
-    rest = (power - whole) * _F(math.log(2))
-    series = _F(1 / 24) + rest * (_F(1 / 120) + rest * _F(1 / 720))
-    series = _F(1) + rest * (_F(1) + rest * (_F(1 / 2) + rest * (_F(1 / 6) + rest * series)))
-    return series * np.int32(np.int32(whole) + 127 << 23).view(_F)
+@kernel(inline="always")
+def _exp2(x: np.float32) -> np.float32:
+    """2^x to float32's precision, for x within ±125. Unlike the library's, it can be vectorised."""
+    whole = np.rint(x)
+    rest = x - whole
+    # The polynomial with the least relative error from −1/2 to 1/2, which is 1e-7.
+    series = _F(0.0555073374) + rest * (_F(0.00967151281) + rest * _F(0.00132647272))
+    series = _F(1) + rest * (_F(0.693146978) + rest * (_F(0.240222421) + rest * series))
+    return np.int32(_F(series).view(np.int32) + np.int32(np.int32(whole) << 23)).view(_F)
 
 
 @kernel(inline="always")
@@ -220,7 +221,7 @@ def _exponentiate_small(distinct: np.ndarray, voter: int, count: int) -> np.floa
     sizes, row, total = distinct[_SIZES], distinct[_ROW], _F(0)
     for group in range(count):
         score = a * distinct[4, group] + b * distinct[5, group]
-        row[group] = _exp(score + c * distinct[6, group] + d * distinct[7, group])
+        row[group] = _exp2(score + c * distinct[6, group] + d * distinct[7, group])
         total += sizes[group] * row[group]
     return total
 
@@ -241,7 +242,7 @@ def _exponentiate(distinct: np.ndarray, voter: int, count: int) -> np.float32:
         top = max(top, _ordered(bits[group]))
     highest = np.int32(_ordered(top)).view(_F)
     for group in range(count):
-        row[group] = _exp(row[group] - highest)
+        row[group] = _exp2(max(row[group] - highest, _LEAST_SCORE))
         total += sizes[group] * row[group]
     return total
 
