@@ -1,0 +1,89 @@
+"""Attention and a whole training step, each against a bare emulator step of three frames."""
+
+from time import thread_time
+
+import numpy as np
+import pytest
+
+from core.games.contract import RUNNING
+from core.games.names import PAPER_GAMES
+from core.rollouts.agent import Agent, Task
+from core.rollouts.trials import Trial, film, game_of, play
+from core.sensors.attention import Attention, first_parameters
+from core.sensors.settings import AttentionSettings
+from core.training.population import Population
+from core.training.settings import NeatSettings
+from tests.sensors.dense import dense_importance
+
+PAPER, STEPS = AttentionSettings(), 600
+
+
+def seconds(function):
+    """The least CPU time of three calls."""
+    times = []
+    for _ in range(3):
+        began = thread_time()
+        function()
+        times.append(thread_time() - began)
+    return min(times)
+
+
+def bare_step(game, actions):
+    def emulate():
+        game.reset(0)
+        for action in actions:
+            for _ in range(3):
+                game._ale.act(game._codes[action])
+
+    return seconds(emulate) / len(actions)
+
+
+def parameters(spread):
+    """First weights, or those that CMA-ES reaches by moving each by about `spread`."""
+    moves = np.random.default_rng(1).normal(0, spread, PAPER.parameter_count)
+    return first_parameters(PAPER, 0) + moves
+
+
+@pytest.mark.parametrize("spread", [0, 0.3])
+@pytest.mark.parametrize("name", PAPER_GAMES)
+def test_attention_is_cheaper_than_an_emulator_step(name, spread):
+    game, rng, actions, pictures = game_of(Task(name)), np.random.default_rng(0), [], []
+    game.reset(0)
+    while game.outcome == RUNNING and len(actions) < STEPS:
+        actions.append(int(rng.integers(len(game.actions))))
+        game.step(actions[-1])
+        pictures.append(game.observe().copy())
+    attention = Attention(PAPER, pictures[0].shape, weights := parameters(spread))
+    ours = seconds(lambda: [attention.sense(picture) for picture in pictures]) / len(pictures)
+    bare = bare_step(game, actions)
+
+    shortfall = 0.0
+    for picture in pictures[::20]:
+        attention.sense(picture)
+        exact = dense_importance(PAPER, picture, weights)
+        top = np.sort(exact)[::-1][: PAPER.patches]
+        shortfall = max(shortfall, (np.abs(top - exact[attention.patches]) / top[0]).max())
+    print(
+        f"\n{name}, spread {spread}: attention {1e6 * ours:.0f} µs, emulator {1e6 * bare:.0f} µs, "
+        f"ratio {ours / bare:.2f}; picked patches within {shortfall:.0e} of the dense formula's"
+    )
+    assert ours < bare and shortfall < 1e-4
+
+
+@pytest.mark.parametrize("name", PAPER_GAMES)
+def test_a_training_step_costs_at_most_two_emulator_steps(name):
+    game = game_of(task := Task(name))
+    population = Population(neat := NeatSettings(), 21, len(game.actions), seed=0)
+    population.breed(neat, 0)
+    agent = Agent(task, population.genomes[0], "sigmoid", True, PAPER, parameters(0.3))
+    episode = film(trial := Trial(agent, 0, max_steps=STEPS))
+    ours, bare = (
+        seconds(lambda: play(trial)) / len(episode.actions),
+        bare_step(game, episode.actions),
+    )
+    size = sum(map(len, episode.pictures + episode.importance)) / len(episode)
+    print(
+        f"\n{name}: training step {1e6 * ours:.0f} µs, emulator {1e6 * bare:.0f} µs, "
+        f"ratio {ours / bare:.2f}; a filmed frame takes {size:.0f} bytes"
+    )
+    assert ours <= 2 * bare

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.errors import NeatbenchError
+from core.games.contract import RUNNING
+from core.rollouts.agent import Agent, Control, Task
+from core.rollouts.film import pack_frames, unpack_frame
+from core.rollouts.pilot import Pilot, open_game
+from core.rollouts.trials import Trial, film, play
+from core.training.agent_file import load_agent
+from core.training.population import Population
+from core.training.settings import NeatSettings
+
+ATARI_AGENT = Path(__file__).parents[1] / "training" / "data" / "agent-v1.json"
+
+
+def test_a_recurrent_network_moves_signals_one_link_a_step():
+    neat = NeatSettings(population=4, elites=0, add_node=1, add_link=1)
+    population = Population(neat, 4, 2, seed=0)
+    for generation in range(8):
+        population.breed(neat, generation)
+        population.score(np.arange(4.0))
+    genome, game = population.genomes[3], open_game(task := Task("CartPole-v1"))
+    assert len(genome.nodes) > 8
+    pilot, values = Pilot(Agent(task, genome, "tanh", True), game), np.zeros(len(genome.nodes))
+    weights, links = np.zeros((len(values),) * 2), genome.links
+    weights[links["target"], links["source"]] = links["weight"] * links["enabled"]
+    for _ in range(6):
+        values[:4] = game.observe()
+        values[4:] = np.tanh(2.5 * (weights @ values + genome.nodes["bias"]))[4:]
+        pilot.think()
+        useful = genome.useful_nodes()
+        assert np.allclose(pilot.values[useful], values[useful])
+        pilot.play()
+
+
+def test_a_film_is_the_episode_that_was_scored():
+    trial = Trial(agent := load_agent(ATARI_AGENT), seed=3, max_steps=70)
+    episode = film(trial)
+    assert (episode.score, len(episode) - 1) == play(trial)
+    game = open_game(agent.task)
+    game.reset(3)
+    for tick in range(70):
+        scene, decision = episode[tick]
+        assert (scene.frame.rgb == game.frame().rgb).all() and scene.score == game.score
+        assert scene.sight.importance.flat[scene.sight.patches[0]] == 255
+        game.step(decision.action)
+    assert episode[-1][1] is None and episode.outcome == RUNNING
+
+
+def test_patience_ends_an_idle_episode_and_no_other():
+    assert play(Trial(Control(Task("ALE/Seaquest-v5"), 0), 0, patience=25)) == (0, 25)
+    scoring = Control(Task("CartPole-v1"))
+    assert play(Trial(scoring, 0, patience=1)) == play(Trial(scoring, 0))
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 2**32), st.sampled_from([1, 200, 5000]), st.integers(1, 5))
+def test_packed_pictures_lose_nothing(seed, colours, count):
+    rng = np.random.default_rng(seed)
+    palette = rng.integers(256, size=(colours, 3), dtype=np.uint8)
+    frames = [palette[rng.integers(colours, size=(20, 17))] for _ in range(count)]
+    reel = pack_frames(frames)
+    assert all((unpack_frame(reel, place) == frame).all() for place, frame in enumerate(frames))
+    with pytest.raises(NeatbenchError, match="damaged"):
+        unpack_frame(reel[:-3], 0)

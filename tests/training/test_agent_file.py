@@ -1,0 +1,98 @@
+import json
+from functools import reduce
+from operator import getitem
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.errors import NeatbenchError
+from core.rollouts.agent import Agent, Task
+from core.training.agent_file import MAX_FILE_BYTES, load_agent, read_agent, write_agent
+from core.training.evaluation import evaluate
+from core.training.population import Population
+from core.training.settings import NeatSettings
+
+GOLDEN = Path(__file__).parent / "data" / "agent-v1.json"
+TEXT = GOLDEN.read_text()
+
+
+def test_version_1_still_reads_and_is_what_we_write():
+    agent = load_agent(GOLDEN)
+    assert (agent.task.game, agent.task.rules.max_steps) == ("ALE/SpaceInvaders-v5", 200)
+    assert agent.attention_parameters.shape == (26,) and agent.genome.head["inputs"] == 3
+    assert write_agent(agent) == TEXT
+
+
+@pytest.mark.parametrize(("game", "least"), [("XOR", 3.99), ("CartPole-v1", 475)])
+def test_bundled_agents_solve_their_games(game, least):
+    assert evaluate(load_agent(game), 5).mean() >= least
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 2**32), st.booleans())
+def test_any_evolved_agent_plays_the_same_after_saving(seed, recurrent):
+    neat = NeatSettings(
+        population=5, add_node=0.7, add_link=1, toggle_link=0.2, recurrent=recurrent
+    )
+    population = Population(neat, 2, 1, seed)
+    for generation in range(12):
+        population.breed(neat, generation)
+        population.score(np.arange(5.0))
+    agent = Agent(Task("xor"), population.genomes[4], "sin", recurrent)
+    loaded = read_agent(text := write_agent(agent))
+    assert write_agent(loaded) == text and evaluate(loaded, 1) == evaluate(agent, 1)
+
+
+def test_a_file_saved_by_another_editor_reads_the_same(tmp_path):
+    (file := tmp_path / "a.json").write_text(
+        TEXT.replace("\n ", "\n\t"), "utf-8-sig", newline="\r\n"
+    )
+    assert write_agent(load_agent(file)) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [
+        (["format"], "other", "not an agent's file"),
+        (["version"], 2, "version 2"),
+        (["game"], "ALE/Nothing-v5", "no Gymnasium game"),
+        (["game"], "xor", "must have no attention"),
+        (["network", "activation"], "step", "network.activation"),
+        (["network", "recurrent"], False, "leads back"),
+        (["network", "outputs"], 900, "must be the outputs"),
+        (["network", "links", 0, "source"], 999, "missing node"),
+        (["network", "links", 0, "target"], 0, "leads to an input"),
+        (["network", "links", 0, "weight"], float("nan"), "links.0.weight"),
+        (["attention", "parameters"], [0.0], "take 26 parameters, not 1"),
+        (["atari", "min_skip"], 9, "must not exceed"),
+    ],
+)
+def test_a_damaged_agent_is_refused_with_the_cause(path, value, message):
+    reduce(getitem, path[:-1], data := json.loads(TEXT))[path[-1]] = value
+    with pytest.raises(NeatbenchError, match=message):
+        read_agent(json.dumps(data))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (TEXT[:500].encode(), "cut off"),
+        (b"[" * 100_000, "not an agent's file"),
+        (TEXT.encode("utf-16"), "UTF-8"),
+        (bytes(MAX_FILE_BYTES + 1), "at most"),
+    ],
+    ids=["cut", "deep", "utf-16", "large"],
+)
+def test_other_files_are_refused_by_name(tmp_path, content, message):
+    (file := tmp_path / "mine.json").write_bytes(content)
+    with pytest.raises(NeatbenchError, match=f"mine.json.*{message}"):
+        load_agent(file)
+
+
+def test_an_agent_that_does_not_fit_its_game_is_refused():
+    agent = read_agent(TEXT.replace('"all_actions": false', '"all_actions": true'))
+    with pytest.raises(NeatbenchError, match=r"6 outputs, but .* takes 3 and 18"):
+        evaluate(agent, 1)
