@@ -9,6 +9,13 @@ from core.games.vgdl.level import Level
 
 PASSIVE_CLASSES = ("Immovable", "Door", "Portal", "Conveyor", "Passive", "Resource", "ResourcePack")
 SPEED_EFFECTS = ("setSpeedForAll", "increaseSpeedToAll", "decreaseSpeedToAll")
+_AFFECTING_OTHERS = (
+    *SPEED_EFFECTS,
+    "killAll",
+    "transformToAll",
+    "transformToSingleton",
+    "subtractHealthPoints",
+)
 COLLECTING = ("collectResource", "collectResourceIfHeld")
 _CHANGING_FIRST = frozenset(
     "reverseDirection flipDirection turnAround wrapAround bounceForward pullWithIt align "  # noqa: SIM905
@@ -54,6 +61,53 @@ def _is_inert(sprite: SpriteType) -> bool:
     options = sprite.options
     drifts = is_oriented(sprite) and options["speed"] != 0 and not options["is_static"]
     return sprite.kind in (*PASSIVE_CLASSES, "Missile") and not drifts and options["timeToLive"] < 0
+
+
+def removable_types(description: Description) -> set[int]:
+    """The types that some effect may kill or transform, and perhaps a few more."""
+    named = set()
+    for rule in description.interactions:
+        effect, options = rule.effect, rule.options
+        if effect not in ("stepBack", "undoAll"):
+            named.add(rule.first)
+        if effect == "killBoth" or options.get("killSecond") or options.get("killResource"):
+            named.add(rule.second)
+        named.update(options.get("stype", ()))
+    return {each for side in named if side >= 0 for each in description.types[side].members}
+
+
+def stray_types(description: Description) -> tuple[set[int], set[int]]:
+    """The missiles that nothing but a collision can affect, and the types that could meet them."""
+    types, reached = description.types, set()
+    for sprite in types:
+        for key, spec in CLASSES.get(sprite.kind, {}).items():
+            if isinstance(spec, Names) and not spec.created:
+                reached.update(sprite.options[key])
+    for rule in description.interactions:
+        effect = rule.options["ftype"] if rule.effect == "addTimer" else rule.effect
+        if effect == "undoAll":
+            return set(), set()
+        if rule.second < 0:
+            reached.add(rule.first)
+        if effect in _AFFECTING_OTHERS:
+            reached.update(rule.options["stype"])
+    missiles = {
+        place
+        for place, sprite in enumerate(types)
+        if sprite.kind == "Missile"
+        and sprite.options["cooldown"] <= 1
+        and sprite.options["timeToLive"] < 0
+    } - {each for named in reached for each in types[named].members}
+    partners = defaultdict(set)
+    for pair in {
+        (rule.first, rule.second) for rule in description.interactions if rule.second >= 0
+    }:
+        for own, other in (pair, pair[::-1]):
+            for each in missiles.intersection(types[own].members):
+                partners[each].update(types[other].members)
+    strays = {each for each in missiles if not partners[each] & missiles}
+    avatars = {place for place, sprite in enumerate(types) if sprite.is_avatar}  # for the sensor
+    return strays, avatars.union(*(partners[each] for each in strays))
 
 
 def made_types(description: Description) -> set[int]:

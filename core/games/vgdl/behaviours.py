@@ -10,10 +10,11 @@ from core.games.vgdl.sprites import (
     face,
     heading,
     kill,
-    note_place,
+    note_places,
     unit,
     walk,
 )
+from core.games.vgdl.strays import set_aside
 from core.games.vgdl.words import Words, inlined, real, routine
 
 
@@ -88,13 +89,37 @@ def _shoot(rules: Words, state: Words, record: int, kind: int) -> None:
 @inlined
 def update(rules: Words, state: Words, kind: int) -> None:
     """The turn of a kind's sprites. Each is entered in the grid where it ends up."""
+    behaviour = rules[kind + at.BEHAVIOUR]
+    if behaviour == at.PLAIN:
+        _drift_all(rules, state, kind)
+        if rules[kind + at.TRAITS] & at.MAY_STRAY and not state[at.RECALL]:
+            set_aside(rules, state, kind)
+    elif at.IDLE < behaviour < at.WALKING:
+        _act_all(rules, state, kind)
+    note_places(rules, state, state[kind + at.HEAD], 0, kind)
+
+
+@routine
+def _drift_all(rules: Words, state: Words, kind: int) -> None:
+    """Missiles, flickers and boxes are most of what moves, so they have a short loop."""
+    record, traits = state[kind + at.HEAD], rules[kind + at.TRAITS]
+    lifetime = rules[kind + at.LIFETIME]
+    while record:
+        _prepare(state, record)
+        drift(rules, state, record, traits)
+        state[record + at.AGE] = age = state[record + at.AGE] + 1
+        if age > lifetime:
+            kill(rules, state, record, False)
+        record = state[record + at.NEXT]
+
+
+@routine
+def _act_all(rules: Words, state: Words, kind: int) -> None:
     behaviour, traits = rules[kind + at.BEHAVIOUR], rules[kind + at.TRAITS]
     record, last = state[kind + at.HEAD], state[kind + at.TAIL]
     while True:
-        if at.IDLE < behaviour < at.WALKING:
-            _prepare(state, record)
-            _act(rules, state, record, kind, behaviour, traits)
-        note_place(rules, state, record, kind)
+        _prepare(state, record)
+        _act(rules, state, record, kind, behaviour, traits)
         if record == last:
             return
         record = state[record + at.NEXT]

@@ -69,7 +69,7 @@ def _survey(rules: Words, state: Words, record: int, kind: int) -> tuple[int, in
 
 @routine
 def _alternate_targets(rules: Words, state: Words, kind: int) -> int:
-    """One of the lists in TARGETS. GVGAI picks it with an unseeded generator, we with the game's."""
+    """One of the lists in TARGETS. GVGAI picks with an unseeded generator, we with the game's."""
     lists = rules[kind + at.TARGETS]
     size = rules[lists] - lists - 1
     return rules[lists + 1 + (pick(state, size) if size > 1 else 0)]

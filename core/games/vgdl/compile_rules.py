@@ -70,6 +70,8 @@ class _Writer:
                 row[at.PAIR_BIT], row[at.SECOND_BITS] = bit, tables.bits_of(second)
                 row[at.SECONDS] = tables.add_kinds(tables.members(second))
                 row[at.SHIELD] = self.shields.get((first, second, rule.effect), 0)
+                if rule.effect == "stepBack" and not (row[at.SWITCH] or row[at.POINTS]):
+                    row[at.SOLID_BITS] = tables.bits_of(second) & tables.solid_bits
                 rows += [row] * rule.options["repeat"]
         for place in tables.bits:
             tables.head[kind_of(place) + at.CONTACTS] = tables.add(contacts[place].view(np.int32))

@@ -76,7 +76,7 @@ def write_type(tables: Tables, place: int) -> None:
         behaviour = at.IDLE
     fields = {
         at.BEHAVIOUR: behaviour,
-        at.TRAITS: _traits(sprite, behaviour),
+        at.TRAITS: _traits(tables, place, behaviour),
         at.COOLDOWN: max(options["cooldown"], 1),
         at.LIFETIME: _lifetime(sprite),
         at.BIT: tables.bits.get(place, 0),
@@ -131,7 +131,8 @@ def _lifetime(sprite: SpriteType) -> int:
     return min(spans)
 
 
-def _traits(sprite: SpriteType, behaviour: int) -> int:
+def _traits(tables: Tables, place: int, behaviour: int) -> int:
+    sprite = tables.types[place]
     options = sprite.options
     traits = {
         at.STATIC: options["is_static"],
@@ -142,5 +143,7 @@ def _traits(sprite: SpriteType, behaviour: int) -> int:
         at.SEES_AHEAD: sprite.kind == "LOSChaser",
         at.ANY_TARGET: options.get("randomTarget"),
         at.ERRS: "epsilon" in options,
+        at.MAY_STRAY: place in tables.strays,
+        at.WATCHED: place in tables.watched,
     }
     return sum(trait for trait, holds in traits.items() if holds)

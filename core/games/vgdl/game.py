@@ -12,6 +12,7 @@ from core.games.vgdl.level import parse_level
 from core.games.vgdl.model import advance, reseed
 from core.games.vgdl.parse import parse_rules
 from core.games.vgdl.sprites import following, position
+from core.games.vgdl.strays import recall
 from core.games.vgdl.tables import kind_of
 from core.games.vgdl.words import constants, wide, words
 from core.kernels import kernel
@@ -72,14 +73,15 @@ class GridGame(Game):
         return self._words[at.OUTCOME]
 
     def frame(self) -> GridFrame:
-        return GridFrame(self._sprites(self._drawn, at.DEAD))
+        return GridFrame(self._sprites(self.state, self._drawn, False))
 
     def sprite_positions(self) -> dict[str, list[tuple[int, int]]]:
         """Each type that has sprites, hidden and dead ones too, with their places, oldest first."""
         types = self.description.types
         found: dict[str, list[tuple[int, int]]] = {}
         kinds = np.array([kind_of(place) for place in range(len(types))], np.int32)
-        for place, x, y, _ in self._sprites(kinds, 0).tolist():
+        state = self.state[: self._words[at.TOP]].copy()
+        for place, x, y, _ in self._sprites(state, kinds, True).tolist():
             found.setdefault(types[place].name, []).append((x, y))
         return found
 
@@ -96,19 +98,21 @@ class GridGame(Game):
             )
         self.state[at.KEPT : at.KEPT + len(body) // 4] = np.frombuffer(body, np.int32)
 
-    def _sprites(self, kinds: np.ndarray, unless: int) -> np.ndarray:
+    def _sprites(self, state: np.ndarray, kinds: np.ndarray, every: bool) -> np.ndarray:
         sprites = np.empty((self._words[at.POPULATION], 4), np.int32)
-        return sprites[: _list_sprites(self.rules, self.state, kinds, unless, sprites)]
+        return sprites[: _list_sprites(self.rules, state, kinds, every, sprites)]
 
 
 @kernel(_nrt=False)
 def _list_sprites(
-    rules: np.ndarray, state: np.ndarray, kinds: np.ndarray, unless: int, sprites: np.ndarray
+    rules: np.ndarray, state: np.ndarray, kinds: np.ndarray, every: bool, sprites: np.ndarray
 ) -> int:
-    """Fill rows of type id, x, y and facing, but not for sprites with a flag in `unless`."""
+    """Fill rows of type id, x, y and facing. `every` adds dead avatars, and recalls strays."""
     table, now, row = constants(rules), words(state), 0
     for item in range(len(kinds)):
         kind = constants(kinds)[item]
+        if every:
+            recall(now, kind)
         template, sprite = table[kind + at.TEMPLATE], following(table, now, kind, 0)
         while sprite:
             if sprite < 0:
@@ -121,6 +125,6 @@ def _list_sprites(
                 sprites[row, 3] = at.RIGHT if x > 0 else at.LEFT
             else:
                 sprites[row, 3] = -1 if y == 0 else at.DOWN if y > 0 else at.UP
-            row += sprite < 0 or not now[sprite + at.FLAGS] & unless
+            row += every or sprite < 0 or not now[sprite + at.FLAGS] & at.DEAD
             sprite = following(table, now, kind, sprite)
     return row

@@ -31,8 +31,8 @@ FIRST_TILE, END_TILE, TILE_MAP, NEAREST, MEMBERS, GUARDS, MAKES, TARGETS = range
 LIMIT, REACH, CHANCE, _, CHILD_X, CHILD_Y, HEALTH_LIMIT, MOVES = range(2 * _PLANE, 2 * _PLANE + 8)
 AMMO, AMMO_FLOOR, AMMO_COST, WORTH, STORE, STORE_LIMIT, EXIT = range(3 * _PLANE, 3 * _PLANE + 7)
 RULES_HEAD = FIRST_KIND + 4 * _PLANE
-STATIC, STATIONARY, ROTATES, FLEES, AVATAR, SEES_AHEAD, ANY_TARGET, ERRS = (
-    1 << bit for bit in range(8)
+STATIC, STATIONARY, ROTATES, FLEES, AVATAR, SEES_AHEAD, ANY_TARGET, ERRS, MAY_STRAY, WATCHED = (
+    1 << bit for bit in range(10)
 )  # TRAITS
 
 # Behaviours.
@@ -47,8 +47,8 @@ NPC, IMMOVABLE, MOVABLE, RESOURCE, PORTAL, FROM_AVATAR = range(6)
 # A rule. Those of a list lie side by side in it.
 PAIR_BIT, EFFECT, FIRSTS, SECONDS, SECOND_BITS, SHIELD, POINTS, OTHER_POINTS = range(8)
 STYPE, OTHER_STYPE, LISTED, HELD, AT_LEAST, AT_MOST, VALUE, SWITCH = range(8, 16)
-KILL_SECOND, PERIOD, DELAYED, FIRST_BITS, REPEATS = range(16, 21)
-PROBABILITY, _, AMOUNT, _, RULE_SIZE = range(21, 26)  # two reals
+KILL_SECOND, PERIOD, DELAYED, FIRST_BITS, REPEATS, SOLID_BITS = range(16, 22)
+PROBABILITY, _, AMOUNT, _, RULE_SIZE = range(22, 27)  # two reals
 
 # Effects, named as in VGDL. Each paragraph is one routine's.
 (
@@ -77,10 +77,12 @@ BY_SCORE = 2  # a VERDICT, beside LOST and WON
 # The head of the state. The words before KEPT only matter within a tick, and are not copied.
 STAMP, OUTSIDE, PENDING, _, DOOMED_COUNT, _, _, _, KEPT = range(9)  # PENDING is wide
 TOP, TICK, OUTCOME, PLAYER, RANDOM, _, SCORE, _ = range(KEPT, KEPT + 8)  # two wides
-FREE, BIRTHS, POPULATION, TIMERS, TIMER_COUNT, CHANGED = range(KEPT + 8, KEPT + 14)
+FREE, BIRTHS, POPULATION, TIMERS, TIMER_COUNT, CHANGED, RECALL = range(KEPT + 8, KEPT + 15)
+ASKED, DONE = 1, 2  # the RECALL of strays is asked for when a WATCHED sprite goes FAR outside
+FAR = 2  # blocks
 
-# A kind in the state. COUNT includes its tiles and its dead avatars.
-HEAD, TAIL, COUNT, DEAD_COUNT, TILE_COUNT = range(5)
+# A kind in the state. COUNT includes its tiles, its strays and its dead avatars.
+HEAD, TAIL, COUNT, DEAD_COUNT, TILE_COUNT, STRAYS, TURNS = range(7)
 
 # A record. A diagonal facing is kept as an even vector, and scaled to length 1 when it is used.
 KIND, NEXT, X, Y, LAST_X, LAST_Y, FACE_X, FACE_Y, SPEED, _, WAITED, FLAGS = range(12)  # a real
@@ -90,4 +92,5 @@ QUARRY, QUARRY_X, QUARRY_Y, SEEN_AT = range(EXTRAS, EXTRAS + 4)
 MARKED, DEAD, STARTED, ORIENTED, SHOT = (1 << bit for bit in range(5))  # FLAGS
 TILE = BIRTH  # in the record that stands in for a tile: the tile, which is older than any record
 RULE, DUE = KIND, X  # in the record of a timer
+CROWDED = 1 << 31  # in the grid, above the BITs: a cell has had more than one visit
 GONE, DOOMED_TILE = 1, 2  # a tile's two bits of state

@@ -2,6 +2,7 @@
 
 from core.games.vgdl import layout as at
 from core.games.vgdl.sprites import position, tile_state
+from core.games.vgdl.strays import flight
 from core.games.vgdl.words import Words, inlined, routine
 
 NOWHERE = 2.0**80  # as a squared distance
@@ -23,12 +24,24 @@ def nearest(
             across, down = float(tile_x - x), float(tile_y - y)
             if across * across + down * down < least:
                 least, best_x, best_y = across * across + down * down, across, down
-        record = state[kind + at.HEAD]
+        record, birth = state[kind + at.HEAD], 0
         while record:
             across, down = float(state[record + at.X] - x), float(state[record + at.Y] - y)
             distance = across * across + down * down
             if distance < least and state[record + at.FLAGS] & tested == shot:
-                least, best_x, best_y = distance, across, down
+                least, best_x, best_y, birth = distance, across, down, state[record + at.BIRTH]
+            record = state[record + at.NEXT]
+        record = state[kind + at.STRAYS]
+        while record:
+            flown_x, flown_y = flight(state, record, kind)
+            if float(flown_x + flown_y) ** 2 > least:
+                break
+            across = float(state[record + at.X] + flown_x - x)
+            down = float(state[record + at.Y] + flown_y - y)
+            distance = across * across + down * down
+            closer = distance < least or (distance == least and state[record + at.BIRTH] < birth)
+            if closer and state[record + at.FLAGS] & tested == shot:
+                least, best_x, best_y, birth = distance, across, down, state[record + at.BIRTH]
             record = state[record + at.NEXT]
     return least, best_x, best_y
 

@@ -64,48 +64,56 @@ def bit_slot(bit: int) -> int:
 
 
 @inlined
-def _visitors(state: Words, entry: int, stamp: int) -> int:
-    value = wide(state, entry)
-    return value & 0x7FFFFFFF if value >> 32 == stamp else 0
+def _visit(state: Words, entry: int, mark: int) -> int:
+    """A cell's entry with one more visitor. An entry with another STAMP is an empty one."""
+    old = wide(state, entry)
+    return old | mark | at.CROWDED if old >> 32 == mark >> 32 else mark
 
 
 @inlined
-def note_place(rules: Words, state: Words, record: int, kind: int) -> None:
-    """Enter a record in this tick's grid, and flag the rules that it may now set off.
+def _earlier(state: Words, entry: int, mark: int) -> int:
+    old = wide(state, entry)
+    return old if old >> 32 == mark >> 32 else 0
+
+
+@routine
+def note_places(rules: Words, state: Words, record: int, end: int, kind: int) -> None:
+    """Enter a run of records in this tick's grid, and flag the rules that they may now set off.
 
     Each cell gathers the BITs of all kinds that have been in it during the tick. That may say too
     much but never too little, and lets a tick pass over the rules whose sprites are far apart.
     """
-    block, bit = rules[at.BLOCK], rules[kind + at.BIT]
-    x, y = state[record + at.X], state[record + at.Y]
-    if x < 0 or y < 0 or x + block > rules[at.WIDTH] or y + block > rules[at.HEIGHT]:
-        state[at.OUTSIDE] |= bit
-        x, y = max(-block, min(x, rules[at.WIDTH])), max(-block, min(y, rules[at.HEIGHT]))
-    interest = rules[kind + at.INTEREST]
-    if interest == 0:
-        return
-    column, row = x * rules[at.INVERSE] >> 30, y * rules[at.INVERSE] >> 30
-    if x < 0 or y < 0:
-        column, row = max(column, -1), max(row, -1)
-    right, below = int(column * block != x), int(row * block != y)
-    cell = (row + 1) * rules[at.COLUMNS] + column + 1
-    state[record + at.CELL] = packed = 4 * cell + 2 * below + right
-    state[record + at.TILES_NEAR] = near = rules[rules[at.TILES_UNDER] + packed]
-
-    stamp, upper = state[at.STAMP], rules[at.GRID] + 2 * cell
-    mark = stamp << 32 | bit
-    first = _visitors(state, upper, stamp)
-    if right | below:
-        lower = upper + 2 * below * rules[at.COLUMNS]
-        second = _visitors(state, upper + 2 * right, stamp)
-        third = _visitors(state, lower, stamp)
-        fourth = _visitors(state, lower + 2 * right, stamp)
-        set_wide(state, upper + 2 * right, second | mark)
-        set_wide(state, lower, third | mark)
-        set_wide(state, lower + 2 * right, fourth | mark)
-        near |= second | third | fourth
-    set_wide(state, upper, first | mark)
-    near = (near | first) & interest
+    block, inverse, columns = rules[at.BLOCK], rules[at.INVERSE], rules[at.COLUMNS]
+    width, height, grid = rules[at.WIDTH], rules[at.HEIGHT], rules[at.GRID]
+    bit, interest = rules[kind + at.BIT], rules[kind + at.INTEREST]
+    under, mark, near = rules[at.TILES_UNDER], state[at.STAMP] << 32 | bit, 0
+    while record != end:
+        x, y = state[record + at.X], state[record + at.Y]
+        column, row = x * inverse >> 30, y * inverse >> 30
+        if x | y | width - block - x | height - block - y < 0:
+            state[at.OUTSIDE] |= bit
+            beyond = max(max(-x, x - width), max(-y, y - height))
+            if beyond > at.FAR * block and rules[kind + at.TRAITS] & at.WATCHED:
+                state[at.RECALL] |= at.ASKED
+            x, y = max(-block, min(x, width)), max(-block, min(y, height))
+            column, row = max(x * inverse >> 30, -1), max(y * inverse >> 30, -1)
+        if interest:
+            right, below = int(column * block != x), int(row * block != y)
+            cell = (row + 1) * columns + column + 1
+            state[record + at.CELL] = packed = 4 * cell + 2 * below + right
+            state[record + at.TILES_NEAR] = tiles = rules[under + packed]
+            upper = grid + 2 * cell
+            beside = upper + 2 * right + 2 * below * columns
+            if right & below:
+                for entry in (upper + 2, beside - 2):
+                    near |= _earlier(state, entry, mark)
+                    set_wide(state, entry, _visit(state, entry, mark))
+            near |= tiles | _earlier(state, upper, mark) | _earlier(state, beside, mark)
+            first, second = _visit(state, upper, mark), _visit(state, beside, mark)
+            set_wide(state, upper, first)
+            set_wide(state, beside, second)
+        record = state[record + at.NEXT]
+    near &= interest
     while near:
         lowest = near & -near
         contact = rules[kind + at.CONTACTS] + 2 * bit_slot(lowest)
@@ -113,12 +121,12 @@ def note_place(rules: Words, state: Words, record: int, kind: int) -> None:
         near ^= lowest
 
 
-@routine
+@inlined
 def put(rules: Words, state: Words, record: int, x: int, y: int) -> None:
     """Set a sprite down outside its own update. A tile is only ever put where it is."""
     if state[record + at.TILE] >= 0:
         state[record + at.X], state[record + at.Y] = x, y
-        note_place(rules, state, record, state[record + at.KIND])
+        note_places(rules, state, record, state[record + at.NEXT], state[record + at.KIND])
 
 
 @inlined
@@ -208,10 +216,15 @@ def remove_marked(rules: Words, state: Words) -> None:
         if rules[at.HAS_PURSUERS]:
             _leave_trace(rules, state, sprite)
         state[kind + at.DEAD_COUNT] -= state[sprite + at.FLAGS] & at.DEAD != 0
-        before, after = state[sprite + at.PREVIOUS], state[sprite + at.NEXT]
-        state[before + at.NEXT if before else kind + at.HEAD] = after
-        state[after + at.PREVIOUS if after else kind + at.TAIL] = before
+        unlink(state, sprite, kind)
         release(state, sprite)
+
+
+@inlined
+def unlink(state: Words, record: int, kind: int) -> None:
+    before, after = state[record + at.PREVIOUS], state[record + at.NEXT]
+    state[before + at.NEXT if before else kind + at.HEAD] = after
+    state[after + at.PREVIOUS if after else kind + at.TAIL] = before
 
 
 @routine

@@ -42,12 +42,16 @@ class Tables:
         self.present = {sprite[0] for sprite in level.sprites} | self.made_types
         self.present -= {place for place, sprite in enumerate(self.types) if not sprite.kind}
         self.record_types = self.present - (self.tile_types - self.made_types)
+        self.strays, self.watched = analysis.stray_types(description)
         self.state_size = kind_of(len(self.types))
 
         # Past 31 types that interact, some share a bit, which only costs time.
         sides = {side for rule in description.interactions for side in (rule.first, rule.second)}
         involved = sorted({each for side in sides if side >= 0 for each in self.members(side)})
         self.bits = {place: 1 << number % 31 for number, place in enumerate(involved)}
+        # Being near a tile with one of these bits proves that a sprite of that one type is there.
+        lasting = self.tile_types - analysis.removable_types(description)
+        self.solid_bits = sum(self.bits[each] for each in lasting.intersection(involved[-31:31]))
 
     def members(self, named: int) -> list[int]:
         """The types that a name covers, but for those that cannot appear."""

@@ -5,7 +5,16 @@ from core.games.vgdl import layout as at
 from core.games.vgdl.behaviours import play, update
 from core.games.vgdl.effects import apply, schedule
 from core.games.vgdl.language import LAST_TICK
-from core.games.vgdl.sprites import corners, release, remove_marked, stand_in, tile_state
+from core.games.vgdl.sprites import (
+    corners,
+    note_places,
+    put,
+    release,
+    remove_marked,
+    stand_in,
+    tile_state,
+)
+from core.games.vgdl.strays import recall
 from core.games.vgdl.words import Words, inlined, routine, set_wide, wide
 
 _NONE = 2**31
@@ -18,7 +27,7 @@ def tick(rules: Words, state: Words, action: int) -> None:
     set_wide(state, at.PENDING, 0)
     play(rules, state, action)
     for item in range(rules[at.ORDER] + 1, rules[rules[at.ORDER]]):
-        if state[rules[item] + at.HEAD]:
+        if state[rules[item] + at.HEAD] | state[rules[item] + at.STRAYS]:
             update(rules, state, rules[item])
 
     while state[at.TIMERS] and state[state[at.TIMERS] + at.DUE] <= state[at.TICK]:
@@ -28,13 +37,16 @@ def tick(rules: Words, state: Words, action: int) -> None:
         if state[at.OUTSIDE] & rules[rule + at.FIRST_BITS]:
             _apply_to_each(rules, state, rule, True)
         rule += at.RULE_SIZE
-    rule = rules[at.PAIR_RULES] + 1
-    while rule < rules[rules[at.PAIR_RULES]]:
-        waiting = wide(state, at.PENDING) >> rules[rule + at.PAIR_BIT]
-        if waiting & 1:
-            _collide(rules, state, rule)
-        elif waiting == 0:
+    rule, end = rules[at.PAIR_RULES] + 1, rules[rules[at.PAIR_RULES]]
+    while True:
+        if state[at.RECALL] == at.ASKED:
+            _recall_all(rules, state)
+        pending = wide(state, at.PENDING)
+        while rule < end and pending and not pending >> rules[rule + at.PAIR_BIT] & 1:
+            rule += at.RULE_SIZE
+        if rule == end or not pending:
             break
+        _collide(rules, state, rule)
         rule += at.RULE_SIZE
 
     if state[at.DOOMED_COUNT]:
@@ -42,6 +54,16 @@ def tick(rules: Words, state: Words, action: int) -> None:
     if state[at.CHANGED] or state[at.TICK] >= rules[at.FIRST_TIMEOUT]:
         state[at.CHANGED], state[at.OUTCOME] = 0, _verdict(rules, state)
     state[at.TICK] += 1
+
+
+@routine
+def _recall_all(rules: Words, state: Words) -> None:
+    state[at.RECALL] |= at.DONE
+    for item in range(rules[at.ORDER] + 1, rules[rules[at.ORDER]]):
+        kind = rules[item]
+        if state[kind + at.STRAYS]:
+            recall(state, kind)
+            note_places(rules, state, state[kind + at.HEAD], 0, kind)
 
 
 @inlined
@@ -85,7 +107,7 @@ def _collide(rules: Words, state: Words, rule: int) -> None:
     if rules[rule + at.SHIELD] and state[rules[rule + at.SHIELD]] > state[at.TICK]:
         return
     births, wanted = state[at.BIRTHS], rules[rule + at.SECOND_BITS]
-    among_records = False
+    solid, among_records = rules[rule + at.SOLID_BITS], False
     for item in range(rules[rule + at.SECONDS] + 1, rules[rules[rule + at.SECONDS]]):
         among_records |= state[rules[item] + at.HEAD] != 0
     for item in range(rules[rule + at.FIRSTS] + 1, rules[rules[rule + at.FIRSTS]]):
@@ -98,19 +120,23 @@ def _collide(rules: Words, state: Words, rule: int) -> None:
         record = state[kind + at.HEAD]
         while record and state[record + at.BIRTH] < births:
             tiles = state[record + at.TILES_NEAR]
-            if tiles & wanted or (among_records and _visited(rules, state, record) & wanted):
+            if tiles & solid:
+                if not state[record + at.FLAGS] & at.MARKED:
+                    put(rules, state, record, state[record + at.LAST_X], state[record + at.LAST_Y])
+            elif tiles & wanted or (among_records and _visited(rules, state, record) & wanted):
                 _meet(rules, state, rule, record, tiles, births)
             record = state[record + at.NEXT]
 
 
 @inlined
 def _visited(rules: Words, state: Words, record: int) -> int:
-    """The BITs of the records that have been in the same cells during this tick."""
+    """The BITs of the records that have shared its cells during this tick."""
     cell, right, below = corners(rules, state, record)
     upper = rules[at.GRID] + 2 * cell
     lower = upper + 2 * below
     bits = wide(state, upper) | wide(state, upper + 2 * right)
-    return bits | wide(state, lower) | wide(state, lower + 2 * right)
+    bits |= wide(state, lower) | wide(state, lower + 2 * right)
+    return bits if bits & at.CROWDED else 0
 
 
 @inlined
