@@ -98,7 +98,7 @@ def stray_types(description: Description) -> tuple[set[int], set[int]]:
         and sprite.options["cooldown"] <= 1
         and sprite.options["timeToLive"] < 0
     } - {each for named in reached for each in types[named].members}
-    partners = defaultdict(set)
+    partners: dict[int, set[int]] = defaultdict(set)
     for pair in {
         (rule.first, rule.second) for rule in description.interactions if rule.second >= 0
     }:
@@ -142,8 +142,8 @@ def products(place: int, sprite: SpriteType) -> tuple[int, ...]:
 
 def resources(description: Description) -> list[int]:
     """The types that some sprite may hold, or be asked for."""
-    types, found = description.types, set()
-    for options in (each.options for each in (*types, *description.interactions)):
+    types, rules, found = description.types, description.interactions, set()
+    for options in [each.options for each in types] + [each.options for each in rules]:
         for key in ("resource", "heldResource", "ammo"):
             found.update(options.get(key, ()))
     for rule in description.interactions:

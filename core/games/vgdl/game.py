@@ -39,7 +39,7 @@ class GridGame(Game):
         self.actions, self.rules, self.stores = program.actions, program.rules, program.stores
         self.state = np.zeros(program.state_size, np.int32)
         self._start, self._words = program.start, words(self.state)
-        self._seal = zlib.crc32(program.start, zlib.crc32(program.rules))
+        self._seal = zlib.crc32(program.start.data, zlib.crc32(program.rules.data))
         self._drawn = self.rules[
             self.rules[at.DRAW_ORDER] + 1 : self.rules[self.rules[at.DRAW_ORDER]]
         ]

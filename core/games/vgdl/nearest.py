@@ -32,15 +32,14 @@ def nearest(
                 least, best_x, best_y, birth = distance, across, down, state[record + at.BIRTH]
             record = state[record + at.NEXT]
         record = state[kind + at.STRAYS]
-        while record:
+        while record and state[record + at.FLAGS] & tested == shot:
             flown_x, flown_y = flight(state, record, kind)
             if float(flown_x + flown_y) ** 2 > least:
                 break
             across = float(state[record + at.X] + flown_x - x)
             down = float(state[record + at.Y] + flown_y - y)
             distance = across * across + down * down
-            closer = distance < least or (distance == least and state[record + at.BIRTH] < birth)
-            if closer and state[record + at.FLAGS] & tested == shot:
+            if distance < least or (distance == least and state[record + at.BIRTH] < birth):
                 least, best_x, best_y, birth = distance, across, down, state[record + at.BIRTH]
             record = state[record + at.NEXT]
     return least, best_x, best_y

@@ -12,7 +12,7 @@ from core.games.vgdl.words import Words, inlined, routine
 
 @routine
 def set_aside(rules: Words, state: Words, kind: int) -> None:
-    """Called after the turn of a kind that MAY_STRAY."""
+    """Called after the turn of a kind that MAY_STRAY. Its strays are all SHOT, or none is."""
     state[kind + at.TURNS] += 1
     margin = (at.FAR + 2) * rules[at.BLOCK]
     record = state[kind + at.HEAD]
@@ -21,7 +21,9 @@ def set_aside(rules: Words, state: Words, kind: int) -> None:
         across = int(x > rules[at.WIDTH] + margin) - int(x < -margin)
         down = int(y > rules[at.HEIGHT] + margin) - int(y < -margin)
         x, y = x - state[record + at.LAST_X], y - state[record + at.LAST_Y]
-        if x * across + y * down > 0 and x * y == 0:
+        other = state[kind + at.STRAYS] or record
+        alike = not (state[record + at.FLAGS] ^ state[other + at.FLAGS]) & at.SHOT
+        if x * across + y * down > 0 and x * y == 0 and alike:
             unlink(state, record, kind)
             state[record + at.AGE] = state[kind + at.TURNS]
             state[record + at.NEXT], state[kind + at.STRAYS] = state[kind + at.STRAYS], record

@@ -71,7 +71,7 @@ class Tables:
         self._size += len(part)
         return self._size - len(part)
 
-    def add_list(self, items: Iterable[int] | np.ndarray) -> int:
+    def add_list(self, items: Iterable[int | np.ndarray]) -> int:
         words = np.asarray(list(items), np.int32).ravel()
         return self.add(np.append(self._size + 1 + len(words), words))
 
