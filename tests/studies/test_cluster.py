@@ -1,7 +1,6 @@
 import json
 import os
 import socket
-import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
@@ -34,7 +33,7 @@ def dask(tmp_path_factory):
 
     def launch(*arguments):
         command = [sys.executable, "-m", "dask", *arguments, *local, "--scheduler-file", "s.json"]
-        return psutil.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+        return psutil.Popen(command, cwd=folder, env=environment)
 
     scheduler = launch("scheduler", "--port", "0")
     workers = {
