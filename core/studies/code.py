@@ -13,9 +13,15 @@ from core.runs.settings import PLANNERS
 _ROOT = Path(__file__).parents[2]
 _ENTRY = "core.studies.play"
 # All that `_ENTRY` imports counts, but for modules that cannot change a result. Names are prefixes.
-_NEVER = ("core.studies.code", "core.studies.result", "core.games.catalogue", "core.runs.showing")
+_NEVER = (
+    *("core.errors", "core.folders", "core.games.catalogue", "core.runs.showing"),
+    *("core.studies.code", "core.studies.result"),
+)
 _PICTURES = ("core.games.vgdl.look", "core.games.vgdl.art", "core.games.vgdl.draw")
-_TRAINING = ("core.training", "core.runs.training")
+_TRAINING = (
+    *("core.training", "core.runs.training", "core.rollouts.episode", "core.rollouts.film"),
+    *("core.games.names", "core.games.settings", "core.sensors.settings"),
+)
 _PLANNING = ("core.planners", "core.runs.planning")
 _PARSING = threading.Lock()  # Python 3.11's parser fails when two threads are in it
 

@@ -98,6 +98,7 @@ def test_the_fingerprint_follows_the_code_that_an_agent_runs(tmp_path, monkeypat
     assert changed_by("core.studies.report", "x = 1") == set()
     assert changed_by("core.planners.breeding", "x = 1") == {"rhneat"}
     assert changed_by("core.training.trainer", "x = 1") == {"hybrid"}
+    assert changed_by("core.rollouts.film", "x = 1") == {"hybrid"}
     assert changed_by("core.games.vgdl.model", "x = 1") >= {"rhneat", "rhea"}
     assert changed_by("core.streams", "x = 1") == agents
 
