@@ -85,8 +85,9 @@ class Added:
 
 
 def entries() -> list[Entry]:
-    """Bundled games with the demo first, then added ones, then the paper's that are missing."""
+    """Bundled games with the demo first, added ones with the paper's first, then missing ones."""
     found = [_entry(name, game) for name, game in _known().items()]
+    found.sort(key=lambda entry: (entry.group != "bundled", entry.name not in PAPER_GAMES))
     have = {entry.name.lower() for entry in found}
     for name, line in PAPER_GAMES.items():
         if name.lower() not in have:
@@ -247,7 +248,7 @@ def _heading(name: str, rules: str) -> tuple[str, str]:
     """The title and description, from a first line such as `# Title: What to do.`"""
     for line in (rules.lstrip().partition("\n")[0], f"# {PAPER_GAMES.get(name, '')}"):
         if match := re.fullmatch(r"#\s*([^:]{1,40}): +(.{1,200})", line.strip()):
-            return match[1].strip(), match[2]
+            return match[1].strip(), "" if match[2].startswith("http") else match[2]
     return name[:1].upper() + name[1:], ""
 
 

@@ -46,7 +46,8 @@ def test_a_cell_is_no_formula_and_no_nan():
 
 
 def test_the_json_network_gives_the_recorded_outputs_by_neat_pythons_rules(play, tmp_path):
-    moment = play[index := play.at_tick(40)]
+    index = max(map(play.at_tick, range(40)), key=lambda at: len(play[at].decision.genome.links))
+    moment = play[index]
     export_data(play, out := tmp_path / "genome.json", index=index)
     document = json.loads(out.read_text())
     values = dict(zip(document["topology"]["input_keys"], moment.scene.inputs, strict=True))
