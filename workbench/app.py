@@ -11,6 +11,7 @@ from core.errors import NeatbenchError
 from core.games.catalogue import DEMO_GAME, find_grid_game, is_grid_game
 from core.games.names import PAPER_GAMES, XOR, is_task, task_id
 from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.start import check_saved_agent
 from core.training.agent_file import load_agent
 
 # Debian's and Ubuntu's packages, by the library that the loader reports as missing.
@@ -41,6 +42,9 @@ def launch(
     if QApplication.instance() is None:
         _start_qt()
     window = MainWindow()
+    window.closed.connect(QApplication.exit)  # which also ends any dialog's own event loop
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda *_: window.close_soon())
     window.show()
     window.bench.offer_interrupted()
     if session is not None:
@@ -49,8 +53,6 @@ def launch(
         window.attempt(window.bench.start, settings, preset)
     else:
         window.attempt(window.bench.start_demo)
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, lambda *_: window.close_soon())
     return QApplication.exec()
 
 
@@ -68,8 +70,9 @@ def missing_library(reason: str) -> str:
 def _with_known_game(settings: Settings) -> Settings:
     """A misspelt name is refused before any window opens. With no name, the game is the demo's."""
     game, agent = settings.run.game, settings.run.agent
-    if not game and agent not in PLANNERS + TRAINERS:
-        game = load_agent(agent).task.game
+    if agent not in PLANNERS + TRAINERS:
+        check_saved_agent(agent)
+        game = game or load_agent(agent).task.game
     game = game or {"hybrid": PAPER_GAMES[-1], "neat": XOR}.get(agent, DEMO_GAME)
     if is_task(game) and not is_grid_game(game):
         game = task_id(game)

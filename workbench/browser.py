@@ -60,7 +60,7 @@ class Browser(QDialog):
         rows = QVBoxLayout(self)
         rows.setContentsMargins(16, 14, 16, 14)
         rows.setSpacing(10)
-        quota = label(f"{sessions.QUOTA_TEXT} They are in {sessions.folder()}.", "muted", wrap=True)
+        quota = label(f"Folder: {sessions.folder()}\n{sessions.QUOTA_TEXT}", "muted", wrap=True)
         for part in (self.heading, self.table, self.problem, quota):
             rows.addWidget(part)
         rows.addLayout(buttons)
@@ -68,7 +68,8 @@ class Browser(QDialog):
     def offer(self, shown: Path | None, against: Path | None) -> None:
         """Show the list. With `against`, its purpose is to pick a run to compare with that one."""
         self._shown, self._against = shown and shown.resolve(), against
-        self.heading.setText("Compare the run on show with…" if against else "Recordings")
+        self.heading.setText("Compare the run on show with…" if against else "")
+        self.heading.setVisible(against is not None)
         self._usual().setDefault(True)
         self._fill()
         others = [at for at, each in enumerate(self.sessions) if not self._is_shown(each)]

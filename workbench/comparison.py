@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QShortcut
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -45,7 +45,9 @@ class ComparisonWindow(QWidget):
         super().__init__(parent, Qt.WindowType.Window)
         self.pair, self._frames = pair, 0
         self.setWindowTitle("Compare")
-        self.resize(parent.size() * 0.92)
+        place = QRect(QPoint(), parent.size() * 0.92)
+        place.moveCenter(parent.geometry().center())
+        self.setGeometry(place)
         self.games = [GamePanel(), GamePanel()]
         self.charts = [FitnessPanel(), SpeciesPanel()]
         for view, recording in zip([*self.games, *self.charts], pair.recordings * 2, strict=True):

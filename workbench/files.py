@@ -58,10 +58,10 @@ class Files:
     def _watch(self, file: Path) -> None:
         game, seed = load_agent(file).task.game, self._bench.settings.run.seed
         values = {"run.game": game, "run.agent": str(file), "run.seed": seed, "run.episodes": 0}
-        self._bench.start(resolve(values, self._bench.preset))
+        self._bench.start(resolve(values))
 
     def _load(self, file: Path) -> None:
-        self._bench.start(choices.from_file(self._bench.settings, file), "paper")
+        self._bench.start(choices.from_file(self._bench.settings, file))
 
     def _ask_for_folder(self) -> None:
         title = "A GVGAI checkout, or a folder of VGDL games"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QToolBar, QWidget
 
@@ -33,6 +33,8 @@ _FRAMES_TO_LOOK_AROUND = 16
 
 
 class MainWindow(QMainWindow):
+    closed = Signal()
+
     def __init__(self, bench: Bench | None = None) -> None:
         _use_theme(preferences().value("theme") == LIGHT.name)
         super().__init__()
@@ -73,6 +75,7 @@ class MainWindow(QMainWindow):
         bench.noticed.connect(self.notices.add)
         bench.mended.connect(self.notices.clear)
         bench.opened.connect(self._look_around)
+        bench.opened.connect(lambda: self._guarded(self.refresh))
         self.setup_bar.file_asked.connect(lambda: self.attempt(self.files.ask_for_agent))
         self.setup_bar.add_panels([dock.toggleViewAction() for dock in self.docks.values()])
         self.stage.export_asked.connect(lambda panel: self.attempt(self.tools.export, panel))
@@ -117,7 +120,7 @@ class MainWindow(QMainWindow):
             self.tools.close()
             self.bench.close()
         event.accept()
-        QApplication.exit()  # with any dialog that is still open
+        self.closed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -38,13 +38,19 @@ def start(
         from core.runs.training import TrainingRun
 
         return TrainingRun(settings, workers=workers, setup=setup)
-    if setup is None and not (Path(agent).is_file() or is_task(agent)):
-        known = (*PLANNERS, *TRAINERS)
-        hint = suggestion(agent, known) or f" Give one of {', '.join(known)}, or an agent's file."
-        raise NeatbenchError(f"There is no agent {agent!r}.{hint}")
+    if setup is None:
+        check_saved_agent(agent)
     from core.runs.showing import ShowingRun
 
     return ShowingRun(settings, setup=setup)
+
+
+def check_saved_agent(agent: str) -> None:
+    """Refuse a name that is neither a file nor a game's id, as a misspelt planner would be."""
+    if not (Path(agent).is_file() or is_task(agent)):
+        known = (*PLANNERS, *TRAINERS)
+        hint = suggestion(agent, known) or f" Give one of {', '.join(known)}, or an agent's file."
+        raise NeatbenchError(f"There is no agent {agent!r}.{hint}")
 
 
 def default_agent(game: str) -> str:

@@ -1,6 +1,6 @@
 """The strip that shows progress while kernels compile."""
 
-from PySide6.QtWidgets import QProgressBar, QToolBar
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QToolBar, QWidget
 
 from workbench.controls.widgets import Caption, label
 from workbench.model.bench import Bench
@@ -14,11 +14,15 @@ class Banner(QToolBar):
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setFixedSize(200, 8)
         self.text = Caption("")
-        self.addWidget(label("Getting ready", "heading"))
-        self.addWidget(self.progress)
-        self.addWidget(self.text)
+        row = QHBoxLayout(content := QWidget())
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(12)
+        row.addWidget(label("Getting ready", "heading"))
+        row.addWidget(self.progress)
+        row.addWidget(self.text, 1)
+        self.addWidget(content)
         self.setStyleSheet(
-            "Banner { background: palette(light); padding: 7px 10px; spacing: 12px; "
+            "Banner { background: palette(light); padding: 7px 10px; "
             "border-bottom: 5px solid palette(window); }"
         )
         self.toggleViewAction().setVisible(False)

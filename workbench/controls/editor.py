@@ -105,7 +105,7 @@ class Editor(QWidget):
         first.addWidget(self.control)
         if self.scale is not None:
             self.scale.valueChanged.connect(self._slide)
-            self.scale.sliderReleased.connect(self._ask_scale)
+            self.scale.sliderReleased.connect(self._release)
             second.addWidget(self.scale, 1)
         else:
             second.addStretch()
@@ -119,7 +119,9 @@ class Editor(QWidget):
         rows.addWidget(self.meaning)
 
     def show_value(self, value: Value) -> None:
-        if self.scale is not None and not (self.scale.isSliderDown() or self._settling.isActive()):
+        if self.scale is not None:
+            if self.scale.isSliderDown() or self._settling.isActive():
+                return
             self.scale.place(float(value))
         if isinstance(self.control, QCheckBox):
             self.control.setChecked(bool(value))
@@ -165,10 +167,14 @@ class Editor(QWidget):
         self.control.setText(spelled(self.scale.number()))
         self._settling.start()
 
+    def _release(self) -> None:
+        if self._settling.isActive():  # or the handle was only touched
+            self._ask_scale()
+
     def _ask_scale(self) -> None:
         assert self.scale is not None
         self._settling.stop()
-        self._ask(self.control.text() if isinstance(self.control, Field) else self.scale.number())
+        self._ask(self.scale.number())
 
     def _ask(self, value: object) -> None:
         self.asked.emit(self.parameter.key, value)

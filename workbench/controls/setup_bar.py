@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from core.games.names import is_task, task_title
-from core.runs.presets import presets
 from core.runs.settings import PARAMETERS, Settings
 from workbench.actions import Actions
 from workbench.controls.editor import Field
@@ -44,8 +43,6 @@ class SetupBar(QWidget):
         self.agent = Choice("Agent", "Who plays or learns. A change starts a new run.")
         self.agent.activated.connect(self._choose_agent)
         self.preset = Choice("Preset", "Start again with one of these sets of parameters.")
-        for name, purpose in presets().items():
-            self.preset.offer(name, name, purpose)
         self.preset.textActivated.connect(lambda name: attempt(bench.choose_preset, name))
         self.seed = Field("Seed", 70)
         self.seed.setToolTip(tip(PARAMETERS["run.seed"].meaning, "Seed"))
@@ -97,6 +94,10 @@ class SetupBar(QWidget):
         for part in (self.level, self._names[self.level]):
             part.setVisible(source is not None)
         self._offer_agents(settings)
+        self.preset.clear()
+        for name, purpose in ({bench.preset: ""} | choices.presets_for(settings)).items():
+            self.preset.offer(name, name, purpose)
+        self.preset.model().sort(0)
         self.preset.select(bench.preset)
         self.seed.setText(str(settings.run.seed))
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import NeatbenchError
 from core.games.catalogue import DEMO_GAME
+from core.games.names import XOR
 from core.parameters import Value
 from core.recording import branches, sessions
 from core.recording.atomic import writing
@@ -52,7 +53,7 @@ class Bench(QObject):
         self.original: Path | None = None  # what the latest fork was made from
         self.workers = core_count()
         self._records = recording
-        self._preset_is_chosen = False
+        self._size_limit = 0  # at which a play's recording pauses it
         self._latest = Settings()  # the live run's settings, with every edit sent to it
         self._past: tuple[Mapping[str, Value], Settings] | None = None
         self._past_index = 0
@@ -94,26 +95,22 @@ class Bench(QObject):
         return self.settings.changed(self.drafts) if self.drafts else self.settings
 
     def start_demo(self) -> None:
-        self.preset, self._preset_is_chosen = "demo", False
-        self.start(resolve({"run.game": DEMO_GAME, "run.episodes": 0}, self.preset))
+        self.start(resolve({"run.game": DEMO_GAME, "run.episodes": 0}, "demo"), "demo")
 
     def start(self, settings: Settings, preset: str | None = None) -> None:
         """Start a run from its beginning. The current one stays until this one is there."""
-        if preset is not None:
-            self.preset, self._preset_is_chosen = preset, True
+        self.preset = preset or choices.nearest_preset(settings)
         self._open(settings, partial(self._start, settings))
         self._game_files = choices.GameFiles(settings)
 
     def restart(self, changes: Mapping[str, object] | None = None) -> None:
-        self.start(self.wanted.changed({HOLD: False, **(changes or {})}))
+        self.start(self.wanted.changed({HOLD: False, **(changes or {})}), self.preset)
 
     def choose_game(self, game: str, level: str | None = None) -> None:
-        preset = self.preset if self._preset_is_chosen else choices.watchable_preset(game)
-        settings = choices.with_game(self.wanted, self.preset, game, preset)
+        settings, preset = choices.with_game(self.wanted, self.preset, game)
         if level is None:
             level = choices.first_level(game)
-        self.preset = preset
-        self.start(settings.changed({HOLD: False, "run.level": level}))
+        self.start(settings.changed({HOLD: False, "run.level": level}), preset)
 
     def choose_preset(self, preset: str) -> None:
         self.start(choices.with_preset(self.wanted, preset), preset)
@@ -129,6 +126,7 @@ class Bench(QObject):
         self._cancel_opening()
         self._game_files, self.drafts, self.original = None, {}, None
         self._show(playhead := Playhead(recording))
+        self.preset = choices.nearest_preset(self.settings)
         if not recording.being_written and not recording.setup.training:
             playhead.play(True)
 
@@ -141,10 +139,12 @@ class Bench(QObject):
         at = playhead.time(moment) + (playhead.setup.training and moment.population is not None)
         changes = {key: value for key, value in self.drafts.items() if not PARAMETERS[key].restart}
 
+        workers = self._workers_for(self.settings)
+
         def opener() -> tuple[Run, Recorder]:
             if live is not None and live.recorder is not None:
                 live.recorder.flush()
-            branch = branches.fork(recording, at, changes, workers=self.workers)
+            branch = branches.fork(recording, at, changes, workers=workers)
             if live is not None:
                 sessions.keep(recording.path)  # or the original could be pruned
             return branch
@@ -158,7 +158,8 @@ class Bench(QObject):
         """Go on with the recording on show, in the same file."""
         if (recording := self.recording) is not None:
             settings = choices.recorded(recording.settings_at())
-            self._open(settings, partial(branches.resume, recording.path, workers=self.workers))
+            workers = self._workers_for(settings)
+            self._open(settings, partial(branches.resume, recording.path, workers=workers))
 
     def edit(self, key: str, value: object) -> None:
         self.edit_all({key: value})
@@ -289,17 +290,32 @@ class Bench(QObject):
         if self._game_files is not None and self._game_files.saved():
             asked, now = self._game_files.settings, self.wanted
             same = (asked.run.game, asked.run.level) == (now.run.game, now.run.level)
-            self.start((now if same else asked).changed({HOLD: False}))
+            self.start((now if same else asked).changed({HOLD: False}), self.preset)
             assert self.opening is not None
             self.opening.greeting = Notice("The game was saved, and is reloaded.", topic="start")
         if self.playhead is not None:
             self.playhead.read_marks()
+        self._watch_size()
 
     def close(self) -> None:
         self._cancel_opening()
         self._close_recording()
         self.playhead = None
         self._driver.stop()
+
+    def _watch_size(self) -> None:
+        """A play that loops for days must not fill the disk."""
+        live, recording = self.live, self.recording
+        if live is None or recording is None or live.setup.training:
+            return
+        with suppress(OSError):
+            if (size := recording.path.stat().st_size) > self._size_limit:
+                self._size_limit = size + sessions.QUOTA_BYTES
+                self.play(False)
+                text = f"The run is paused, as its recording has grown to {size / 1e6:,.0f} MB."
+                self.noticed.emit(
+                    Notice(text, "warning", ("Go on", partial(self.play, True)), "disk")
+                )
 
     def _recover(self, path: Path) -> None:
         sessions.keep(path)
@@ -309,9 +325,13 @@ class Bench(QObject):
         text = "The play is saved among the recordings. This is its last moment."
         self.noticed.emit(Notice(text, offer=("Resume", self.resume), topic="start"))
 
+    def _workers_for(self, settings: Settings) -> int:
+        """A generation of XOR takes less time than handing it to a worker."""
+        return 0 if settings.run.game == XOR else self.workers
+
     def _start(self, settings: Settings) -> tuple[Run, Recorder | None]:
         """For the background thread."""
-        run = start(settings, workers=self.workers)
+        run = start(settings, workers=self._workers_for(settings))
         try:
             return run, Recorder(run) if self._records else None
         except NeatbenchError as error:
@@ -360,6 +380,7 @@ class Bench(QObject):
         self._close_recording()
         self.playhead, self.shows_sample = playhead, sample
         self.keyboard = self._past = None
+        self._size_limit = sessions.QUOTA_BYTES
         self._driver.switch(playhead.live)
         self._read_past_settings()
         self.opened.emit()

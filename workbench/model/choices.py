@@ -8,28 +8,46 @@ from core.errors import NeatbenchError
 from core.games.catalogue import GridSource, entries, find_grid_game
 from core.games.names import is_task
 from core.parameters import Value
-from core.runs.presets import read_values, resolve
+from core.runs.presets import presets, read_values, resolve
 from core.runs.settings import PARAMETERS, PLANNERS, Settings
 from core.runs.start import default_agent
 from core.training.agent_file import find_agent
 
-# Until the user picks a preset, each kind of game gets the one that is best to watch.
+# On a change to another kind of game, it gets the preset that is best to watch.
 _WATCHABLE = {"rhneat": "demo", "hybrid": "quick"}
 
 
-def watchable_preset(game: str) -> str:
-    return _WATCHABLE.get(default_agent(game), "paper")
-
-
-def with_game(settings: Settings, preset: str, game: str, new_preset: str) -> Settings:
-    """Another game. The agent and the user's own changes carry over where they still fit."""
+def with_game(settings: Settings, preset: str, game: str) -> tuple[Settings, str]:
+    """Another game, and its preset. The user's own choices carry over where they still fit."""
     own = {key: settings[key] for key in ("run.seed", "run.episodes")}
-    if default_agent(game) == default_agent(settings.run.game) != "neat":
+    agent, before = default_agent(game), settings.run.agent
+    if (before in PLANNERS and agent in PLANNERS) or before == agent == "hybrid":
         plain = resolve({"run.game": settings.run.game}, preset)
         own |= {key: value for key, value in settings.flat().items() if value != plain[key]}
-    agent = settings.run.agent if settings.run.agent in PLANNERS else "rhneat"
-    agent = agent if default_agent(game) == "rhneat" else default_agent(game)
-    return resolve(own | {"run.game": game, "run.level": "0", "run.agent": agent}, new_preset)
+        agent = before
+    else:
+        preset = _WATCHABLE.get(agent, "paper")
+    return resolve(own | {"run.game": game, "run.level": "0", "run.agent": agent}, preset), preset
+
+
+def presets_for(settings: Settings) -> dict[str, str]:
+    """The paper's, and the presets that change something for this agent; with their purposes."""
+    paper = with_preset(settings, "paper")
+    return {
+        name: purpose
+        for name, purpose in presets().items()
+        if name == "paper" or _differences(with_preset(settings, name), paper)
+    }
+
+
+def nearest_preset(settings: Settings) -> str:
+    return min(presets(), key=lambda name: _differences(settings, with_preset(settings, name)))
+
+
+def _differences(one: Settings, other: Settings) -> int:
+    """How many of the parameters that bear on the first's game and agent differ."""
+    sections = tuple(f"{section}." for section in one.sections())
+    return sum(one[key] != other[key] for key in PARAMETERS if key.startswith(sections))
 
 
 def agents_for(settings: Settings) -> tuple[str, ...]:
@@ -50,7 +68,9 @@ def with_preset(settings: Settings, preset: str) -> Settings:
 def from_file(settings: Settings, file: Path) -> Settings:
     """A file's settings over the paper's, as `--config` gives them. One with no game keeps this."""
     given = read_values(file)
-    kept = ["run.episodes"] if "run.game" in given else [k for k in PARAMETERS if "run." in k]
+    kept = (
+        ["run.episodes"] if "run.game" in given else [k for k in PARAMETERS if k.startswith("run.")]
+    )
     return resolve({key: settings[key] for key in kept if key not in given}, config=file)
 
 

@@ -37,7 +37,7 @@ def of(bench: Bench) -> dict[str, Callable[..., object]]:
 def possible(bench: Bench) -> dict[str, bool]:
     playhead, recording = bench.playhead, bench.recording
     shown, has_game = playhead is not None, bool(bench.settings.run.game)
-    recorded = recording is not None and len(recording) > 0
+    recorded = bool(recording and playhead and playhead.place())
     can_branch = recorded and bench.opening is None
     is_over = playhead is not None and playhead.live is None and not playhead.growing
     return {

@@ -90,15 +90,17 @@ class LiveRun:
         try:
             self._keep(moment := self._next_moment())
         except Exception as error:
-            self.finished = not isinstance(error, WriteError)
             self._halt(error)
+            if not isinstance(error, WriteError):
+                self._flush()
+                self.finished = True
             return
         self._schedule(moment, began)
-        self.finished = self._run.finished
         if self._goal and self._reaches(moment, self._goal[0]):
             self._goal.popleft()
-        if self.finished or not (self._playing or self._goal):
+        if self._run.finished or not (self._playing or self._goal):
             self._flush()
+        self.finished = self._run.finished
 
     def close(self) -> None:
         self._run.close()

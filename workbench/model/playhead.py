@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from core.errors import NeatbenchError
 from core.games.contract import VectorFrame
 from core.recording.reader import Recording
 from core.rollouts.episode import Episode
@@ -76,7 +77,11 @@ class Playhead:
             return None
         index = len(self.recording) - 1 if self.index is None else self.index
         if self._read is None or self._read[0] != index:
-            self._read = (index, self.recording[index])
+            try:
+                self._read = (index, self.recording[index])
+            except NeatbenchError:  # a damaged stretch: stay where there was something to show
+                self.index, self.replaying = self._read[0] if self._read else self.index, False
+                raise
         return self._read
 
     def shown(self) -> Moment | None:
