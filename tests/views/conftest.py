@@ -23,7 +23,7 @@ def genome(number=1, species=1, fitness=1.0, hidden=(), links=(), born=5):
     nodes["id"] = [*range(5), *(node for node, _ in hidden)]
     nodes["depth"] = [0, 0, 1, 1, 1, *(depth for _, depth in hidden)]
     genes = np.array([(w, k, a, b, at, on) for k, (a, b, w, on, at) in enumerate(links)], LINK)
-    head = (fitness, number, -1, -1, born, species, 1, 2, 3, len(nodes), len(genes))
+    head = (fitness, number, 0, -1, born, species, 1, 2, 3, len(nodes), len(genes))
     return Genome(np.array(head, HEAD)[()], nodes, genes)
 
 

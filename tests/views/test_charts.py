@@ -146,3 +146,11 @@ def test_bins_are_means_that_leave_out_gaps():
     x, y = binned(np.arange(3, 13), np.array([1, 2, 4, np.nan, 6, *[np.nan] * 4, 9]), 4)
     assert (x[0], x[-1]) == (3, 12)
     np.testing.assert_equal(y, [1, 4, np.nan, 9])
+
+
+def test_with_a_summed_reward_the_score_gets_its_own_axis(panel, records, see):
+    view = panel(FitnessPanel, replace(records.setup, settings={"planner.reward": "discounted"}))
+    view.show_series(records.series(records.moments()))
+    see(view)
+    labels = [[curve.key.label for curve in lane.curves] for lane, _ in view.plotted]
+    assert labels == [["mean", "best"], ["score"]]

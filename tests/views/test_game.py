@@ -131,3 +131,10 @@ def test_any_other_task_gets_named_gauges(panel, records, see):
     view = panel(GamePanel)
     view.show_moment(task_moment(records, "mountaincar", [(-0.5, 0.0)]))
     assert {"x", "−0.5"} <= set(see(view).words)
+
+
+def test_rollouts_that_stay_put_do_not_hide_the_avatar(game, see):
+    game.moment.population.rollouts.paths[:] = (40, 30)
+    seen = see(game)
+    x, y = seen.where(AVATAR).mean(axis=0).astype(int)
+    assert seen.pixels[y - 10 : y + 10, x - 10 : x + 10, 1:].max() < 30

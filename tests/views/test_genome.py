@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from core.rollouts.records import Decision
 from core.runs.records import Moment
+from workbench.drawing.network import new_links
 from workbench.drawing.places import Places
 from workbench.panels.genome import GenomePanel
 from workbench.theme import DARK
@@ -140,3 +141,20 @@ def test_a_planner_without_genomes_says_so(panel, records, see):
     view = panel(GenomePanel, replace(records.setup, settings={"run.agent": "mcts"}))
     view.show_moment(Moment(0, 0, records.scene(), Decision(0)))
     assert "has no genomes" in see(view).text
+
+
+def test_a_baseline_shows_its_rollouts_fittest_first(panel, records, see):
+    view = panel(GenomePanel, replace(records.setup, settings={"run.agent": "rhea"}))
+    assert "no genomes" in see(view).text
+    plans = replace(records.population(fitness=(-1e6, 3.0, 2.0)), genomes=None)
+    view.show_moment(Moment(0, 0, records.scene(), population=plans))
+    words = see(view).words
+    assert words[-3:] == ["3", "2", "loses"]
+    assert [words.count(sign) for sign in "←→·"] == [3, 3, 3]
+
+
+def test_a_genome_made_from_nothing_has_no_new_genes(records):
+    genome = records.genome(links=[(0, 2, 1.0, 1, 5)])
+    assert new_links(genome).all()
+    genome.head["parent"] = -1
+    assert not new_links(genome).any()

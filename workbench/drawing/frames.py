@@ -49,6 +49,18 @@ def draw_grid(canvas: Canvas, room: QRectF, frame: GridFrame, look: Look) -> Sta
     return stage
 
 
+def uncover(canvas: Canvas, stage: Stage, frame: GridFrame, look: Look, place: np.ndarray) -> None:
+    """Bring the avatar's cell back through the paths, all of which begin there."""
+    side = round(look.block * stage.zoom * canvas.scale)
+    left, top = np.maximum(place.astype(int) * side // look.block, 0).tolist()
+    cell = _grid_picture(frame, look, side)[top : top + side, left : left + side]
+    if cell.size:
+        rows, columns = (np.abs(np.linspace(-1, 1, count)) for count in cell.shape[:2])
+        opacity = np.interp(np.hypot(rows[:, None], columns), (0.7, 1.15), (235, 0))
+        box = QRectF(*np.array([left, top, *cell.shape[1::-1]]) / canvas.scale)
+        canvas.image(box.translated(stage.box.topLeft()), np.dstack([cell, opacity.astype("u1")]))
+
+
 def draw_pixels(canvas: Canvas, room: QRectF, rgb: np.ndarray) -> Stage:
     """Scaled by a whole number, unless that would waste much of the room."""
     height, width, _ = rgb.shape

@@ -29,8 +29,9 @@ class Subject:
 
 
 def new_links(genome: Genome) -> np.ndarray:
-    """Those gained when this genome was born, unless it is one of the first."""
-    return (genome.links["born"] >= genome.head["born"]) & (genome.links["born"] > 0)
+    """Those gained when this genome was born, unless it was made from nothing."""
+    born = genome.links["born"]
+    return (born >= genome.head["born"]) & (born > 0) & (genome.head["parent"] >= 0)
 
 
 class Diagram:

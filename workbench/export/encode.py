@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -86,7 +87,8 @@ def write_gif(
             fresh = np.unique(colours[nearest[colours] == 0])
             distances = (palette**2).sum(axis=1) - 2 * _unpacked(fresh) @ palette.T
             nearest[fresh] = 1 + distances.argmin(axis=1)
-            frame = av.VideoFrame.from_ndarray((nearest[colours] - 1, argb), "pal8")
+            planes: Any = (nearest[colours] - 1, argb)  # PyAV's annotation lacks this form
+            frame = av.VideoFrame.from_ndarray(planes, "pal8")
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
 

@@ -20,7 +20,7 @@ from core.games.contract import PixelFrame
 from core.recording.exports import NETWORK_SUFFIXES
 from core.recording.reader import Recording
 from workbench.export import choices
-from workbench.export.shots import index_at
+from workbench.model.playhead import index_at
 from workbench.panels.game import GamePanel
 from workbench.panels.genome import GenomePanel, champion
 

@@ -1,6 +1,7 @@
 """Video and pictures of a recording. They need no display."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 
@@ -15,7 +16,9 @@ from core.runs.history import Series
 from core.runs.records import Moment
 from workbench.export import choices, encode
 from workbench.export.board import Board
-from workbench.export.shots import Shots, index_at, shots, still
+from workbench.export.shots import Shots, shots, still
+from workbench.model.pace import tick_seconds
+from workbench.model.playhead import index_at
 from workbench.panels.genome import GenomePanel, champion
 from workbench.theme import THEMES
 
@@ -153,7 +156,7 @@ def _usual_fps(moment: Moment, each_generation: bool) -> float:
     """The pace of the window at 1×."""
     if each_generation or moment.scene is None:
         return 30.0 if moment.progress is None else 5.0
-    return 10.0 if moment.episode is None else 20.0
+    return 1 / tick_seconds(replace(moment.scene, outcome=RUNNING), 1.0)
 
 
 class _Film:

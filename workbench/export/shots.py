@@ -1,23 +1,13 @@
 """Which moments of a recording a video or a picture shows."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from core.games.contract import RUNNING
 from core.recording.reader import Recording
-from core.rollouts.episode import Episode
 from core.runs.records import Moment
+from workbench.model.playhead import watched
 
 Shots = Iterator[tuple[float, Moment]]  # each with the share of the video that it completes
-
-
-def index_at(recording: Recording, when: int) -> int:
-    return (recording.at_generation if recording.setup.training else recording.at_tick)(when)
-
-
-def watched(moment: Moment, episode: Episode, tick: int) -> Moment:
-    scene, decision = episode[min(tick, len(episode) - 1)]
-    return replace(moment, scene=scene, decision=decision, episode=episode)
 
 
 def still(recording: Recording, index: int, episode_tick: int | None = None) -> Moment:

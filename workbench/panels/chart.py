@@ -36,6 +36,9 @@ class Chart(View):
         """What to plot, from the top, with a point for each `step` generations."""
         raise NotImplementedError
 
+    def why_empty(self) -> str:
+        return self.hint
+
     def show_setup(self, setup: Setup) -> None:
         self.runs, self._cursor = [], None
         super().show_setup(setup)
@@ -71,7 +74,7 @@ class Chart(View):
             step = 2 ** max(0, math.ceil(math.log2((span[1] - span[0]) / points)))
             lanes = self.lanes(canvas, step)
         if not lanes:
-            canvas.message(self.hint)
+            canvas.message(self.why_empty())
             return
         self._lay_out(canvas, lanes, span)
         for lane, axes in self.plotted:

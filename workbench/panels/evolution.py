@@ -8,6 +8,7 @@ from workbench.drawing.canvas import SMALL, Canvas, text_width
 from workbench.drawing.legend import Key
 from workbench.drawing.plot import Curve, Lane, Stack, binned
 from workbench.panels.chart import Chart
+from workbench.panels.view import NO_GENOMES
 from workbench.theme import OPERATOR_COLOURS, Theme
 
 _SHORT_NAMES = ("+link", "+node", "shift", "replace", "toggle", "−link", "−node", "bias")
@@ -21,15 +22,18 @@ class EvolutionPanel(Chart):
         "population evolves."
     )
 
+    def why_empty(self) -> str:
+        return NO_GENOMES if self.is_baseline else self.hint
+
     def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
         theme, step = canvas.theme, 2 * step  # these figures are noisy
         bred = [_stages(series, "neat") for _, series in self.runs]
         judged = [_stages(series, "neat", "tuning", "plans") for _, series in self.runs]
         ties = self._lane(theme, "tied", [_ties(theme, rows, step) for rows in judged])
         ties.percent, ties.limits, ties.weight = True, (0, 1), 0.8
-        ties.inset = canvas.height < 220 and len(self.runs) == 1
         if not any(map(len, bred)):
             return [ties] if any(map(len, judged)) else []
+        ties.inset = canvas.height < 220 and len(self.runs) == 1
         sizes = self._lane(theme, "genes", [_sizes(theme, rows, step) for rows in bred])
         if len(self.runs) == 1:
             return [sizes, _mutations(canvas, bred[0], step), ties]

@@ -20,6 +20,11 @@ class FitnessPanel(Chart):
     title = "Fitness"
     hint = "The best and mean fitness of each generation appear here, with the game's score."
 
+    def why_empty(self) -> str:
+        if self.setup and self.setup.settings.get("run.agent") == "random":
+            return "Random play tries nothing out, so it has no fitness."
+        return self.hint
+
     def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
         theme, series = canvas.theme, self.runs[0][1]
         training = bool(self.setup and self.setup.training)
@@ -37,9 +42,10 @@ class FitnessPanel(Chart):
         )  # fmt: skip
         lane.levels = [(key, value) for key, value in controls if np.isfinite(value)]
         lane.keys += [key for key, _ in lane.levels]
+        apart = [] if training else self._score_apart(lane)
         lane.limits = _limits(lane, fenced=not training)
         if len(self.runs) > 1:
-            return [lane]
+            return [lane, *apart]
         won = _strip(
             series, step, Key("won", theme.good, "box", tip=_STRIP_TIP.format("win", "+1"))
         )
@@ -47,9 +53,18 @@ class FitnessPanel(Chart):
             series, step, Key("lost", theme.error, "box", tip=_STRIP_TIP.format("lose", "−1"))
         )
         keys = lane.keys + [each.strip.key for each in won + lost if each.strip]
-        lanes = [*won, replace(lane, keys=[]), *lost]
+        lanes = [*won, replace(lane, keys=[]), *lost, *apart]
         lanes[0].keys = keys
         return lanes
+
+    def _score_apart(self, lane: Lane) -> list[Lane]:
+        """A sum over a rollout is many times the score, which then moves to a lane of its own."""
+        if not self.setup or self.setup.settings.get("planner.reward", "last") == "last":
+            return []
+        scores = Lane("score", curves=[c for c in lane.curves if c.key.mark == "thick"], weight=0.5)
+        scores.limits = _limits(scores, fenced=False)
+        lane.curves = [curve for curve in lane.curves if curve not in scores.curves]
+        return [scores]
 
 
 def _curves(theme: Theme, series: Series, step: int, training: bool) -> list[Curve]:

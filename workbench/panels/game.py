@@ -136,6 +136,8 @@ class GamePanel(MomentView):
                     path = population.rollouts.path(population.best)
             if path is not None and self.switches["chosen"]:
                 frames.draw_chosen(canvas, stage, look.block, path)
+        if path is not None:
+            frames.uncover(canvas, stage, frame, look, path[0])
         return stage.box
 
     def _draw_pixels(self, canvas: Canvas, room: QRectF, scene: Scene, frame: PixelFrame) -> QRectF:

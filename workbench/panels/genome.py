@@ -15,11 +15,11 @@ from workbench.drawing.canvas import RIGHT, SMALL, Canvas, Spot, faded, figure, 
 from workbench.drawing.legend import Key
 from workbench.drawing.network import Diagram, Subject
 from workbench.drawing.places import Places
-from workbench.panels.view import HEADER, MARGIN, MomentView, action_name
+from workbench.drawing.plans import draw_plans
+from workbench.panels.view import HEADER, MARGIN, NO_GENOMES, MomentView, action_name
 from workbench.theme import species_colour
 
 _STRIP = 20.0  # the height of the population's bars
-_NO_GENOMES = "This agent has no genomes. Choose rhNEAT or Hybrid to watch networks evolve."
 
 
 class GenomePanel(MomentView):
@@ -63,9 +63,7 @@ class GenomePanel(MomentView):
     def draw(self, canvas: Canvas) -> None:
         self.diagram, self.strip = None, QRectF()
         if (found := self._subject()) is None:
-            training = self.setup is not None and self.setup.training
-            planned = self.moment is not None and not training and not self._plans_with_genomes()
-            canvas.message(_NO_GENOMES if planned else self.hint)
+            self._draw_without_genome(canvas)
             return
         heading, subject = found
         self._draw_header(canvas, heading, subject.genome)
@@ -78,8 +76,18 @@ class GenomePanel(MomentView):
         self.diagram = Diagram(box, subject, self.switches, self._places, self._focus)
         self.diagram.draw(canvas)
 
-    def _plans_with_genomes(self) -> bool:
-        return self.setup is not None and self.setup.settings.get("run.agent") == "rhneat"
+    def _draw_without_genome(self, canvas: Canvas) -> None:
+        population = self.moment.population if self.moment else None
+        if not (self.setup and population and population.rollouts):
+            canvas.message(NO_GENOMES if self.is_baseline else self.hint)
+            return
+        theme, right = canvas.theme, canvas.width - MARGIN
+        x = 2 * MARGIN + canvas.text(MARGIN, HEADER / 2, "Rollouts", theme.text, bold=True)
+        end = right - canvas.text(right, HEADER / 2, "fitness", theme.muted, RIGHT, SMALL)
+        canvas.text(x, HEADER / 2, "actions, tick by tick", theme.muted, room=end - x - MARGIN)
+        canvas.spots.append(Spot(QRectF(0, 0, right, HEADER), NO_GENOMES))
+        box = QRectF(MARGIN, HEADER, right - MARGIN, canvas.height - HEADER - MARGIN)
+        draw_plans(canvas, box, population, list(map(action_name, self.setup.actions)))
 
     def _population(self) -> Generation | None:
         population = self.moment.population if self.moment else None

@@ -8,6 +8,7 @@ from workbench.drawing.canvas import CENTRE, SMALL, Canvas, mixed
 from workbench.drawing.legend import Key
 from workbench.drawing.plot import Lane, Stack
 from workbench.panels.chart import Chart
+from workbench.panels.view import NO_GENOMES
 from workbench.theme import Theme, species_colour
 
 _MOST_BANDS = 300  # more would be too thin to see, and slow to draw
@@ -16,6 +17,9 @@ _MOST_BANDS = 300  # more would be too thin to see, and slow to draw
 class SpeciesPanel(Chart):
     title = "Species"
     hint = "The size of each species appears here, stacked, once a population of genomes evolves."
+
+    def why_empty(self) -> str:
+        return NO_GENOMES if self.is_baseline else self.hint
 
     def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
         lanes = []

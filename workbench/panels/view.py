@@ -19,12 +19,14 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from core.runs.history import Series
 from core.runs.records import Moment, Setup
+from core.runs.settings import PLANNERS
 from workbench.drawing.canvas import Canvas, Spot
 from workbench.drawing.legend import Key, Legend
 from workbench.theme import current_theme
 
 MARGIN = 8.0
 HEADER = 26.0  # the height of a panel's first line
+NO_GENOMES = "This agent has no genomes. Choose rhNEAT or Hybrid to watch networks evolve."
 
 
 def action_name(name: str) -> str:
@@ -55,6 +57,12 @@ class View(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # for the menu key
         self.setMouseTracking(True)
         self.setMinimumSize(200, 110)
+
+    @property
+    def is_baseline(self) -> bool:
+        """Whether the run's agent is a planner that breeds no genomes."""
+        agent = self.setup.settings.get("run.agent") if self.setup else None
+        return agent in PLANNERS and agent != "rhneat"
 
     def show_setup(self, setup: Setup) -> None:
         """Forget the last run, and expect records of this one."""
