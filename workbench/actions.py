@@ -149,8 +149,8 @@ class Actions(dict[str, QAction]):
         attempt: Callable[..., None],
     ) -> None:
         """`attempt(handler, *arguments)` calls a handler, and reports its failure."""
-        for name, handler in handlers.items():
-            command = COMMANDS[name]
+        for name in sorted(handlers, key=list(COMMANDS).index):
+            command, handler = COMMANDS[name], handlers[name]
             action = self[name] = QAction(command.text, window)
             action.setShortcuts([QKeySequence(keys) for keys in command.keys])
             action.setIconText(command.label or command.text)

@@ -15,7 +15,7 @@ from workbench.controls.icons import icon
 from workbench.controls.notices import NoticeStack
 from workbench.controls.setup_bar import SetupBar
 from workbench.controls.transport import Transport
-from workbench.controls.widgets import styled
+from workbench.controls.widgets import owns_key, styled
 from workbench.files import Files
 from workbench.layout import Docks, preferences
 from workbench.model import handlers
@@ -137,6 +137,9 @@ class MainWindow(QMainWindow):
             if event.type() == QEvent.Type.WindowDeactivate and self.bench.keyboard:
                 self.bench.keyboard.let_go()  # the releases will go to another window
             return super().event(event)
+        if event.type() == QEvent.Type.ShortcutOverride and owns_key(self.focusWidget(), event):
+            event.accept()
+            return True
         return self._take_key(event) or super().event(event)
 
     def _take_key(self, event: QKeyEvent) -> bool:

@@ -71,8 +71,8 @@ def test_a_rate_and_the_threshold_changed_in_the_panel_change_evolution(user):
     user.set("rhneat.add_node", "0.9")
     user.window.parameters.search.clear()
     slider = user.window.parameters.editors["rhneat.threshold"].scale
+    slider.setFocus()
     QTest.keyClick(slider, Qt.Key.Key_Home)
-    QTest.keyClick(slider, Qt.Key.Key_PageUp)
     user.wait(lambda: len(user.bench.recording.edits()) == 2)
     edits = user.bench.recording.edits()
     user.wait(lambda: user.moment.generation > edits[-1].generation + 40)

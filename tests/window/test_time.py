@@ -157,7 +157,7 @@ def test_a_file_that_is_still_being_written_is_followed(user, tmp_path):
         assert not user.window.commands["resume"].isEnabled()
         drive(run, recorder, 9)
         user.wait(lambda: user.moment.tick == 8)
-    user.wait(lambda: user.state == "Recording")
+    user.wait(lambda: user.state == "Playback")
     user.opens(user.command, "resume")
     user.wait(lambda: user.moment.tick > 12)
     assert user.bench.recording.path == recorder.path

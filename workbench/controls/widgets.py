@@ -4,13 +4,16 @@ import html
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QComboBox,
     QInputDialog,
     QLabel,
     QPushButton,
     QSizePolicy,
+    QSlider,
+    QTabBar,
     QToolButton,
     QWidget,
 )
@@ -67,6 +70,13 @@ def ask_name(parent: QWidget, title: str, usual: str) -> str:
     name = dialog.textValue().strip() if dialog.exec() else ""
     dialog.deleteLater()
     return name
+
+
+def owns_key(focused: QWidget | None, event: QKeyEvent) -> bool:
+    """Whether a control that was reached with Tab needs a key that is also a shortcut."""
+    if isinstance(focused, QSlider | QTabBar):
+        return Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_PageDown
+    return isinstance(focused, QAbstractButton) and event.key() == Qt.Key.Key_Space
 
 
 class Choice(QComboBox):

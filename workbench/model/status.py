@@ -26,9 +26,7 @@ def state(bench: Bench) -> tuple[str, str]:
     if live is None:
         if playhead.growing:
             return ("In the past", "warning") if playhead.past else ("Following", "good")
-        return (
-            ("Replay", "positive") if playhead.past and playhead.playing else ("Recording", "muted")
-        )
+        return "Playback", "positive" if playhead.moving else "muted"
     if playhead.past:
         return "In the past", "warning"
     if live.finished:
