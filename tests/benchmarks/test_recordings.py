@@ -57,7 +57,7 @@ def test_size_and_seeks_of_2000_ticks(game, tmp_path, request):
         game = str(request.getfixturevalue("gvgai") / "games" / f"{game}.txt")
     for name, pace in ("flat out", None), ("10 ticks/s", 10):
         size = record(path := tmp_path / str(pace), GRID | {"run.game": game}, 2000, pace)
-        times = seeks(path)
+        times = seeks(path, 100)
         print(
             f"\n{game.rpartition('/')[2]}, {name}: {size / 1e6:.1f} MB; "
             f"seek median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms"
@@ -82,7 +82,17 @@ def test_size_and_seeks_of_atari(game, tmp_path):
     assert max(trained, shown) < 2000 and worst < 100
 
 
-def test_a_recording_ten_times_as_long_costs_no_more(tmp_path):
+def record_training(path, generations):
+    values = TRAINING | {"training.generations": generations, "training.tune": 0}
+    with begin(values) as run, Recorder(run, path) as recorder:
+        while not run.finished:
+            recorder.add(moment := run.step())
+            if moment.scored and run.generation % 10 == 0:
+                recorder.flush()
+
+
+@pytest.mark.parametrize(("unit", "short"), [("ticks", 2000), ("generations", 600)])
+def test_a_recording_ten_times_as_long_costs_no_more(unit, short, tmp_path):
     def open_():
         with Recording(path) as recording:
             recording[-1], recording.series(recording.generations - 600), recording.settings_at()
@@ -92,8 +102,12 @@ def test_a_recording_ten_times_as_long_costs_no_more(tmp_path):
             recording.series(limit=601), recording.marks()
 
     costs = []
-    for ticks in 2000, 20_000:
-        record(path := tmp_path / str(ticks), GRID, ticks, 80)
+    for length in short, 10 * short:
+        path = tmp_path / str(length)
+        if unit == "ticks":
+            record(path, GRID, length, 80)
+        else:
+            record_training(path, length)
         cost = {
             "open ms": min(milliseconds(open_) for _ in range(20)),
             "whole chart and timeline ms": min(milliseconds(overview) for _ in range(20)),
@@ -103,7 +117,7 @@ def test_a_recording_ten_times_as_long_costs_no_more(tmp_path):
         seeks(path)
         costs.append(cost | {"peak MB": tracemalloc.get_traced_memory()[1] / 1e6})
         tracemalloc.stop()
-        print(f"\n{ticks:,} ticks:", {name: round(value, 1) for name, value in costs[-1].items()})
+        print(f"\n{length:,} {unit}:", {name: round(value, 1) for name, value in costs[-1].items()})
     assert all(costs[1][name] < 2 * costs[0][name] for name in costs[0])
 
 

@@ -21,7 +21,7 @@ _OPTIONS = {
 
 
 def _number(*names: str, help: str) -> Any:
-    return typer.Option(*names, metavar="N", min=0, max=2**62, help=help)
+    return typer.Option(*names, metavar="N", min=0, help=help)
 
 
 def _word(help: str, metavar: str = "NAME") -> Any:

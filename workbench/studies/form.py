@@ -22,8 +22,11 @@ from core.studies.file import to_toml
 from core.studies.plan import bearing
 from core.studies.report import file_name
 from core.studies.study import Study, Variant
+from workbench.controls.setup_bar import AGENTS
 
-_RIVALS = {"rhneat": "rhNEAT", "rhea": "RHEA", "mcts": "MCTS", "random": "Random"}
+
+def agent_name(settings: Settings) -> str:
+    return AGENTS[agent][0] if (agent := settings.run.agent) in AGENTS else agent
 
 
 def study_of(sides: Mapping[str, Settings]) -> Study:
@@ -52,7 +55,7 @@ class StudyForm(QWidget):
         self.first_seed.setToolTip("Each play's seed is derived from this, its game and its level.")
         self.workers = QSpinBox(minimum=1, maximum=256, value=core_count())
         self.workers.setToolTip("Processes that play. Their number never changes a result.")
-        self.rivals = {agent: QCheckBox(name) for agent, name in _RIVALS.items()}
+        self.rivals = {agent: QCheckBox(AGENTS[agent][0]) for agent in PLANNERS}
         self._rivals = QWidget()
         row = QHBoxLayout(self._rivals)
         row.setContentsMargins(0, 0, 0, 0)

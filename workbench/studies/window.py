@@ -27,12 +27,14 @@ from core.studies.result import Result
 from core.studies.store import default_folder
 from core.studies.study import Study
 from core.studies.summary import Summary
-from workbench.studies.form import StudyForm, study_of
+from workbench.studies.form import StudyForm, agent_name, study_of
 from workbench.studies.tables import PlaysModel, VariantsModel
 from workbench.studies.thread import StudyThread
 
+_NOTHING = "Pick one under Other studies, or study the main window's settings from its Study menu."
 _BEFORE = "Press Start, and each play appears here as it ends."
 _AFTER = "Double-click a play to watch it in the main window. Brackets hold 95% intervals."
+_NAMED = 8  # variants, before a study starts
 
 
 class StudyWindow(QWidget):
@@ -41,7 +43,7 @@ class StudyWindow(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Study")
-        self.resize(940, 620)
+        self.resize(1000, 620)
         self._thread: StudyThread | None = None
         self._plays: PlaysModel | None = None
         self._variants = VariantsModel(self)
@@ -72,7 +74,7 @@ class StudyWindow(QWidget):
 
     def propose(self, settings: Settings) -> None:
         """Offer a study of these settings."""
-        self._offer(partial(study_of, {f"{settings.run.agent} as set now": settings}))
+        self._offer(partial(study_of, {f"{agent_name(settings)} as set now": settings}))
 
     def propose_comparison(self, sides: Mapping[str, Settings]) -> None:
         """Offer to repeat each side, by its name, over 20 seeds."""
@@ -165,7 +167,7 @@ class StudyWindow(QWidget):
 
     def _reset(self, study: Study | None) -> None:
         self.heading.setText(study.title if study else "No study is set up")
-        self.hint.setText(_BEFORE if study else "")
+        self.hint.setText(_outline(study) if study else _NOTHING)
         self.status.clear()
         self.problem.hide()
         self.variants.hide()
@@ -189,10 +191,10 @@ class StudyWindow(QWidget):
         self._plays = PlaysModel(plan, self)
         self.plays.setModel(self._plays)
         header = self.plays.horizontalHeader()
-        for column, width in enumerate((150, 60, 110)):
+        for column, width in enumerate((140, 60, 110)):
             header.resizeSection(column, width)
         for column in range(3, header.count()):
-            header.resizeSection(column, max(210, header.sectionSizeHint(column)))
+            header.resizeSection(column, max(200, header.sectionSizeHint(column)))
         self.plays.setColumnHidden(1, plan.study.training)
         self.progress.setRange(0, plan.total)
         self.hint.setText(_AFTER)
@@ -246,6 +248,13 @@ class StudyWindow(QWidget):
     def _complain(self, text: str) -> None:
         self.problem.setText(text)
         self.problem.show()
+
+
+def _outline(study: Study) -> str:
+    names = [variant.name for variant in study.variants]
+    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+    variants = f"Variants: {', '.join(names[:_NAMED])}{more}." if study.name else ""
+    return "\n".join(filter(None, (study.description, variants, _BEFORE)))
 
 
 def _label(role: str) -> QLabel:
