@@ -1,5 +1,6 @@
 """A trained agent playing, one tick at each step."""
 
+from collections.abc import Container
 from dataclasses import replace
 from time import perf_counter
 
@@ -15,11 +16,13 @@ from core.training.agent_file import load_agent, read_agent, write_agent
 from core.training.evaluation import evaluation_seed
 
 
-def under_rules(agent: Agent, settings: Settings) -> Agent:
-    """An agent plays by the rules that it was trained by, but for those that were set otherwise."""
+def under_rules(agent: Agent, settings: Settings, named: Container[str] = ()) -> Agent:
+    """An agent keeps the rules it was trained by, but for those `named` or not at their default."""
     usual = AtariSettings()
     changes = {
-        f"atari.{key}": value for key, value in settings.atari if value != getattr(usual, key)
+        f"atari.{key}": value
+        for key, value in settings.atari
+        if value != getattr(usual, key) or f"atari.{key}" in named
     }
     rules = Settings(atari=agent.task.rules).changed(changes).atari
     return replace(agent, task=Task(agent.task.game, rules))

@@ -72,6 +72,18 @@ def test_evaluate_takes_a_bundled_agent_and_shows_the_controls(neatbench):
     assert result["constant_score"] < result["random_score"] < 50 < result["mean"]
 
 
+def test_a_named_rule_replaces_the_agents_even_at_its_default(neatbench, tmp_path):
+    data = json.loads((Path(__file__).parents[1] / "training/data/agent-v1.json").read_text())
+    data["atari"] |= {"min_skip": 1, "max_skip": 1, "max_steps": 200}
+    (tmp_path / "slow.json").write_text(json.dumps(data))
+    data["atari"]["max_skip"] = 4
+    (tmp_path / "fast.json").write_text(json.dumps(data))
+    few = "--episodes", 2, "--no-controls"
+    changed = neatbench("evaluate", "slow.json", *few, "--set", "atari.max_skip=4")
+    assert changed == neatbench("evaluate", "fast.json", *few)
+    assert changed != neatbench("evaluate", "slow.json", *few)
+
+
 def test_a_limit_in_hours_stops_a_run(neatbench):
     result = neatbench("train", *SMALL, "--hours", 1e-9, "--out", "none.json")
     assert (result["finished"], result["generations"], result["agent"]) == (False, 0, None)
@@ -87,7 +99,8 @@ def test_ctrl_c_loses_nothing(neatbench, tmp_path):
         process.stderr.readline()  # the first generation has ended
         process.send_signal(signal.SIGINT)
         output, errors = process.communicate()
-    assert process.returncode == 130 and "--resume" in errors and "Traceback" not in errors
+    assert process.returncode == 130 and "Traceback" not in errors
+    assert f"train --resume {session} --out {out}" in errors
     done = json.loads(output)["generations"]
     assert load_agent(out).origin["generations"] == done > 0
     resumed = neatbench("train", "--resume", session, "--generations", done + 2, "--workers", 1)

@@ -14,6 +14,7 @@ from workbench.commands.options import (
     Seed,
     Set,
     Workers,
+    named_keys,
     print_json,
     progress_bar,
     settings_from,
@@ -57,7 +58,7 @@ def evaluate(
         player = load_agent(agent)
     task = player.task
     settings = settings_from(task.game, seed, preset, config, set_)
-    player = under_rules(player, settings)
+    player = under_rules(player, settings, named_keys(config, set_))
     seeds = [evaluation_seed(settings.run.seed, episode) for episode in range(episodes)]
     actions = game_of(player.task).actions
 

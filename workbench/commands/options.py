@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from core.errors import NeatbenchError
-from core.runs.presets import resolve
+from core.runs.presets import read_values, resolve
 from core.runs.settings import PLANNERS, Settings
 
 # None means "not given", so that a settings file can give it.
@@ -58,6 +58,12 @@ def settings_from(
     named = {"run.game": game, "run.seed": seed, "run.level": level, "run.agent": agent}
     values |= {key: value for key, value in (named | (more or {})).items() if value is not None}
     return resolve(values, preset or "paper", config)
+
+
+def named_keys(config: Path | None, assignments: list[str] | None) -> set[str]:
+    """The settings that --config and --set give, even if at their defaults."""
+    keys = {each.partition("=")[0].strip().lower() for each in assignments or ()}
+    return keys.union(read_values(config) if config else ())
 
 
 def progress_bar() -> Progress:

@@ -17,7 +17,7 @@ from core.errors import NeatbenchError
 from core.games.names import is_task, task_id
 from core.parameters import Value
 from core.runs.history import STAGES
-from core.runs.presets import read_values, resolve
+from core.runs.presets import resolve
 from core.runs.records import Moment, Progress
 from core.runs.settings import PLANNERS, TRAINERS, Settings
 from core.runs.start import start
@@ -30,6 +30,7 @@ from workbench.commands.options import (
     Seed,
     Set,
     Workers,
+    named_keys,
     print_json,
     progress_bar,
     settings_from,
@@ -116,8 +117,11 @@ def train(
     else:
         print(_summary(result))
     if not is_complete:
-        cause, path = "Interrupted" if signals else "Time is up", shlex.quote(str(recorder.path))
-        print(f"{cause}. To go on: neatbench train --resume {path}", file=sys.stderr)
+        cause = "Interrupted" if signals else "Time is up"
+        options = shlex.join(
+            ["--resume", str(recorder.path), *(["--out", str(out)] if out else [])]
+        )
+        print(f"{cause}. To go on: neatbench train {options}", file=sys.stderr)
         raise typer.Exit(128 + signals[0] if signals else 0)
 
 
@@ -155,8 +159,7 @@ def _resume(
             raise NeatbenchError(f"{path} trains on {recorded}, not on {game}.")
         asked = settings_from(recorded, seed, preset, config, assignments, more=dict(given)).flat()
         usual = resolve({"run.game": recorded})
-        named = {*given, *(read_values(config) if config else ())}
-        named |= {each.partition("=")[0].strip().lower() for each in assignments or ()}
+        named = {*given, *named_keys(config, assignments)}
         named |= {"run.seed"} if seed is not None else set()
         changes: dict[str, Value] = {
             key: value for key, value in asked.items() if key in named or value != usual[key]
