@@ -62,7 +62,7 @@ class AtariGame(ObservedGame):
         for frame in range(frames):
             if frame == late:
                 self._held = self._codes[action]
-            self._score += ale.act(self._held)  # type: ignore[call-overload]
+            self._score += ale.act(self._held)
             if frame >= frames - 2:
                 self._look()
         self._ticks += 1

@@ -16,7 +16,8 @@ SLICE = 0.1  # seconds
 def gather(executor: Executor | None, jobs: Sequence[Callable[[], Any]]) -> Work[list[Any]]:
     """The jobs' results, in the jobs' order. With no executor they are run here."""
     if executor is None:
-        results, due = [], monotonic() + SLICE
+        results: list[Any] = []
+        due = monotonic() + SLICE
         for job in jobs:
             if monotonic() > due:
                 yield len(results) / len(jobs)

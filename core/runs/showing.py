@@ -43,6 +43,7 @@ class ShowingRun(Run):
             settings.flat(), task_title(game), False, self._game.actions,
             files={"agent": write_agent(self.agent)},
         )  # fmt: skip
+        self._end_reported = False
         self._begin_episode(0)
 
     def act(self, action: int) -> None:

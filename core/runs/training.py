@@ -67,6 +67,7 @@ class TrainingRun(Run):
             settings.training, attention, self._players, self._hire(int(workers != 0)),
         )  # fmt: skip
         self._films = films
+        self._work: Moments[Moment] | None = None  # the generation in progress
         self._controls: Controls | None = None
         self._unseen = math.nan  # the champion's mean score on unseen seeds
         self._checked, self._filmed = "", 0  # who played them and how, and in which generation
@@ -120,7 +121,7 @@ class TrainingRun(Run):
         return self._own[-1]
 
     def _forget_views(self) -> None:
-        self._work: Moments[Moment] | None = None
+        self._work = None
         self._population: Generation | None = None
         self._episode: Episode | None = None
         self._agent: Agent | None = None

@@ -62,7 +62,7 @@ class Attention:
         self._centres = (places * stride + size // 2) / shape
 
         # Kernels take dimensions four at a time, and a patch's values one colour after another.
-        table = parameters.reshape(2, settings.dimensions, -1)
+        table: np.ndarray = parameters.reshape(2, settings.dimensions, -1)
         table = np.pad(table, [(0, 0), (0, -settings.dimensions % 4), (0, 0)])
         table[0] /= math.sqrt(3 * size**2) * math.log(2)  # scores become powers of two
         table = table.reshape(-1, table.shape[-1])

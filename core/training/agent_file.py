@@ -193,8 +193,8 @@ def _genome(network: _Network) -> Genome:
         (link.weight, link.innovation, places[link.source], places[link.target], -1, link.enabled)
         for link in sorted(network.links, key=lambda link: link.innovation)
     ]
-    head = np.zeros((), HEAD)
+    head = np.zeros(1, HEAD)[0]
     head["fitness"], head["parent"], head["mate"] = np.nan, -1, -1
     head["inputs"], head["outputs"] = network.inputs, network.outputs
     head["nodes"], head["links"] = len(rows), len(links)
-    return Genome(head[()], np.array(rows, NODE), np.array(links, LINK))
+    return Genome(head, np.array(rows, NODE), np.array(links, LINK))

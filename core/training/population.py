@@ -50,7 +50,7 @@ class Population:
 
     def breed(self, settings: NeatSettings, generation: int) -> None:
         """Make the next genomes, exactly `settings.population` of them, and speciate."""
-        rates = np.array(tuple(getattr(settings, name) for name in RATES.names or ()), RATES)[()]
+        rates = np.array([tuple(getattr(settings, name) for name in RATES.names or ())], RATES)[0]
         self._counters[GENERATION] = generation
         parents, children = self._pool, new_pool(settings.population, *self._room)
         species = self._surviving_species(settings)

@@ -61,7 +61,7 @@ class _Strategy:
     def __init__(self, cma: Any, search: Search) -> None:
         generator = np.random.default_rng(search.seed)
         is_full = search.covariance == "full" and len(search.start) <= MAX_FULL_DIMENSIONS
-        options = {
+        options: dict[str, Any] = {
             "popsize": search.candidates,
             "CMA_diagonal": 0 if is_full else True,
             "seed": np.nan,

@@ -46,7 +46,9 @@ class Trainer:
         self.notices: list[str] = []
         self._seed, self._players, self._searcher = seed, players, searcher
         self._activation: str = neat.activation  # as it was when the champion was scored
-        self._parameters = attention and first_parameters(attention, derive(seed, "attention"))
+        self._parameters = (
+            first_parameters(attention, derive(seed, "attention")) if attention else None
+        )
         self._searches: dict[str, Search] = {}
         self._champion: Genome | None = None  # the best of NEAT's latest generation
         self._best_tuned: Genome | None = None  # once tuning has beaten that
