@@ -76,7 +76,7 @@ def species_colour(species: int) -> str:
 def current_theme() -> Theme:
     """The theme last given to `apply_theme`."""
     app = QApplication.instance()
-    return THEMES.get(app.property("theme") if app else None, DARK)
+    return THEMES.get(app.property("theme"), DARK) if app else DARK
 
 
 def apply_theme(theme: Theme) -> None:

@@ -96,7 +96,7 @@ def test_any_genome_of_the_recording_can_be_drawn(play, tmp_path):
 def test_two_runs_are_overlaid_and_empty_panels_left_out(play, search, tmp_path):
     export_media(search, tmp_path / "both.svg", panels=["dashboard"], other=play)
     text = "|".join(words(tmp_path / "both.svg"))
-    assert "fitness" in text and "Champion" not in text and "genomes" not in text
+    assert "Rollouts" in text and "genomes" not in text
     assert search.name in text or "A" in text.split("|")
 
 
@@ -105,7 +105,7 @@ def test_two_runs_are_overlaid_and_empty_panels_left_out(play, search, tmp_path)
     [
         ("a.avi", {}, "no picture or video format called '.avi'"),
         ("a.png", {"panels": ["fitnes"]}, "Did you mean 'fitness'"),
-        ("a.png", {"panels": ["genome"]}, "nothing for the genome panel"),
+        ("a.png", {"panels": ["species"]}, "nothing for the species panel"),
         ("a.png", {"genome": 3}, "no genome #3"),
         ("a.gif", {"show": ["new"], "hide": ["new"]}, "both shown and hidden"),
         ("a.gif", {"size": "big"}, "such as 1280x720"),

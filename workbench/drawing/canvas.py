@@ -7,13 +7,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen
 
 from workbench.theme import Theme
 
 SMALL, NORMAL, LARGE = 10, 11, 14  # sizes of text, in pixels
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
-Colour = str | QColor
 
 
 @dataclass(frozen=True)
@@ -25,12 +24,13 @@ class Spot:
     click: Callable[[], None] | None = None
 
 
-def faded(colour: Colour, opacity: float) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(opacity)
-    return result
+@lru_cache(1024)
+def faded(colour: str, opacity: float) -> str:
+    """The colour as Qt's #AARRGGBB."""
+    return f"#{round(255 * opacity):02x}{colour[-6:]}"
 
 
+@lru_cache(1024)
 def mixed(start: str, end: str, share: float) -> str:
     """The opaque colour that is a share of the way from one to another."""
     pairs = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
@@ -66,6 +66,22 @@ def _elided(text: str, size: int, bold: bool, room: float) -> str:
     return QFontMetricsF(_font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, room)
 
 
+@lru_cache(1024)
+def _brush(colour: str | None) -> QBrush:
+    return QBrush() if colour is None else QBrush(QColor(colour))
+
+
+@lru_cache(1024)
+def _pen(colour: str | None, width: float = 1.0, dashed: bool = False, flat: bool = False) -> QPen:
+    if colour is None:
+        return QPen(Qt.PenStyle.NoPen)
+    cap = Qt.PenCapStyle.FlatCap if flat or dashed or width <= 1 else Qt.PenCapStyle.RoundCap
+    pen = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        pen.setDashPattern([3.5, 2.5])
+    return pen
+
+
 def _points(points: np.ndarray) -> list[QPointF]:
     return [QPointF(x, y) for x, y in points.tolist()]
 
@@ -94,7 +110,7 @@ class Canvas:
         x: float,
         y: float,
         text: str,
-        colour: Colour,
+        colour: str,
         align: float = LEFT,
         size: int = NORMAL,
         *,
@@ -106,11 +122,11 @@ class Canvas:
             text = _elided(text, size, bold, room)
         width = text_width(text, size, bold)
         self.painter.setFont(_font(size, bold))
-        self.painter.setPen(QColor(colour))
+        self.painter.setPen(_pen(colour))
         self.painter.drawText(QPointF(x - align * width, self.snap(y + 0.36 * size)), text)
         return width
 
-    def upright_text(self, x: float, y: float, text: str, colour: Colour) -> None:
+    def upright_text(self, x: float, y: float, text: str, colour: str) -> None:
         self.painter.save()
         self.painter.translate(x, y)
         self.painter.rotate(-90)
@@ -142,17 +158,17 @@ class Canvas:
     def lines(
         self,
         ends: object,
-        colour: Colour,
+        colour: str,
         width: float = 1.0,
         dashed: bool = False,
         flat: bool = False,
     ) -> None:
         """Separate straight lines, each as x, y, x, y. `flat` ends never overlap."""
-        if rows := np.reshape(np.asarray(ends), (-1, 4)).tolist():
+        if rows := np.asarray(ends).reshape(-1, 4).tolist():
             self._use(None, colour, width, dashed, flat)
             self.painter.drawLines([QLineF(*row) for row in rows])
 
-    def curve(self, points: object, colour: Colour, width: float = 1.5) -> None:
+    def curve(self, points: object, colour: str, width: float = 1.5) -> None:
         """A line through points, with gaps at those that are NaN."""
         xy = np.asarray(points, float)
         known = np.isfinite(xy).all(axis=1)
@@ -164,26 +180,26 @@ class Canvas:
         for run in runs(known):
             self.painter.drawPolyline(_points(xy[run]))
 
-    def polygon(self, points: object, fill: Colour) -> None:
+    def polygon(self, points: object, fill: str) -> None:
         self._use(fill, None)
         self.painter.drawPolygon(_points(np.asarray(points)))
 
-    def area(self, x: np.ndarray, low: np.ndarray, high: np.ndarray, fill: Colour) -> None:
+    def area(self, x: np.ndarray, low: np.ndarray, high: np.ndarray, fill: str) -> None:
         """What lies between two curves, where both are known."""
         for run in runs(np.isfinite(low + high)):
             outline = np.concatenate([x[run], x[run][::-1], low[run], high[run][::-1]])
             self.polygon(outline.reshape(2, -1).T, fill)
 
     def boxes(
-        self, boxes: object, fill: Colour | None, edge: Colour | None = None, width: float = 1.0
+        self, boxes: object, fill: str | None, edge: str | None = None, width: float = 1.0
     ) -> None:
         """Rectangles, each as x, y, width, height."""
-        if rows := np.reshape(np.asarray(boxes), (-1, 4)).tolist():
+        if rows := np.asarray(boxes).reshape(-1, 4).tolist():
             self._use(fill, edge, width)
             self.painter.drawRects([QRectF(*row) for row in rows])
 
     def rounded(
-        self, box: QRectF, fill: Colour | None, edge: Colour | None = None, radius: float = 4.0
+        self, box: QRectF, fill: str | None, edge: str | None = None, radius: float = 4.0
     ) -> None:
         self._use(fill, edge)
         self.painter.drawRoundedRect(box, radius, radius)
@@ -192,17 +208,17 @@ class Canvas:
         self,
         centres: object,
         radius: float,
-        fill: Colour | None,
-        edge: Colour | None = None,
+        fill: str | None,
+        edge: str | None = None,
         width: float = 1.0,
         dashed: bool = False,
     ) -> None:
-        if points := _points(np.reshape(np.asarray(centres), (-1, 2))):
+        if points := _points(np.asarray(centres).reshape(-1, 2)):
             self._use(fill, edge, width, dashed)
             for point in points:
                 self.painter.drawEllipse(point, radius, radius)
 
-    def crosses(self, centres: object, radius: float, colour: Colour, width: float = 1.5) -> None:
+    def crosses(self, centres: object, radius: float, colour: str, width: float = 1.5) -> None:
         arms = radius * np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]])
         self.lines(np.tile(np.reshape(np.asarray(centres), (-1, 1, 2)), 2) + arms, colour, width)
 
@@ -216,24 +232,19 @@ class Canvas:
 
     def _use(
         self,
-        fill: Colour | None,
-        edge: Colour | None,
+        fill: str | None,
+        edge: str | None,
         width: float = 1.0,
         dashed: bool = False,
         flat: bool = False,
     ) -> None:
-        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
-        if edge is None:
-            self.painter.setPen(Qt.PenStyle.NoPen)
-            return
-        cap = Qt.PenCapStyle.FlatCap if flat or dashed or width <= 1 else Qt.PenCapStyle.RoundCap
-        pen = QPen(QColor(edge), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
-        if dashed:
-            pen.setDashPattern([3.5, 2.5])
-        self.painter.setPen(pen)
+        self.painter.setBrush(_brush(fill))
+        self.painter.setPen(_pen(edge, width, dashed, flat))
 
 
 def runs(flags: np.ndarray) -> list[slice]:
     """The stretches in which an array is true."""
+    if flags.all():
+        return [slice(None)] if len(flags) else []
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return [slice(start, stop) for start, stop in edges.reshape(-1, 2).tolist()]

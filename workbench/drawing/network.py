@@ -144,15 +144,16 @@ class Diagram:
         self, canvas: Canvas, chosen: np.ndarray, colour: str, opacity: float, width: float,
         dashed: bool = False,
     ) -> None:  # fmt: skip
+        if not chosen.any():
+            return
         ink = faded(colour, opacity)
         canvas.lines(self._ends[chosen & ~self._recurrent], ink, width, dashed, flat=True)
         if (bent := chosen & self._recurrent).any():
             courses = self._courses[bent]
             pieces = np.concatenate([courses[:, :-1], courses[:, 1:]], axis=2)
             canvas.lines(pieces[:, ::2] if dashed else pieces, ink, min(width, 2), flat=True)
-            for before, tip in courses[
-                self.links["source"][bent] != self.links["target"][bent], -2:
-            ]:
+            arcs = courses[self.links["source"][bent] != self.links["target"][bent]]
+            for before, tip in arcs[:, -2:]:
                 back = (before - tip) * 6 / max(math.dist(before, tip), 1e-9)
                 across = 0.45 * back[::-1] * (-1, 1)
                 canvas.polygon([tip, tip + back + across, tip + back - across], ink)

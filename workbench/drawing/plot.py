@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -62,8 +63,8 @@ def binned(x: np.ndarray, y: np.ndarray, step: int) -> tuple[np.ndarray, np.ndar
 
     Bins start at multiples of `step`, so that a growing chart does not shimmer.
     """
-    if not len(x):
-        return x, y
+    if step == 1 or not len(x):
+        return x.astype(float), y.astype(float)
     starts = np.flatnonzero(np.diff(x // step, prepend=-1))
     known = np.isfinite(y)
     with np.errstate(invalid="ignore"):
@@ -91,10 +92,10 @@ class Axes:
     span: tuple[float, float]  # of generations
     limits: tuple[float, float]
 
-    def x(self, generation: np.ndarray | float) -> np.ndarray:
+    def x(self, generation: np.ndarray | float) -> Any:
         return np.interp(generation, self.span, (self.box.left(), self.box.right()))
 
-    def y(self, value: np.ndarray | float) -> np.ndarray:
+    def y(self, value: np.ndarray | float) -> Any:
         """Values past the limits are held at the edge."""
         return np.interp(value, self.limits, (self.box.bottom(), self.box.top()))
 

@@ -18,7 +18,6 @@ from core.errors import NeatbenchError
 from core.recording.exports import export_data
 from core.recording.reader import Recording
 from workbench.export.choices import MEDIA_SUFFIXES, find_genome
-from workbench.export.media import export_media
 
 
 def _tell(kind: str, value: object) -> None:
@@ -34,6 +33,8 @@ def _export(session: str, out: Path, options: dict[str, Any]) -> None:
     with ExitStack() as stack:
         recording = stack.enter_context(Recording(Path(session)))
         if out.suffix.lower() in MEDIA_SUFFIXES:
+            from workbench.export.media import export_media  # slow, and data needs none of it
+
             if other := options.get("other"):
                 options["other"] = stack.enter_context(Recording(Path(other)))
             export_media(recording, out, progress=lambda done: _tell("progress", done), **options)

@@ -64,7 +64,7 @@ class ExportForm(QWidget):
             planned = recording.setup.look is not None and not training
             if bred if suffix in NETWORK_SUFFIXES else suffix != ".txt" or planned:
                 self.format.addItem(label, suffix)
-        offered = [name for name in choices.PANELS if bred or name not in ("genome", "species")]
+        offered = [name for name in choices.PANELS if bred or name != "species"]
         self.panels = _boxes(dict.fromkeys(offered, False))
         pixels = scene is not None and isinstance(scene.frame, PixelFrame)
         of_game = ["patches", "importance"] * pixels or ["rollouts", "chosen"] * (not training)

@@ -118,10 +118,12 @@ def _labels(recording: Recording, other: Recording | None) -> tuple[str, str]:
 def _with_content(
     names: tuple[str, ...], moment: Moment, series: Series, genome: int | None
 ) -> tuple[str, ...]:
-    """Leave out the panels that would be empty, such as a genome's for MCTS."""
+    """Leave out the panels that would be empty, such as the species of MCTS."""
     content = {
         "game": moment.scene is not None,
-        "genome": genome is not None or champion(moment) is not None,
+        "genome": genome is not None
+        or champion(moment) is not None
+        or moment.population is not None,
         "species": len(series.species) > 0,
     }
     if kept := tuple(name for name in names if content.get(name, len(series.rows) > 0)):

@@ -55,6 +55,8 @@ def _candidates(sprite: SpriteType, is_floor: bool) -> Iterator[Picture]:
     """Every picture there is, the most fitting first."""
     words = _words(sprite.options["img"].rpartition("/")[2])
     name = _likeness(words) or _likeness(_words(sprite.name))
+    if name == "floor" and sprite.name == "wall":  # our floors are too dim to read as obstacles
+        name = "bricks"
     # Beside an image, `color=` is often a leftover that its author never saw.
     asked = sprite.options["color"] if name is None or not words[0] else ""
     if name is None or (name == "person" and sprite.is_avatar):
