@@ -92,7 +92,7 @@ def update(rules: Words, state: Words, kind: int) -> None:
     behaviour = rules[kind + at.BEHAVIOUR]
     if behaviour == at.PLAIN:
         _drift_all(rules, state, kind)
-        if rules[kind + at.TRAITS] & at.MAY_STRAY and not state[at.RECALL]:
+        if rules[kind + at.TRAITS] & at.MAY_STRAY:
             set_aside(rules, state, kind)
     elif at.IDLE < behaviour < at.WALKING:
         _act_all(rules, state, kind)

@@ -15,7 +15,7 @@ def set_aside(rules: Words, state: Words, kind: int) -> None:
     """Called after the turn of a kind that MAY_STRAY. Its strays are all SHOT, or none is."""
     state[kind + at.TURNS] += 1
     margin = (at.FAR + 2) * rules[at.BLOCK]
-    record = state[kind + at.HEAD]
+    record = 0 if state[at.RECALL] else state[kind + at.HEAD]
     while record:
         after, x, y = state[record + at.NEXT], state[record + at.X], state[record + at.Y]
         across = int(x > rules[at.WIDTH] + margin) - int(x < -margin)
