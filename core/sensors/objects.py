@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core.games.vgdl import layout as at
-from core.games.vgdl.analysis import avatar_resources
+from core.games.vgdl.analysis import avatar_resources, store_limit
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.nearest import NOWHERE, nearest
 from core.games.vgdl.sprites import unit
@@ -53,6 +53,13 @@ class ObjectSensor:
     def read(self) -> np.ndarray:
         values = np.empty(_MOST_INPUTS)
         return values[: sense(self._game.rules, self._game.state, self.plan, values)]
+
+    def highest(self) -> np.ndarray:
+        """Each input's upper end while all is inside the world: 1, or a full store if more."""
+        ends, first = np.ones(len(self.names)), 4 + self.plan[_HEALTH]
+        for place, resource in enumerate(self._resources, first):
+            ends[place] = max(store_limit(self._game.description, resource) / _FULL_STORE, 1)
+        return ends
 
     @property
     def names(self) -> tuple[str, ...]:

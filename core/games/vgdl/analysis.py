@@ -1,6 +1,9 @@
 """What the rules imply for the engine: which types are tiles, and which resources there are."""
 
 from collections import Counter, defaultdict
+from itertools import combinations
+
+import numpy as np
 
 from core.games.vgdl import language
 from core.games.vgdl.description import EOS, TIME, Description, SpriteType
@@ -46,15 +49,25 @@ def tile_types(description: Description, level: Level) -> set[int]:
     for made, column, row in level.sprites:
         cells[column, row].append(made)
     counts = Counter(sprite[0] for sprite in level.sprites)
-    pairs = {(rule.first, rule.second) for rule in description.interactions if rule.second >= 0}
+    meets = _meetings(description)
     for pile in sorted({tuple(pile) for pile in cells.values()}):
         tiles -= {made for made, number in Counter(pile).items() if number > 1}
-        for first, second in sorted(pairs):
-            for a in sorted(set(pile).intersection(types[first].members)):
-                for b in sorted(set(pile).intersection(types[second].members)):
-                    if a != b and a in tiles and b in tiles:
-                        tiles.remove(min(a, b, key=counts.__getitem__))
+        for a, b in combinations(sorted(tiles.intersection(pile)), 2):
+            if meets[a, b] and a in tiles and b in tiles:
+                tiles.remove(min(a, b, key=counts.__getitem__))
     return tiles & counts.keys()
+
+
+def _meetings(description: Description) -> np.ndarray:
+    """For each two types, whether some rule acts when they overlap."""
+    types = description.types
+    named, covers = np.zeros((2, len(types), len(types)))
+    for place, sprite in enumerate(types):
+        covers[place, list(sprite.members)] = 1
+    for rule in description.interactions:
+        if rule.second >= 0:
+            named[rule.first, rule.second] = named[rule.second, rule.first] = 1
+    return covers.T @ named @ covers > 0
 
 
 def _is_inert(sprite: SpriteType) -> bool:
@@ -98,16 +111,10 @@ def stray_types(description: Description) -> tuple[set[int], set[int]]:
         and sprite.options["cooldown"] <= 1
         and sprite.options["timeToLive"] < 0
     } - {each for named in reached for each in types[named].members}
-    partners: dict[int, set[int]] = defaultdict(set)
-    for pair in {
-        (rule.first, rule.second) for rule in description.interactions if rule.second >= 0
-    }:
-        for own, other in (pair, pair[::-1]):
-            for each in missiles.intersection(types[own].members):
-                partners[each].update(types[other].members)
-    strays = {each for each in missiles if not partners[each] & missiles}
+    meets = _meetings(description)
+    strays = {each for each in missiles if not meets[each, list(missiles)].any()}
     avatars = {place for place, sprite in enumerate(types) if sprite.is_avatar}  # for the sensor
-    return strays, avatars.union(*(partners[each] for each in strays))
+    return strays, avatars.union(np.flatnonzero(meets[list(strays)].any(axis=0)).tolist())
 
 
 def made_types(description: Description) -> set[int]:
@@ -150,6 +157,12 @@ def resources(description: Description) -> list[int]:
         if rule.effect in COLLECTING:
             found.update(_collectable(description, rule.first))
     return sorted(found)
+
+
+def store_limit(description: Description, resource: int) -> int:
+    """The most of it that a sprite can hold."""
+    sprite = description.types[resource]
+    return sprite.options["limit"] if sprite.kind == "Resource" else 0
 
 
 def avatar_resources(description: Description) -> list[int]:

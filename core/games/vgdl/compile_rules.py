@@ -119,7 +119,7 @@ class _Writer:
         if effect == "transformIfCount":
             return options["geq"], options["leq"]
         if effect == "changeResource":
-            return -UNBOUNDED, self.tables.cap(options["resource"][0])
+            return -UNBOUNDED, analysis.store_limit(self.tables.description, options["resource"][0])
         if effect == "collectResourceIfHeld":
             return options["value"], UNBOUNDED
         if effect.endswith("HasMore"):

@@ -98,7 +98,8 @@ def write_type(tables: Tables, place: int) -> None:
         fields[at.AMMO_FLOOR] = max(options.get("minAmmo", 0), 0)
         fields[at.AMMO_COST] = options.get("ammoCost", 1)
     if sprite.kind.startswith("Resource") and place in tables.stores:
-        fields[at.STORE], fields[at.STORE_LIMIT] = tables.stores[place], tables.cap(place)
+        fields[at.STORE] = tables.stores[place]
+        fields[at.STORE_LIMIT] = analysis.store_limit(tables.description, place)
         fields[at.WORTH] = options["value"]
     if len(options.get("stype", ())) == 1:
         fields[at.EXIT] = kind_of(options["stype"][0])

@@ -43,6 +43,7 @@ class GridGame(Game):
         self._drawn = self.rules[
             self.rules[at.DRAW_ORDER] + 1 : self.rules[self.rules[at.DRAW_ORDER]]
         ]
+        self._kinds = np.array([*map(kind_of, range(len(self.description.types)))], np.int32)
         self.reset(0)
 
     def reset(self, seed: int) -> None:
@@ -75,14 +76,15 @@ class GridGame(Game):
     def frame(self) -> GridFrame:
         return GridFrame(self._sprites(self.state, self._drawn, False))
 
+    def all_sprites(self) -> np.ndarray:
+        """Rows as in a frame, but by type id, and with invisible, dead and far-off sprites too."""
+        return self._sprites(self.state[: self._words[at.TOP]].copy(), self._kinds, True)
+
     def sprite_positions(self) -> dict[str, list[tuple[int, int]]]:
-        """Each type that has sprites, hidden and dead ones too, with their places, oldest first."""
-        types = self.description.types
+        """Each type that has sprites, with their places, oldest first."""
         found: dict[str, list[tuple[int, int]]] = {}
-        kinds = np.array([kind_of(place) for place in range(len(types))], np.int32)
-        state = self.state[: self._words[at.TOP]].copy()
-        for place, x, y, _ in self._sprites(state, kinds, True).tolist():
-            found.setdefault(types[place].name, []).append((x, y))
+        for place, x, y, _ in self.all_sprites().tolist():
+            found.setdefault(self.description.types[place].name, []).append((x, y))
         return found
 
     def snapshot(self) -> bytes:

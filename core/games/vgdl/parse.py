@@ -1,5 +1,6 @@
 """Read a VGDL rule file. A mistake names the file, the line and the likely intended word."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from core.errors import NeatbenchError
@@ -189,11 +190,15 @@ class _Parser:
 
     def _interactions(self, lines: list[Line]) -> tuple[Interaction, ...]:
         found: list[Interaction] = []
-        size = 0
+        size, edges = 0, Counter[int]()
         for line in lines:
             pairs = self._pairs(line)
             found += pairs
-            size += sum(max(pair.options["repeat"], 1) for pair in pairs)
+            for pair in pairs:
+                size += max(pair.options["repeat"], 1)
+                if pair.second == EOS:  # each of a type's EOS effects runs once for each of them
+                    size += 2 * edges[pair.first]
+                    edges[pair.first] += 1
             if size > language.MAX_RULES:
                 raise line.error(f"a game may have at most {language.MAX_RULES} interactions.")
         return tuple(found)

@@ -60,10 +60,6 @@ class Tables:
     def bits_of(self, named: int) -> int:
         return sum({self.bits[each] for each in self.members(named)})
 
-    def cap(self, resource: int) -> int:
-        sprite = self.types[resource]
-        return sprite.options["limit"] if sprite.kind == "Resource" else 0
-
     def add(self, words: Iterable[int] | np.ndarray) -> int:
         """Append some words, and return their address."""
         part = np.asarray(words if isinstance(words, np.ndarray) else list(words), np.int32).ravel()
