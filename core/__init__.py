@@ -3,6 +3,10 @@
 from importlib import import_module
 from typing import Any
 
+from core.registration import register_environment as _register_environment
+
+_register_environment()
+
 # Each name is loaded on first use, so that `import core` stays quick.
 _HOMES = {
     "NeatbenchError": "core.errors",
