@@ -92,9 +92,8 @@ def _words(genes: np.ndarray) -> np.ndarray:
 def _differences(genes: np.ndarray, counterparts: np.ndarray) -> dict[str, np.ndarray]:
     words = _words(genes)
     changed = counterparts == np.arange(len(genes))
-    for column in (words != words.take(counterparts, axis=0)).T:
-        changed |= column
-    own = words.compress(changed, axis=0).ravel().view(genes.dtype)
+    changed[np.flatnonzero(words != words.take(counterparts, axis=0)) // words.shape[1]] = True
+    own = words.take(np.flatnonzero(changed), axis=0).ravel().view(genes.dtype)
     return {"changed": np.packbits(changed), "genes": own}
 
 

@@ -37,7 +37,7 @@ def pack(data: Any) -> bytes:
     if len(tree) > MAX_TREE_BYTES or 8 + len(tree) + size > MAX_BYTES:
         raise NeatbenchError(f"One step of this run is too large to record: {size:,} bytes.")
     whole = b"".join([len(tree).to_bytes(8, "little"), tree, *parts])
-    return zstandard.ZstdCompressor(3, write_checksum=True).compress(whole)
+    return zstandard.ZstdCompressor(1, write_checksum=True).compress(whole)
 
 
 def unpack(packed: bytes, *, limit: int = MAX_BYTES, writable: bool = False) -> Any:

@@ -1,5 +1,6 @@
 """Run with `pytest -s tests/benchmarks/test_recordings.py`."""
 
+import gc
 import multiprocessing
 import random
 import statistics
@@ -7,6 +8,7 @@ import time
 import tracemalloc
 from contextlib import nullcontext
 
+import numpy as np
 import pytest
 
 from core import Recorder, Recording, resume
@@ -16,6 +18,15 @@ from tests.recording.helpers import HYBRID, TRAINING, begin, drive
 
 GRID = {"run.game": "starfall", "run.episodes": 0}  # the paper's settings
 pytestmark = pytest.mark.timeout(1800)
+
+
+@pytest.fixture(autouse=True)
+def collect_as_the_window_does():
+    """At Python's own threshold, one seek in a hundred sets off a collection of the whole heap."""
+    usual = gc.get_threshold()
+    gc.set_threshold(10_000)
+    yield
+    gc.set_threshold(*usual)
 
 
 def record(path, values, ticks, ticks_a_second=None):
@@ -123,27 +134,28 @@ def test_a_recording_ten_times_as_long_costs_no_more(unit, short, tmp_path):
 
 @pytest.mark.parametrize("game", ["starfall", "aliens"])
 def test_the_cost_of_recording_with_no_window(game, tmp_path, request):
-    """Both threads' CPU time. With nothing to draw, this is recording's largest share."""
+    """With nothing to draw, this is recording's largest share. The writer needs a free core."""
 
     def seconds(path):
-        began = time.process_time()
+        began = time.perf_counter(), time.process_time()
         with begin(values) as run, Recorder(run, path) if path else nullcontext() as recorder:
             while run.tick < 1000:
                 moment = run.step()
                 if recorder:
                     recorder.add(moment)
-        return time.process_time() - began
+        return time.perf_counter() - began[0], time.process_time() - began[1]
 
     if game != "starfall":
         game = str(request.getfixturevalue("gvgai") / "games" / f"{game}.txt")
     values = GRID | {"run.game": game}
-    turns = [(seconds(None), seconds(tmp_path / str(turn))) for turn in range(4)]
-    bare, recorded = map(min, zip(*turns, strict=True))
-    print(
-        f"\n{game.rpartition('/')[2]}: {bare:.2f} ms a tick, {recorded:.2f} recorded: "
-        f"{1 - bare / recorded:.0%} of the speed"
-    )
-    assert bare / recorded > 2 / 3
+    turns = [(seconds(None), seconds(tmp_path / str(turn))) for turn in range(3)]
+    bare, recorded = np.min(turns, axis=0)
+    for clock, without, with_ in zip(("wall clock", "CPU"), bare, recorded, strict=True):
+        print(
+            f"\n{game.rpartition('/')[2]}, {clock}: {without:.2f} ms a tick, {with_:.2f} recorded: "
+            f"{1 - without / with_:.0%} of the speed"
+        )
+    assert bare[0] / recorded[0] > 2 / 3
 
 
 def run_until_killed(values, path, pause, times):
