@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -121,7 +123,7 @@ def test_an_unfinished_generation_does_not_breed_and_the_best_rollout_is_played(
 
 def test_without_carrying_each_tick_starts_from_empty_genomes(begin):
     moments = until(begin(rhneat__carrying=False), 5)
-    firsts = [now for then, now in zip(moments, moments[1:], strict=False) if then.decision]
+    firsts = [now for then, now in itertools.pairwise(moments) if then.decision]
     assert [moment.scored.genomes.heads["links"].sum() for moment in firsts] == [0] * 4
 
 
