@@ -154,7 +154,7 @@ def add_node(pool: Pool, row: int, bias: float, counters: np.ndarray, stream: np
     link.enabled = 0
     for half in ((source, np.int64(place), 1.0), (np.int64(place), target, weight)):
         _make_room(pool, row)
-        connect(pool, row, half[0], half[1], half[2], counters)
+        connect(pool, row, half[0], half[1], half[2], counters)  # type: ignore[arg-type]
     return True
 
 

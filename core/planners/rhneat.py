@@ -18,6 +18,9 @@ from core.rollouts.records import DECIDED, Decision, Generation
 
 class Rhneat(Planner):
     settings: RhneatSettings
+    _species: int  # how many are alive
+    _fitness: np.ndarray  # each place's latest
+    _trials: np.ndarray  # rollouts behind it, for a fitness with memory
 
     def __init__(self, model: ForwardModel, settings: RhneatSettings, stream: np.ndarray) -> None:
         super().__init__(model, settings, stream)
@@ -113,8 +116,8 @@ class Rhneat(Planner):
         self._champion = new_pool(1, nodes, self.settings.max_links)
         self._network = new_network(self._champion)
         self._species = 0
-        self._fitness = np.full(size, -np.inf)  # each place's latest
-        self._trials = np.zeros(size, np.int64)  # rollouts behind it, for a fitness with memory
+        self._fitness = np.full(size, -np.inf)
+        self._trials = np.zeros(size, np.int64)
 
     def _resize(self) -> None:
         """Keep the fittest that the new size has room for, and add empty genomes."""
@@ -148,9 +151,9 @@ class Rhneat(Planner):
         settings = self.settings
         shared = settings.rates, self._counters, self.stream
         if settings.speciation:
-            rules = settings.discard, settings.elites
+            rules = settings.discard, settings.elites, *shared
             self._species = breed_species(
-                self._pool, self._fitness, self._elders, self._species, *rules, *shared
+                self._pool, self._fitness, self._elders, self._species, *rules
             )
         else:
             breed_blindly(self._pool, self._elders, *shared)

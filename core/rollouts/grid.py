@@ -1,5 +1,8 @@
 """A grid game's forward model: each batch of rollouts is one compiled call."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from core.games.contract import RUNNING, WON
@@ -16,6 +19,7 @@ from core.sensors.objects import ObjectSensor, sense
 from core.streams import bits
 
 _NO_PLANS = np.zeros((0, 0), np.int8)
+int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # one width, one compilation
 
 
 class GridModel(ForwardModel):
@@ -111,16 +115,16 @@ def roll_out(
         step, total, weight, action = 0, 0.0, 1.0, 0
         while step < length and outcome_of(state) == RUNNING:
             if len(plans) == 0:
-                inputs, changed = np.int64(pool[0][row].inputs), step == 0
+                inputs, changed = int64(pool[0][row].inputs), step == 0
                 sense(rules, state, sensor, values)
                 tell_time(clock, now + step, values, inputs)
                 for place in range(inputs):
                     changed |= values[place] != before[place]
                     before[place] = values[place]
                 if changed:  # often nothing has: the avatar is pushing at a wall
-                    action = choose(network, values, np.int64(pool[0][row].outputs))
+                    action = choose(network, values, int64(pool[0][row].outputs))
             else:
-                action = np.int64(plans[row, step])
+                action = int64(plans[row, step])
             advance(rules, state, action)
             actions[row, step] = action
             step += 1

@@ -29,6 +29,12 @@ _UNLIMITED = 2**62
 
 
 class PlanningRun(Run):
+    notices: tuple[str, ...] = ()  # for the next moment
+    _end_reported: bool
+    _thinking: bool
+    _calls: int  # spent in this tick
+    _seconds: float
+
     def __init__(self, settings: Settings, game: GridGame, setup: Setup, genomes: bool) -> None:
         super().__init__(settings)
         self.setup = setup
@@ -175,6 +181,7 @@ class PlanningRun(Run):
         decision: Decision | None = None,
     ) -> Moment:
         events, self._events = self._events, ()
+        notices, self.notices = self.notices, ()
         return Moment(
             self.tick,
             generation,
@@ -184,6 +191,7 @@ class PlanningRun(Run):
             self._population,
             edits=edits,
             events=events,
+            notices=notices,
         )
 
     def _state(self) -> Snapshot:

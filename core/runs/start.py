@@ -11,6 +11,8 @@ from core.runs.records import Setup
 from core.runs.run import Run
 from core.runs.settings import PLANNERS, TRAINERS, Settings
 
+_MOST_WARNINGS = 5
+
 
 def start(
     settings: Settings,
@@ -85,4 +87,7 @@ def _start_planning(settings: Settings, setup: Setup | None, genomes: bool) -> R
     setup = Setup(
         settings.flat(), source.title, False, game.actions, build_look(game, source), files
     )
-    return PlanningRun(settings, game, setup, genomes)
+    run = PlanningRun(settings, game, setup, genomes)
+    if game.warnings and Path(name).is_file():  # a user's own file; GVGAI's are not theirs to mend
+        run.notices = ("\n".join(game.warnings[:_MOST_WARNINGS]),)
+    return run

@@ -250,3 +250,12 @@ def test_rhneat_plays_each_of_the_papers_games(gvgai, name):
     moments = until(run, 10)
     assert all(np.isfinite(moment.scene.inputs).all() for moment in moments)
     assert all(moment.decision.model_calls > 985 for moment in moments if moment.decision)
+
+
+def test_a_line_that_has_no_effect_is_reported_once(hall, tmp_path):
+    (level := tmp_path / "ragged.txt").write_text("Aww\nwwwww\n")
+    notices = [
+        moment.notices
+        for moment in until(start(resolve({"run.game": hall, "run.level": str(level)})), 2)
+    ]
+    assert "ragged.txt, line 2: cut" in notices[0][0] and not any(notices[1:])

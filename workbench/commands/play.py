@@ -87,6 +87,8 @@ def play(
                 tally.add(moment := run.step())
                 if recorder:
                     recorder.add(moment)
+                for notice in moment.notices:
+                    print(f"neatbench: {notice}", file=sys.stderr)
                 if moment.decision is not None:
                     text = f"{run.setup.title}: tick {tally.ticks}, score {tally.score:g}"
                     bar.update(task, description=text, completed=tally.ticks, total=ticks)
