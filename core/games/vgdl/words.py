@@ -100,7 +100,7 @@ def _define_view(function: Callable[..., Any], constant: bool) -> None:
 def _address(context: Any, builder: Any, arguments: Any, stored: Any) -> Any:
     pointer, at = arguments[:2]
     if _CHECKED:
-        last = builder.add(at, at.type(stored != _WORD))
+        last = builder.add(at, at.type(int(stored != _WORD)))
         for index in (at, last):
             outside = builder.icmp_unsigned(">=", index, builder.extract_value(pointer, 1))
             with builder.if_then(outside, likely=False):
