@@ -1,6 +1,7 @@
 """Start Qt and show the window."""
 
 import ctypes
+import gc
 import os
 import re
 import signal
@@ -31,6 +32,7 @@ def launch(
     settings: Settings | None = None, preset: str = "paper", session: Path | None = None
 ) -> int:
     """Open the window on a recording, on a run of these settings, or else on the demo."""
+    favour_the_window()
     if settings is not None:
         settings = _with_known_game(settings)
     try:
@@ -46,7 +48,7 @@ def launch(
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: window.close_soon())
     window.show()
-    window.bench.offer_interrupted()
+    window.safeguards.offer_interrupted()
     if session is not None:
         window.attempt(window.bench.open_recording, session)
     elif settings is not None:
@@ -54,6 +56,12 @@ def launch(
     else:
         window.attempt(window.bench.start_demo)
     return QApplication.exec()
+
+
+def favour_the_window() -> None:
+    """Two of the interpreter's habits would each hold up the window's thread for many frames."""
+    gc.set_threshold(10_000)  # or a run's records set off a full collection every few seconds
+    sys.setswitchinterval(0.001)  # a frame asks for the GIL many times, and waits this long for it
 
 
 def missing_library(reason: str) -> str:

@@ -19,7 +19,7 @@ def preferences() -> QSettings:
 
 class Docks(dict[str, QDockWidget]):
     def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
-        self._window = window
+        self._window, self._first = window, QByteArray()
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
         for number, (name, panel) in enumerate(panels.items(), 1):
@@ -40,9 +40,15 @@ class Docks(dict[str, QDockWidget]):
             window.resize(min(room.width(), 1680), min(room.height(), 1000))
             if room.height() < 900:
                 window.setWindowState(Qt.WindowState.WindowMaximized)
-        self.reset()
+        self._arrange()
+        self._first = window.saveState(_VERSION)
+        self._share_room()
         if isinstance(state, QByteArray):
+            # For a maximised window Qt would hold on to this state, and crash on a later change.
+            shape = window.windowState()
+            window.setWindowState(Qt.WindowState.WindowNoState)
             window.restoreState(state, _VERSION)
+            window.setWindowState(shape)
 
     def store(self) -> None:
         stored = preferences()
@@ -50,11 +56,12 @@ class Docks(dict[str, QDockWidget]):
         stored.setValue("layout", self._window.saveState(_VERSION))
 
     def reset(self) -> None:
+        self._window.restoreState(self._first, _VERSION)
+        self._share_room()
+
+    def _arrange(self) -> None:
         """Parameters on the left; the game and the genome above the charts."""
         window = self._window
-        for dock in self.values():
-            dock.setFloating(False)
-            window.removeDockWidget(dock)
         window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self["parameters"])
         for first, second, way in (
             ("parameters", "game", _ACROSS),
@@ -63,10 +70,11 @@ class Docks(dict[str, QDockWidget]):
             ("species", "fitness", _ACROSS),
             ("fitness", "evolution", _ACROSS),
         ):
-            self[first].show()
             window.splitDockWidget(self[first], self[second], way)
-            self[second].show()
         self["evolution"].hide()
+
+    def _share_room(self) -> None:
+        window = self._window
         side = round(min(max(window.width() * 0.2, 270), 320))
         width, height = window.width() - side, window.height() - 130
         self._share({"game": width * 0.56, "genome": width * 0.44}, _ACROSS)

@@ -19,6 +19,7 @@ from workbench.panels.species import SpeciesPanel
 from workbench.panels.view import View
 
 _CHART_SECONDS = 0.25
+_GENOME_SECONDS = 0.07  # a network that changes more often cannot be read, and is dear to draw
 
 
 class Stage(QObject):
@@ -35,7 +36,7 @@ class Stage(QObject):
         self.whole = False  # whether charts show all of a play
         self.moment: Moment | None = None
         self._charted: object = None
-        self._charted_at = 0.0
+        self._charted_at = self._genome_at = 0.0
         self._uncharted: list[tuple[Chart, Series]] = []
         self.episode = styled(
             QSlider(Qt.Orientation.Horizontal), focusPolicy=Qt.FocusPolicy.NoFocus
@@ -61,13 +62,18 @@ class Stage(QObject):
         if moment is not self.moment:
             self.moment = moment
             cursor = playhead.time(moment) if playhead.setup.training else moment.generation
+            self.views["game"].show_moment(moment)
             for view in self.views.values():
-                view.show_moment(moment)
                 view.show_cursor(cursor if playhead.past else None)
             self.episode.setVisible(playhead.episode is not None)
             if playhead.episode is not None and not self.episode.isSliderDown():
                 self.episode.setMaximum(len(playhead.episode) - 1)
                 self.episode.setValue(playhead.episode_tick)
+        if self.genome.moment is not moment:
+            now = time.monotonic()
+            if not playhead.moving or now > self._genome_at + _GENOME_SECONDS:
+                self._genome_at = now
+                self.genome.show_moment(moment)
         self._chart(playhead)
 
     def _chart(self, playhead: Playhead) -> None:

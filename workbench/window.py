@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QColor, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QToolBar, QWidget
+from PySide6.QtGui import QCloseEvent, QColor, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QToolBar, QToolButton, QWidget
 
 from workbench.actions import Actions
 from workbench.bookmarks import Bookmarks
@@ -22,6 +22,7 @@ from workbench.model import handlers
 from workbench.model.bench import Bench
 from workbench.model.keyboard import MEANINGS
 from workbench.model.notice import failure
+from workbench.model.safeguards import Safeguards
 from workbench.panels.parameters import ParametersPanel
 from workbench.stage import Stage
 from workbench.theme import DARK, LIGHT, apply_theme, current_theme
@@ -30,6 +31,7 @@ from workbench.tools import Tools
 FRAME_MILLISECONDS = 25
 _FRAMES_TO_REFRESH = 5  # words and buttons change less often than pictures
 _FRAMES_TO_LOOK_AROUND = 16
+_NARROWEST, _ROOMY = 860, 1240  # widths of the window; between them, buttons have no words
 
 
 class MainWindow(QMainWindow):
@@ -39,7 +41,7 @@ class MainWindow(QMainWindow):
         _use_theme(preferences().value("theme") == LIGHT.name)
         super().__init__()
         self.bench = bench = bench or Bench()
-        self.stage = Stage(bench)
+        self.stage, self.safeguards = Stage(bench), Safeguards(bench)
         self.tools = Tools(self, bench, self.stage, self.attempt)
         self.files = Files(self, bench, self.tools)
         self.bookmarks = Bookmarks(self, bench)
@@ -64,6 +66,12 @@ class MainWindow(QMainWindow):
         self.addToolBarBreak()
         self.addToolBar(self.banner)
         floor = self._add_bar("transport", self.transport, Qt.ToolBarArea.BottomToolBarArea)
+        self._worded = [
+            button
+            for bar in (self.setup_bar, self.transport)
+            for button in bar.findChildren(QToolButton)
+            if button.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly
+        ]
         self.notices = NoticeStack(self, floor, self.attempt)
         self._fill_menus()
         self.setWindowIcon(icon("network", QColor(DARK.accent)))
@@ -122,6 +130,13 @@ class MainWindow(QMainWindow):
         event.accept()
         self.closed.emit()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        styles, is_roomy = Qt.ToolButtonStyle, self.width() >= _ROOMY
+        style = styles.ToolButtonTextBesideIcon if is_roomy else styles.ToolButtonIconOnly
+        for button in self._worded:
+            button.setToolButtonStyle(style)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -173,6 +188,7 @@ class MainWindow(QMainWindow):
     def _add_bar(self, name: str, content: QWidget, area: Qt.ToolBarArea) -> QToolBar:
         bar = styled(QToolBar(self, movable=False), objectName=name)
         bar.toggleViewAction().setVisible(False)
+        content.setMinimumWidth(_NARROWEST)
         bar.addWidget(content)
         self.addToolBar(area, bar)
         return bar
@@ -189,14 +205,16 @@ class MainWindow(QMainWindow):
     def _frame(self) -> None:
         self.frames += 1
         self._guarded(self.bench.poll)
-        self._guarded(self.stage.refresh, self.transport.show_time)
+        self._guarded(self.stage.refresh)
+        if self.bench.playhead and self.bench.playhead.past:
+            self._guarded(self.transport.show_time)
         if self.frames % _FRAMES_TO_REFRESH == 0:
             self._guarded(self.refresh)
         if self.frames % _FRAMES_TO_LOOK_AROUND == 0:
             self._look_around()
 
     def _look_around(self) -> None:
-        self._guarded(self.bench.look_around, self._show_title)
+        self._guarded(self.bench.look_around, self.safeguards.watch_size, self._show_title)
 
     def _show_title(self) -> None:
         recording = self.bench.recording

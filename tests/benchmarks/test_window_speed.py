@@ -21,6 +21,7 @@ from PySide6.QtTest import QTest
 
 from core.games.catalogue import DEMO_GAME
 from core.runs.presets import resolve
+from workbench.app import favour_the_window
 from workbench.model.bench import Bench
 from workbench.panels.game import GamePanel
 from workbench.window import MainWindow
@@ -31,13 +32,16 @@ PLAY = {"run.game": DEMO_GAME, "run.episodes": 0}
 
 def wait(seconds):
     loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop, loop.quit)
+    timer = QTimer(loop, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(round(1000 * seconds))
     loop.exec()
 
 
 @contextmanager
 def running(settings, speed, recording=True):
     """A window of 1366 by 768 with every panel open, once its run is under way."""
+    favour_the_window()
     window = MainWindow(Bench(recording=recording))
     window.showNormal()
     window.resize(1366, 768)

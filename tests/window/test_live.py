@@ -25,7 +25,7 @@ def test_the_demo_plays_in_a_simple_view(user):
     assert shown == {"parameters", "game", "genome", "species", "fitness"}
     assert 3 <= sum(editor.isVisible() for editor in window.parameters.editors.values()) <= 7
     user.wait(lambda: window.stage.views["species"].plotted and window.stage.genome.diagram)
-    assert window.minimumSizeHint().width() <= 1200 and window.minimumSizeHint().height() <= 600
+    assert window.minimumSizeHint().width() <= 960 and window.minimumSizeHint().height() <= 500
     assert user.notices == []
 
 

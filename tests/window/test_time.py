@@ -132,6 +132,19 @@ def test_a_fork_with_no_change_repeats_the_training_and_both_compare(user):
     assert [game.moment.population.number for game in comparison.games] == [1, 1]
 
 
+def test_training_that_was_left_is_offered_back_and_resumes_exactly(user):
+    user.start(XOR, 1.0)
+    user.wait(lambda: user.moment.generation >= 2)
+    user.pause()
+    user.start(PLAY)
+    assert user.notices == ["Training of XOR has stopped. Its recording can be resumed."]
+    user.opens(user.click, user.window.notices.cards[0].button)
+    user.wait(lambda: user.state == "Playback")
+    user.opens(user.command, "resume")
+    user.wait(lambda: user.state == "Finished")
+    assert story(user.bench.recording) == story(headless(XOR))
+
+
 def test_a_study_of_the_current_settings_gives_plays_to_watch_again(user, hall):
     user.play_to(1, PLAY | {"run.game": hall, "rhneat.add_link": 0.8})
     user.command("study")
@@ -198,7 +211,7 @@ def test_a_play_that_a_crash_cut_short_is_offered_and_resumes(user, tmp_path):
         drive(run, recorder, 5)
         recorder.flush()
         recorder._database.copy_to(left := recorder.path.with_stem("left"), left)
-    user.bench.offer_interrupted()
+    user.window.safeguards.offer_interrupted()
     user.wait(lambda: user.notices)
     assert user.notices == ["“Starfall, rhneat, seed 3” was interrupted after 5 ticks."]
     user.opens(user.click, user.window.notices.cards[0].button)

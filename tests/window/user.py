@@ -91,7 +91,7 @@ class User:
     def settle(self):
         """Wait until the run stands still, and the window shows it."""
         done = []
-        self.bench._driver.send(done.append, True)
+        self.bench.in_background(lambda: done.append(True))
         self.wait(lambda: done and self.bench.live.wait() is None)
         self.bench.flush()
         self.frames(2)

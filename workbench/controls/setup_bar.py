@@ -91,14 +91,15 @@ class SetupBar(QWidget):
         ):
             self.level.offer(Path(level).name[:24], level)
         self.level.select(settings.run.level)
-        for part in (self.level, self._names[self.level]):
-            part.setVisible(source is not None)
         self._offer_agents(settings)
         self.preset.clear()
         for name, purpose in ({bench.preset: ""} | choices.presets_for(settings)).items():
             self.preset.offer(name, name, purpose)
         self.preset.model().sort(0)
         self.preset.select(bench.preset)
+        for box, is_shown in (self.level, source), (self.preset, self.preset.count() > 1):
+            box.setVisible(bool(is_shown))
+            self._names[box].setVisible(bool(is_shown))
         self.seed.setText(str(settings.run.seed))
 
     def _title(self, settings: Settings) -> str:

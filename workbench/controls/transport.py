@@ -82,7 +82,7 @@ class Transport(QWidget):
         rows.addLayout(row)
 
     def show_time(self) -> None:
-        """What must keep up with every frame."""
+        """The cursor, which must keep up with a drag."""
         if (playhead := self._bench.playhead) is None:
             return
         now = playhead.time(place[1]) if (place := playhead.place()) else 0
@@ -94,6 +94,7 @@ class Transport(QWidget):
         bench, playhead = self._bench, self._bench.playhead
         moment = place[1] if playhead and (place := playhead.place()) else None
         self.play.show_playing(playhead is not None and playhead.moving)
+        self.show_time()
         self.speed.select(bench.speed)
         self._show_state(*status.state(bench))
         self.details.setText(self._details.of(bench, moment) if moment else "")

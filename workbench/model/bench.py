@@ -53,7 +53,6 @@ class Bench(QObject):
         self.original: Path | None = None  # what the latest fork was made from
         self.workers = core_count()
         self._records = recording
-        self._size_limit = 0  # at which a play's recording pauses it
         self._latest = Settings()  # the live run's settings, with every edit sent to it
         self._past: tuple[Mapping[str, Value], Settings] | None = None
         self._past_index = 0
@@ -135,15 +134,15 @@ class Bench(QObject):
         playhead, recording, live = self.playhead, self.recording, self.live
         if playhead is None or recording is None or (place := playhead.place()) is None:
             return
-        moment = place[1]
-        at = playhead.time(moment) + (playhead.setup.training and moment.population is not None)
+        self.flush()
+        at = playhead.time(place[1])
+        if playhead.setup.training:  # the generation on show stays, if it has ended
+            at = min(at + 1, recording.generations)
         changes = {key: value for key, value in self.drafts.items() if not PARAMETERS[key].restart}
 
         workers = self._workers_for(self.settings)
 
         def opener() -> tuple[Run, Recorder]:
-            if live is not None and live.recorder is not None:
-                live.recorder.flush()
             branch = branches.fork(recording, at, changes, workers=workers)
             if live is not None:
                 sessions.keep(recording.path)  # or the original could be pruned
@@ -238,17 +237,8 @@ class Bench(QObject):
             find = partial(branches.champion, playhead.recording, ended)
         self._driver.send(_save_agent, find, file)
 
-    def offer_interrupted(self) -> None:
-        """Offer the unsaved plays that a crash left behind."""
-
-        def offer() -> None:
-            for session in sessions.crashed()[:2]:  # the rest have their turn at the next start
-                text = f"“{session.name}” was interrupted after {session.ticks:,} ticks."
-                recover = ("Recover", partial(self._recover, session.path))
-                declined = partial(sessions.dismiss, session.path)
-                self._driver.news.append(Notice(text, "warning", recover, declined=declined))
-
-        self._driver.send(offer)
+    def in_background(self, work: Callable[[], Notice | None]) -> None:
+        self._driver.send(work)
 
     def trip(self, error: Exception) -> None:
         """Stop the playback that met this failure, and report it unless it was the last one."""
@@ -295,35 +285,12 @@ class Bench(QObject):
             self.opening.greeting = Notice("The game was saved, and is reloaded.", topic="start")
         if self.playhead is not None:
             self.playhead.read_marks()
-        self._watch_size()
 
     def close(self) -> None:
         self._cancel_opening()
         self._close_recording()
         self.playhead = None
         self._driver.stop()
-
-    def _watch_size(self) -> None:
-        """A play that loops for days must not fill the disk."""
-        live, recording = self.live, self.recording
-        if live is None or recording is None or live.setup.training:
-            return
-        with suppress(OSError):
-            if (size := recording.path.stat().st_size) > self._size_limit:
-                self._size_limit = size + sessions.QUOTA_BYTES
-                self.play(False)
-                text = f"The run is paused, as its recording has grown to {size / 1e6:,.0f} MB."
-                self.noticed.emit(
-                    Notice(text, "warning", ("Go on", partial(self.play, True)), "disk")
-                )
-
-    def _recover(self, path: Path) -> None:
-        sessions.keep(path)
-        sessions.dismiss(path)
-        self.open_recording(path)
-        self.follow()
-        text = "The play is saved among the recordings. This is its last moment."
-        self.noticed.emit(Notice(text, offer=("Resume", self.resume), topic="start"))
 
     def _workers_for(self, settings: Settings) -> int:
         """A generation of XOR takes less time than handing it to a worker."""
@@ -359,6 +326,7 @@ class Bench(QObject):
             self.opening, self.drafts, self.original = None, {}, None
             if self.playhead is None or self.shows_sample:
                 self._latest = opening.settings
+            self.preset = choices.nearest_preset(self.settings)
             self.noticed.emit(failure(error, "start"))
             return
         if live is None:
@@ -380,7 +348,6 @@ class Bench(QObject):
         self._close_recording()
         self.playhead, self.shows_sample = playhead, sample
         self.keyboard = self._past = None
-        self._size_limit = sessions.QUOTA_BYTES
         self._driver.switch(playhead.live)
         self._read_past_settings()
         self.opened.emit()

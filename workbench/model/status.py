@@ -62,6 +62,8 @@ class Details:
             parts = [f"Tick {moment.tick:,}", f"generation {moment.generation:,}"]
             if bench.keyboard is not None:
                 parts[1:] = ["arrows or WASD move, Space uses, Esc hands back"]
+            elif moment.population is None and not moment.generation:
+                parts.pop()
             elif going and (rate := self._rate(moment.generation)):
                 parts.append(f"{rate:,.0f} generations/s")
             return "  ·  ".join(parts)

@@ -142,7 +142,7 @@ class ParametersPanel(QWidget):
         for section, heading in self._headings.items():
             heading.setVisible(section in shown and (everything or bool(words)))
         self._nothing.setText(
-            "No parameter matches." if words else "This agent has few parameters."
+            "No parameter matches." if words else "This agent has nothing to tune."
         )
         self._nothing.setVisible(not shown)
 
