@@ -65,19 +65,18 @@ def test_a_decision_is_thirty_times_faster_than_javas(decisions):
     assert geometric_mean(gains.values()) >= 30 and min(gains.values()) >= 10
 
 
-def model_call(rules, level):
-    """The least CPU seconds of a tick, with its share of the copying, in random rollouts."""
+def model_calls(rules, level):
+    """Again and again, the CPU seconds of a tick and its share of copying, in random rollouts."""
     game = GridGame(rules, level)
     model = GridModel(game, ObjectSensor(game), new_stream(0, "copies"))
-    model.length, times = 15, []
+    model.length = 15
     model.look()
-    plans = np.random.default_rng(0).integers(len(game.actions), size=(1000, 15), dtype=np.int8)
-    for _ in range(7):
+    plans = np.random.default_rng(0).integers(len(game.actions), size=(500, 15), dtype=np.int8)
+    for _ in range(40):
         batch, model.calls_left = model.new_batch(len(plans)), plans.size
         began = thread_time()
         model.run_plans(plans, 0, len(plans), *batch)
-        times.append((thread_time() - began) / (plans.size - model.calls_left))
-    return min(times)
+        yield (thread_time() - began) / (plans.size - model.calls_left)
 
 
 @pytest.mark.parametrize("name", ["bait", "chase", "butterflies", "survivezombies"])
@@ -88,6 +87,7 @@ def test_ten_times_the_walls_and_floor_cost_about_the_same(gvgai, name):
     rules = rules.replace("BasicGame", "BasicGame square_size=20")
     filler = [("w." * len(row))[: len(row)] for row in rows]
     larger = [row + filler[0] * 4 for row in rows] + [row * 5 for row in filler]
-    small, large = (model_call(rules, "\n".join(each)) for each in (rows, larger))
+    in_turns = zip(*(model_calls(rules, "\n".join(each)) for each in (rows, larger)), strict=True)
+    small, large = np.median(list(in_turns), axis=0)
     print(f"{name}: {small * 1e9:.0f} ns a tick, and {large * 1e9:.0f} ns with ten times the cells")
     assert large < 1.25 * small
