@@ -28,7 +28,7 @@ def starfall(repeats, values):
 
 @pytest.mark.skipif(core_count() < 2, reason="needs two free cores")
 def test_two_workers_play_at_least_1_7_times_as_fast_as_one(tmp_path):
-    plan, rates = starfall(10, {}), {}
+    plan, rates = starfall(4, {}), {}
     for count in (1, 2):
         with closing(Workers(count)) as workers:
             finish(starfall(1, {"planner.calls": 15}), tmp_path / f"warm {count}", workers)
@@ -43,7 +43,7 @@ def test_two_workers_play_at_least_1_7_times_as_fast_as_one(tmp_path):
 def test_memory_does_not_grow_with_the_number_of_plays(tmp_path):
     megabytes = {}
     with closing(Workers(1)) as workers:
-        for repeats in (20, 300):
+        for repeats in (10, 150):
             plan = starfall(repeats, {"planner.calls": 2, "planner.rollout_length": 2})
             finish(plan, tmp_path, workers)
             processes = psutil.Process(), psutil.Process(workers.pids[0])

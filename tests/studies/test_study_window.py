@@ -109,6 +109,13 @@ def test_what_cannot_be_studied_is_explained(qtbot, window, settings):
     assert "no level 7" in window.problem.text() and window.problem.isVisible()
 
 
+def test_a_bundled_study_is_outlined_before_it_starts(window):
+    (action,) = (each for each in window.other_button.menu().actions() if "Table 7" in each.text())
+    action.trigger()
+    assert "Variants: rhNEAT, RHEA, MCTS." in window.hint.text()
+    assert window.form.repeats.value() == 20 and window.start_button.isEnabled()
+
+
 def test_a_study_is_saved_and_opened_as_a_file(qtbot, window, tmp_path, monkeypatch):
     file = tmp_path / "saved.toml"
     for name in ("getSaveFileName", "getOpenFileName"):

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from core.errors import NeatbenchError
 from core.rollouts.workers import Workers
+from core.runs.warm_up import is_warm
 from core.studies.plan import Plan
 from core.studies.report import write_report
 from core.studies.runner import Runner
@@ -47,9 +48,12 @@ class StudyThread(QThread):
         self.arrived.emit([(play, found) for play in plan.plays() if (found := store.get(play))])
         with closing(Workers(self._workers)) as workers:
             runner, due = Runner(plan, store, workers), 0.0
+            is_cold = not is_warm(next(plan.plays()).settings)
             while not (runner.finished or self.isInterruptionRequested()):
                 if (started := monotonic()) > due or self.wants_report:
-                    self._sum(plan, store, runner.status, report=self.wants_report)
+                    is_compiling = is_cold and runner.done == runner.reused
+                    status = "Compiling; this is needed once" if is_compiling else runner.status
+                    self._sum(plan, store, status, report=self.wants_report)
                     # Summing holds the GIL, so a large study does it less often.
                     due = started + max(0.5, 20 * (monotonic() - started))
                 if results := runner.step(workers.count):
