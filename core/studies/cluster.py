@@ -85,6 +85,8 @@ class Cluster(Executor):
             except ModuleNotFoundError as error:
                 text = f"A worker cannot import {error.name}. Install neatbench on every worker."
                 future.set_exception(NeatbenchError(text))
+            except OSError as error:  # the job's own, or the link broke as its result was fetched
+                future.set_exception(error if job.status == "error" else self._lost())
             except Exception as error:
                 future.set_exception(error)
             else:

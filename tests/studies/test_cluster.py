@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 from distributed import Client
+from distributed.comm import CommClosedError
 
 from core.errors import NeatbenchError
 from core.studies.cluster import Cluster
@@ -81,6 +82,18 @@ def test_a_worker_with_other_code_is_refused(dask, monkeypatch):
     monkeypatch.setattr("core.studies.cluster.fingerprint", lambda agent: "other")
     with Cluster(dask.address) as cluster, pytest.raises(NeatbenchError, match="other code"):
         cluster.submit(abs, -1).result()
+
+
+def test_a_link_that_breaks_under_a_result_is_told_from_a_jobs_own_error(dask, monkeypatch):
+    def broken(*_):
+        raise CommClosedError
+
+    with Cluster(dask.address) as cluster:
+        with pytest.raises(FileNotFoundError):
+            cluster.submit(os.stat, "no such file").result()
+        monkeypatch.setattr("distributed.Future.result", broken)
+        with pytest.raises(NeatbenchError, match="is gone"):
+            cluster.submit(abs, -1).result()
 
 
 def test_a_worker_killed_mid_run_changes_no_result(dask, study_file, store, run, tmp_path):
