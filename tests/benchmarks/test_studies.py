@@ -12,6 +12,8 @@ from core.studies.store import Store
 from core.studies.study import Study, Variant
 from core.studies.summary import Summary
 
+pytestmark = pytest.mark.timeout(1800)
+
 
 def finish(plan, folder, workers):
     with closing(Store(folder)) as store:
