@@ -35,4 +35,4 @@ class Banner(QToolBar):
         self.progress.setValue(round(1000 * (warmer.fraction if warmer else 1)))
         meanwhile = " Meanwhile, this is a sample recording." if bench.shows_sample else ""
         doing = warmer.text if warmer else "Starting the run"
-        self.text.setText(f"{doing}. Compiling happens once, in about a minute.{meanwhile}")
+        self.text.setText(f"{doing}. This happens once, and takes about a minute.{meanwhile}")
