@@ -25,10 +25,7 @@ DELETE_LINK, DELETE_NODE, CHANGE_BIAS = range(5, 8)
 
 NODE = np.dtype(
     [
-        (
-            "depth",
-            "f8",
-        ),  # 0 for inputs, 1 for outputs; a new node is midway along the link it splits
+        ("depth", "f8"),  # 0 for inputs, 1 for outputs; midway along the link that a node splits
         ("bias", "f8"),
         ("id", "i4"),  # the same node has the same id and depth in every genome
         ("split", "i4"),  # innovation number of the link it split, or -1
@@ -72,6 +69,20 @@ class Genome:
     @property
     def mutations(self) -> list[str]:
         return [name for bit, name in enumerate(OPERATORS) if self.head["mutations"] >> bit & 1]
+
+    def require_shape(self, inputs: int, outputs: int) -> None:
+        """Kernels check no bounds, so a genome from a file is checked before they get it."""
+        nodes, links, head = self.nodes, self.links, self.head
+        counts = head["inputs"], head["outputs"], head["nodes"], head["links"]
+        ends, fixed = np.stack([links["source"], links["target"]]), inputs + outputs
+        if not (
+            counts == (inputs, outputs, len(nodes), len(links))
+            and np.array_equal(nodes["id"][:fixed], np.arange(fixed))
+            and (nodes["id"][fixed:] >= fixed).all()
+            and ((ends >= 0) & (ends < len(nodes))).all()
+            and np.isin(links["enabled"], (0, 1)).all()
+        ):
+            raise ValueError("a genome does not fit its game")
 
     def recurrent_links(self) -> np.ndarray:
         depth = self.nodes["depth"]

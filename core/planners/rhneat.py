@@ -101,9 +101,13 @@ class Rhneat(Planner):
         }
 
     def restore(self, state: dict[str, Any]) -> None:
-        self._make_room(len(state["fitness"]))
+        size = len(state["fitness"])
+        if len(state["genomes"]["heads"]) != size or len(state["elders"]["heads"]) > size:
+            raise ValueError("a population's parts differ in size")
+        self._make_room(size)
         for pool, name in ((self._pool, "genomes"), (self._elders, "elders")):
             for row, genome in enumerate(Genomes(**state[name])):
+                genome.require_shape(self.model.input_count, self.model.action_count)
                 put(pool, row, genome)
         self._species = len(state["elders"]["heads"])
         self._fitness[:], self._trials[:] = state["fitness"], state["trials"]

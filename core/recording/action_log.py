@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
+from core.games.vgdl.scoring import reported_score
 
 NIL, ESCAPE = "ACTION_NIL", "ACTION_ESCAPE"
 NAMES = (NIL, *(f"ACTION_{name}" for name in ("UP", "LEFT", "DOWN", "RIGHT", "USE")), ESCAPE)
@@ -22,7 +23,7 @@ class Result:
 
     @classmethod
     def of(cls, win: bool, score: float, ticks: int) -> "Result":
-        return cls(win, 1.0 if win and score <= 0 else score, ticks)
+        return cls(win, reported_score(win, score), ticks)
 
     def __str__(self) -> str:
         return f"{'a win' if self.win else 'no win'}, score {self.score:g}, {self.ticks:,} ticks"

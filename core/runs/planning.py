@@ -106,9 +106,7 @@ class PlanningRun(Run):
             else self.settings.run.seed
         )
         seed = (seed + 2**31) % 2**32 - 2**31
-        self._game.reset(seed)
-        self._sensor.reset()
-        self._sensor.refresh()
+        self._reset_game(seed)
         self._model.trail.fill(0)
         self._set_clock()
         self._begin_tick(episode, seed)
@@ -116,6 +114,18 @@ class PlanningRun(Run):
         self._population: Generation | None = None
         self._events: tuple[str, ...] = ()
         self._end_reported = False
+
+    def _reset_game(self, seed: int) -> None:
+        self._game.reset(seed)
+        self._sensor.reset()
+        self._sensor.refresh()
+        self._played = bytearray()  # this episode's actions
+
+    def _move(self, action: int) -> bool:
+        """Returns whether the sensor has found new inputs."""
+        self._game.step(action)
+        self._played.append(action)
+        return self._game.outcome == RUNNING and self._sensor.refresh()
 
     def _set_clock(self) -> bool:
         """Returns whether the number of inputs changed."""
@@ -162,11 +172,9 @@ class PlanningRun(Run):
         decision = replace(decision, model_calls=self._calls, seconds=self._seconds)
         moment = self._moment(self.generation, edits, decision=decision)
         self._model.mark_place()
-        self._game.step(decision.action)
+        inputs_changed = self._move(decision.action)
         self.tick += 1
-        inputs_changed = (
-            self._game.outcome == RUNNING and self._sensor.refresh() | self._set_clock()
-        )
+        inputs_changed |= self._game.outcome == RUNNING and self._set_clock()
         self._begin_tick(self.scene.episode, self.scene.seed)
         if inputs_changed and isinstance(self._planner, Rhneat):
             self._planner.restart()
@@ -200,8 +208,7 @@ class PlanningRun(Run):
             "seed": self.scene.seed,
             "end_reported": self._end_reported,
             "events": list(self._events),
-            "game": self._game.snapshot(),
-            "sensor": self._sensor.plan.copy(),
+            "played": bytes(self._played),  # not the engine's memory, which kernels would trust
             "clock": list(self._model.clock),
             "trail": self._model.trail.copy(),
             "planner": self._planner.state(),
@@ -211,8 +218,9 @@ class PlanningRun(Run):
 
     def _restore(self, state: Snapshot) -> None:
         self._configure()
-        self._game.restore(state["game"])
-        self._sensor.plan = state["sensor"].copy()
+        self._reset_game(state["seed"])
+        for action in state["played"]:
+            self._move(action)
         self._model.clock, self._model.trail[:] = tuple(state["clock"]), state["trail"]
         self._begin_tick(state["episode"], state["seed"])
         self._planner.restore(state["planner"])

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.games.vgdl.scoring import reported_score
+
 
 @dataclass(frozen=True)
 class Training:
@@ -26,5 +28,4 @@ class Result:
 
     @property
     def reported_score(self) -> float:
-        """As GVGAI reports it, and so the papers: a win with no positive score counts as 1."""
-        return 1.0 if self.win and self.score <= 0 else self.score
+        return reported_score(bool(self.win), self.score)

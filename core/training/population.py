@@ -91,6 +91,7 @@ class Population:
         genomes = Genomes(*state["genomes"])
         self._pool = new_pool(len(genomes), *self._room)
         for row, genome in enumerate(genomes):
+            genome.require_shape(*self._shape)
             put(self._pool, row, genome)
         self._counters[:], self._stream[:] = state["counters"], state["stream"]
         self._records = {int(key): (float(best), int(age)) for key, best, age in state["records"]}

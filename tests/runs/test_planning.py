@@ -259,3 +259,20 @@ def test_a_line_that_has_no_effect_is_reported_once(hall, tmp_path):
         for moment in until(start(resolve({"run.game": hall, "run.level": str(level)})), 2)
     ]
     assert "ragged.txt, line 2: cut" in notices[0][0] and not any(notices[1:])
+
+
+@pytest.mark.parametrize(
+    ("part", "field", "value"),
+    [
+        ("links", "target", 999),
+        ("links", "enabled", 7),
+        ("heads", "inputs", 2),
+        ("nodes", "id", -5),
+    ],
+)
+def test_a_snapshot_with_an_impossible_genome_is_refused(begin, part, field, value):
+    until(run := begin(), 5)
+    snapshot = run.snapshot()
+    snapshot["state"]["planner"]["genomes"][part][field][0] = value
+    with pytest.raises(ValueError, match="does not fit"):
+        begin().restore(snapshot)

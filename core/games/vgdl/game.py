@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 
 from core.errors import NeatbenchError
-from core.games.contract import WON, Game, GridFrame
+from core.games.contract import Game, GridFrame
 from core.games.vgdl import layout as at
 from core.games.vgdl.compile import compile_game
 from core.games.vgdl.level import parse_level
@@ -59,11 +59,6 @@ class GridGame(Game):
     @property
     def score(self) -> float:
         return float(wide(self._words, at.SCORE))
-
-    @property
-    def reported_score(self) -> float:
-        """The score as GVGAI reports it at the end: a win counts at least 1."""
-        return max(self.score, 1.0) if self.outcome == WON else self.score
 
     @property
     def ticks(self) -> int:

@@ -10,6 +10,7 @@ import pytest
 from core.games.contract import LOST, RUNNING, WON
 from core.games.vgdl import layout as at
 from core.games.vgdl.game import GridGame
+from core.games.vgdl.scoring import reported_score
 from core.games.vgdl.words import wide, words
 
 OUTCOMES = {-1: RUNNING, 0: LOST, 1: WON}
@@ -54,8 +55,9 @@ def first_difference(game, episode):
         }
         if wrong := {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}:
             return tick, wrong
-    if episode["ended"] and game.reported_score != episode["final_score"]:
-        return "end", game.reported_score
+    score = reported_score(game.outcome == WON, game.score)
+    if episode["ended"] and score != episode["final_score"]:
+        return "end", score
     return None
 
 
