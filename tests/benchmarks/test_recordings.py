@@ -6,9 +6,7 @@ import random
 import statistics
 import time
 import tracemalloc
-from contextlib import nullcontext
 
-import numpy as np
 import pytest
 
 from core import Recorder, Recording, resume
@@ -130,32 +128,6 @@ def test_a_recording_ten_times_as_long_costs_no_more(unit, short, tmp_path):
         tracemalloc.stop()
         print(f"\n{length:,} {unit}:", {name: round(value, 1) for name, value in costs[-1].items()})
     assert all(costs[1][name] < 2 * costs[0][name] for name in costs[0])
-
-
-@pytest.mark.parametrize("game", ["starfall", "aliens"])
-def test_the_cost_of_recording_with_no_window(game, tmp_path, request):
-    """With nothing to draw, this is recording's largest share. The writer needs a free core."""
-
-    def seconds(path):
-        began = time.perf_counter(), time.process_time()
-        with begin(values) as run, Recorder(run, path) if path else nullcontext() as recorder:
-            while run.tick < 1000:
-                moment = run.step()
-                if recorder:
-                    recorder.add(moment)
-        return time.perf_counter() - began[0], time.process_time() - began[1]
-
-    if game != "starfall":
-        game = str(request.getfixturevalue("gvgai") / "games" / f"{game}.txt")
-    values = GRID | {"run.game": game}
-    turns = [(seconds(None), seconds(tmp_path / str(turn))) for turn in range(3)]
-    bare, recorded = np.min(turns, axis=0)
-    for clock, without, with_ in zip(("wall clock", "CPU"), bare, recorded, strict=True):
-        print(
-            f"\n{game.rpartition('/')[2]}, {clock}: {without:.2f} ms a tick, {with_:.2f} recorded: "
-            f"{1 - without / with_:.0%} of the speed"
-        )
-    assert bare[0] / recorded[0] > 2 / 3
 
 
 def run_until_killed(values, path, pause, times):

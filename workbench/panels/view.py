@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from core.runs.history import Series
 from core.runs.records import Moment, Setup
-from core.runs.settings import PLANNERS
+from core.runs.settings import PLANNERS, TRAINERS
 from workbench.drawing.canvas import Canvas, Spot
 from workbench.drawing.legend import Key, Legend
 from workbench.theme import current_theme
@@ -27,6 +27,7 @@ from workbench.theme import current_theme
 MARGIN = 8.0
 HEADER = 26.0  # the height of a panel's first line
 NO_GENOMES = "This agent has no genomes. Choose rhNEAT or Hybrid to watch networks evolve."
+NOT_EVOLVING = "A trained agent plays as it is. Choose an agent that evolves to see this chart."
 
 
 def action_name(name: str) -> str:
@@ -57,6 +58,12 @@ class View(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # for the menu key
         self.setMouseTracking(True)
         self.setMinimumSize(200, 110)
+
+    @property
+    def is_trained(self) -> bool:
+        """Whether the run's agent comes from a file."""
+        agent = self.setup.settings.get("run.agent") if self.setup else None
+        return agent not in (None, *PLANNERS, *TRAINERS)
 
     @property
     def is_baseline(self) -> bool:
