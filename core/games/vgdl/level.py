@@ -51,11 +51,15 @@ def parse_level(text: str, description: Description, file: str = "level") -> Lev
 
 
 def _rows(text: str, file: str) -> list[tuple[int, str]]:
-    """The numbered lines that are rows. Trailing spaces are cells only if other spaces are."""
+    """The numbered rows. Trailing spaces are cells if other spaces are, unless behind a wall."""
     lines = split_lines(text, file)
-    spaced = any(" " in line.rstrip() for line in lines)
+    bare = [line.rstrip() for line in lines if line.strip()]
+    walled = all(line.endswith("w") and len(line) == len(bare[0]) for line in bare)
+    walled &= not any(" " * len(line) in lines for line in bare[:1])  # an empty row is a gap in it
+    spaced = not walled and any(" " in line for line in bare)
     lines = [line.rstrip("\t" if spaced else None) for line in lines]
-    filled = [place for place, line in enumerate(lines) if line]
+    least = min(map(len, bare), default=1)  # a shorter run of spaces is a blank line
+    filled = [place for place, line in enumerate(lines) if len(line) >= least]
     if not filled:
         raise NeatbenchError(f"{file} is empty: a level is a grid of characters.")
     rows = list(enumerate(lines, 1))[filled[0] : filled[-1] + 1]

@@ -151,3 +151,17 @@ def test_a_garbled_game_is_refused_or_plays(seed, edits):
         while game.ticks < 8 and len(game.all_sprites()) < 150 and game.outcome < 0:
             game.step(game.ticks % len(game.actions))
         assert len(game.frame().sprites) <= len(game.all_sprites())
+
+
+@pytest.mark.parametrize(
+    ("level", "size"),
+    [
+        ("wwww  \nwA w \nwwww \n  \n", (4, 3)),
+        (" \nA w \n  w \nw w \n", (3, 3)),
+        ("w  w\n    \nwA w\n", (4, 3)),
+        ("    \n A  \n w w\n \n", (4, 3)),
+    ],
+)
+def test_stray_spaces_do_not_grow_a_level_that_has_empty_cells(level, size):
+    game = load(level=level)
+    assert (game.width // game.block, game.height // game.block) == size
