@@ -130,6 +130,8 @@ MENUS: dict[str, list[list[Command]]] = {
     ],
     "&Help": [
         [
+            Command("welcome", "Welcome page", "Examples, trained agents and recent files.",
+                    ("Ctrl+0",)),
             Command("palette", "Find a command…", "All commands and their shortcuts, by name.",
                     ("Ctrl+K", "Ctrl+P", "F1")),
             Command("about", "About neatbench", "What it is, and whose methods."),

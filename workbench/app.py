@@ -55,6 +55,8 @@ def launch(
         window.attempt(window.bench.start, settings, preset)
     else:
         window.attempt(window.bench.start_demo)
+        if window.docks.is_first_start:
+            window.docks.bring("welcome")
     return QApplication.exec()
 
 

@@ -1,15 +1,17 @@
 """The commands that open and save files."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from core.recording import sessions
 from core.recording.atomic import writing
 from core.recording.database import SUFFIX, is_recording
 from core.runs.presets import resolve, to_toml
 from core.training.agent_file import load_agent
+from workbench import recent
 from workbench.controls.widgets import ask_name
 from workbench.model import choices
 from workbench.model.bench import HOLD, Bench
@@ -25,6 +27,8 @@ class Files:
     def __init__(self, window: QWidget, bench: Bench, tools: Tools) -> None:
         self._window, self._bench, self._tools = window, bench, tools
         self._folder = Path.cwd()  # where the last file was
+        self.recent = recent.files_there()
+        bench.opened.connect(self._remember_recording)
 
     def handlers(self) -> dict[str, Callable[..., object]]:
         kinds = ";;".join([_ANY, _RECORDINGS, _GAMES, _SETTINGS, _AGENTS, "All files (*)"])
@@ -51,6 +55,16 @@ class Files:
             self._watch(path)
         else:
             self._bench.choose_game(*choices.game_and_level(path, self._bench.settings))
+            self._remember(path)
+
+    def list_recent_in(self, menu: QMenu, attempt: Callable[..., None]) -> None:
+        menu.clear()
+        for file in self.recent:
+            menu.addAction(
+                recent.name_of(file).replace("&", "&&"), partial(attempt, self.open, file)
+            )
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
 
     def ask_for_agent(self) -> None:
         self._ask_to_open("Watch a trained agent", _AGENTS, self._watch)
@@ -59,9 +73,18 @@ class Files:
         game, seed = load_agent(file).task.game, self._bench.settings.run.seed
         values = {"run.game": game, "run.agent": str(file), "run.seed": seed, "run.episodes": 0}
         self._bench.start(resolve(values))
+        self._remember(file)
 
     def _load(self, file: Path) -> None:
         self._bench.start(choices.from_file(self._bench.settings, file))
+        self._remember(file)
+
+    def _remember(self, file: Path) -> None:
+        self.recent = recent.remember(file)
+
+    def _remember_recording(self) -> None:
+        if self._bench.live is None and self._bench.recording is not None:
+            self._remember(self._bench.recording.path)
 
     def _ask_for_folder(self) -> None:
         title = "A GVGAI checkout, or a folder of VGDL games"
@@ -72,6 +95,7 @@ class Files:
         recording = self._bench.recording
         if recording and (name := ask_name(self._window, "Save the recording", recording.name)):
             sessions.rename(recording.path, name)
+            self._remember(recording.path)
             self._tell(f"Saved among the recordings, as {recording.path}.")
 
     def _save_copy(self) -> None:
@@ -79,17 +103,20 @@ class Files:
         if recording and (file := self._ask_to_save("Save a copy", _RECORDINGS, SUFFIX)):
             self._bench.flush()
             sessions.save(recording.path, file)
+            self._remember(file)
             self._tell(f"Saved a copy as {file}.")
 
     def _save_settings(self) -> None:
         if file := self._ask_to_save("Save settings", _SETTINGS, ".toml"):
             with writing(file) as draft:
                 draft.write_text(to_toml(self._bench.wanted.changed({HOLD: False})), "utf-8")
+            self._remember(file)
             self._tell(f"Saved the settings as {file}.")
 
     def _save_agent(self) -> None:
         if file := self._ask_to_save("Save the trained agent", _AGENTS, ".json"):
             self._bench.save_agent(file)
+            self._remember(file)
 
     def _ask_to_open(self, title: str, kinds: str, use: Callable[[Path], None]) -> None:
         if file := QFileDialog.getOpenFileName(self._window, title, str(self._folder), kinds)[0]:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from core.folders import data_folder
 from workbench.controls.widgets import styled
 
-_VERSION = 1  # a layout stored under another is ignored
+_VERSION = 2  # a layout stored under another is ignored
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _CHARTS = ("species", "fitness", "evolution")
 
@@ -22,11 +22,15 @@ class Docks(dict[str, QDockWidget]):
         self._window, self._first = window, QByteArray()
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.is_first_start = True
         for number, (name, panel) in enumerate(panels.items(), 1):
             dock = self[name] = styled(QDockWidget(name.title(), window), objectName=name)
             dock.setWidget(panel)
             switch = dock.toggleViewAction()
-            switch.setShortcut(f"Ctrl+{number}")
+            if name != "welcome":  # which has a command of its own
+                switch.setShortcut(f"Ctrl+{number}")
+            switch.triggered.connect(dock.raise_)
             switch.setToolTip(f"Show or hide the {name.title()} panel")
             if name in _CHARTS:
                 switch.triggered.connect(self._share_charts)
@@ -47,13 +51,18 @@ class Docks(dict[str, QDockWidget]):
             # For a maximised window Qt would hold on to this state, and crash on a later change.
             shape = window.windowState()
             window.setWindowState(Qt.WindowState.WindowNoState)
-            window.restoreState(state, _VERSION)
+            self.is_first_start = not window.restoreState(state, _VERSION)
             window.setWindowState(shape)
 
     def store(self) -> None:
         stored = preferences()
         stored.setValue("geometry", self._window.saveGeometry())
         stored.setValue("layout", self._window.saveState(_VERSION))
+
+    def bring(self, name: str) -> None:
+        """Show a panel, in front of any that share its place."""
+        self[name].show()
+        self[name].raise_()
 
     def reset(self) -> None:
         self._window.restoreState(self._first, _VERSION)
@@ -72,6 +81,8 @@ class Docks(dict[str, QDockWidget]):
         ):
             window.splitDockWidget(self[first], self[second], way)
         self["evolution"].hide()
+        window.tabifyDockWidget(self["parameters"], self["welcome"])
+        self["parameters"].raise_()
 
     def _share_room(self) -> None:
         window = self._window

@@ -1,7 +1,9 @@
-"""Pictures of games for the gallery, as RGB arrays. Nothing here needs Qt or a compiled kernel."""
+"""Pictures of games for the gallery and the welcome page. They need no Qt and no kernel."""
+
+from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from core.games import names
 from core.games.catalogue import find_grid_game
@@ -11,6 +13,16 @@ from core.games.vgdl.preview import preview
 WIDTH, HEIGHT = 576, 384
 _INK, _FAINT, _BLUE, _ORANGE = "#d8e0f0", "#4d5373", "#5aaef7", "#f59140"
 _OPENING_FRAMES = 200  # most games have left their title screen by then
+
+
+def small_thumbnail(game: str, size: tuple[int, int]) -> bytes:
+    """Any game's picture, cropped to fill this size, as a PNG."""
+    if not names.is_task(game):
+        picture = grid_thumbnail(game, 0)
+    else:
+        picture = atari_thumbnail(game) if names.is_atari(game) else task_thumbnail(game)
+    ImageOps.fit(Image.fromarray(picture), size).save(file := BytesIO(), "PNG")
+    return file.getvalue()
 
 
 def grid_thumbnail(game: str, level: int) -> np.ndarray:

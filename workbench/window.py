@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolBar, QToolButton, QWidget
 
 from workbench.actions import Actions
 from workbench.bookmarks import Bookmarks
@@ -27,6 +27,7 @@ from workbench.panels.parameters import ParametersPanel
 from workbench.stage import Stage
 from workbench.theme import DARK, LIGHT, apply_theme, current_theme
 from workbench.tools import Tools
+from workbench.welcome import Welcome
 
 FRAME_MILLISECONDS = 25
 _FRAMES_TO_REFRESH = 5  # words and buttons change less often than pictures
@@ -51,6 +52,7 @@ class MainWindow(QMainWindow):
             "whole": partial(setattr, self.stage, "whole"),
             "keyboard": self._take_over,
             "reset_layout": lambda: self.docks.reset(),
+            "welcome": lambda: self.docks.bring("welcome"),
         }
         parts = (self.files, self.tools, self.bookmarks)
         theirs = {name: each for part in parts for name, each in part.handlers().items()}
@@ -61,7 +63,8 @@ class MainWindow(QMainWindow):
         self.transport = Transport(bench, self.commands)
         self.parameters = ParametersPanel(bench, self.commands, self.attempt)
         panels = {"parameters": self.parameters, **self.stage.views, "game": self.stage.game_page}
-        self.docks: Docks = Docks(self, panels)
+        self.welcome = Welcome(bench, self.files, self.attempt)
+        self.docks: Docks = Docks(self, panels | {"welcome": self.welcome})
         self._add_bar("setup", self.setup_bar, Qt.ToolBarArea.TopToolBarArea)
         self.addToolBarBreak()
         self.addToolBar(self.banner)
@@ -105,7 +108,7 @@ class MainWindow(QMainWindow):
 
     def refresh(self) -> None:
         """Bring the words, buttons and commands up to date."""
-        for part in (self.setup_bar, self.banner, self.parameters, self.transport):
+        for part in (self.setup_bar, self.banner, self.parameters, self.transport, self.welcome):
             part.refresh()
         possible = handlers.possible(self.bench) | self.bookmarks.possible() | self.tools.possible()
         for name, is_possible in possible.items():
@@ -126,6 +129,7 @@ class MainWindow(QMainWindow):
             self.docks.store()
             self.hide()  # the run may take a moment to end
             self.tools.close()
+            self.welcome.stop()
             self.bench.close()
         event.accept()
         self.closed.emit()
@@ -200,6 +204,9 @@ class MainWindow(QMainWindow):
             first, [dock.toggleViewAction() for dock in self.docks.values()]
         )
         menus["View"].insertSeparator(first)
+        recent = QMenu("Open recent", self)
+        recent.aboutToShow.connect(partial(self.files.list_recent_in, recent, self.attempt))
+        menus["File"].insertMenu(self.commands["recordings"], recent)
         self.bookmarks.list_in(menus["Time"])
 
     def _frame(self) -> None:

@@ -22,7 +22,7 @@ def test_the_demo_plays_in_a_simple_view(user):
     window = user.window
     assert user.bench.settings == resolve({"run.game": "starfall", "run.episodes": 0}, "demo")
     shown = {name for name, dock in window.docks.items() if dock.isVisible()}
-    assert shown == {"parameters", "game", "genome", "species", "fitness"}
+    assert shown == {"parameters", "game", "genome", "species", "fitness", "welcome"}
     assert 3 <= sum(editor.isVisible() for editor in window.parameters.editors.values()) <= 7
     user.wait(lambda: window.stage.views["species"].plotted and window.stage.genome.diagram)
     assert window.minimumSizeHint().width() <= 960 and window.minimumSizeHint().height() <= 500

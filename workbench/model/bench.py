@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import NeatbenchError
-from core.games.catalogue import DEMO_GAME
 from core.games.names import XOR
 from core.parameters import Value
 from core.recording import branches, sessions
@@ -18,13 +17,13 @@ from core.recording.reader import Recording
 from core.recording.recorder import Recorder
 from core.rollouts.agent import Agent
 from core.rollouts.workers import core_count
-from core.runs.presets import resolve
 from core.runs.run import Run
 from core.runs.settings import PARAMETERS, PLANNERS, Settings
 from core.runs.start import start
 from core.training.agent_file import write_agent
 from workbench.model import choices
 from workbench.model.driver import Driver, Opener
+from workbench.model.examples import METHODS, Example
 from workbench.model.keyboard import Keyboard
 from workbench.model.live import LiveRun
 from workbench.model.notice import Notice, failure
@@ -94,7 +93,10 @@ class Bench(QObject):
         return self.settings.changed(self.drafts) if self.drafts else self.settings
 
     def start_demo(self) -> None:
-        self.start(resolve({"run.game": DEMO_GAME, "run.episodes": 0}, "demo"), "demo")
+        self.start_example(METHODS[0])
+
+    def start_example(self, example: Example) -> None:
+        self.start(example.settings(), example.preset)
 
     def start(self, settings: Settings, preset: str | None = None) -> None:
         """Start a run from its beginning. The current one stays until this one is there."""
