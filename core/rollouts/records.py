@@ -61,6 +61,8 @@ class Generation:
     genomes: Genomes | None = None
     rollouts: Rollouts | None = None
     unseen: float = math.nan  # in training, the champion's mean score on seeds never trained on
+    # int32: the ids of the earlier genomes that stood for the species, in the order they were asked
+    representatives: np.ndarray | None = None
 
 
 @dataclass(frozen=True, eq=False)

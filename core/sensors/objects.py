@@ -11,8 +11,8 @@ from core.games.vgdl.nearest import NOWHERE, nearest
 from core.games.vgdl.sprites import unit
 from core.games.vgdl.words import constants, words
 from core.kernels import kernel
+from core.sensors.categories import CATEGORIES
 
-CATEGORIES = ("NPC", "immovable", "movable", "resource", "portal", "own sprite")
 _MAX_RESOURCES, _FULL_STORE = 3, 20.0
 
 # A plan: whether health is read, where each resource is (or 0), whether each category is read.

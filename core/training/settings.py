@@ -129,6 +129,12 @@ class NeatSettings(Section):
         within=(2, 2000), paper=None, restart=True,
     )  # fmt: skip
 
+    @property
+    def rule(self) -> tuple[float, float, float, float, bool]:
+        """These settings as the speciation kernel takes them."""
+        disjoint = float(self.disjoint_coefficient)
+        return float(self.threshold), disjoint, disjoint, float(self.weight_coefficient), True
+
 
 class TrainingSettings(Section):
     """Training"""
