@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QApplication
 
 import assets
 
-# Species take these in turn, in every theme. Neighbours differ in lightness as well as in hue, so
-# that they stay apart for colour-blind readers.
+# Species take these in turn, in every theme. They differ in lightness as well as in hue, so that
+# every pair stays apart for colour-blind readers.
 SPECIES_COLOURS = (
-    "#4c9be8", "#f0a431", "#1fa187", "#ee8fb7", "#8465d4", "#c5c93e",
-    "#d95738", "#6fd3e3", "#b0569b", "#86cf8b", "#a87545", "#aab0f2",
+    "#4c9be8", "#f0a431", "#0e9e85", "#f288b4", "#8165d9", "#d4d15a",
+    "#d95738", "#6fd3e3", "#b0569b", "#86cf8b", "#ba8b59", "#aab0f2",
 )  # fmt: skip
 # By operator, in greyer tones than the species: structure is cool, weights are warm.
 OPERATOR_COLOURS = (
-    "#4f7fb5", "#93c4de", "#d9b26f", "#b9794f", "#8d8f99", "#5c9c8a", "#aed3b4", "#a885b0",
+    "#4f7fb5", "#93c4de", "#d9b26f", "#b9794f", "#8d8f99", "#69957a", "#aed3b4", "#b796df",
 )  # fmt: skip
 
 
@@ -49,13 +49,13 @@ DARK = Theme(
     "dark", window="#15171c", panel="#1c1f26", raised="#262a33", hover="#323845",
     border="#363c49", text="#e4e7ed", muted="#9ba3b2", faint="#646c7b", accent="#3d84e6",
     good="#3fc39a", warning="#eab04a", error="#f27466", positive="#5aaef7", negative="#f59140",
-    new="#f3e56b", edit="#ec8fc6", attention="#a992f5",
+    new="#f3e56b", edit="#ec8fc6", attention="#7f60e6",
 )  # fmt: skip
 LIGHT = Theme(
     "light", window="#e9ebef", panel="#ffffff", raised="#f5f6f8", hover="#dce1e9",
     border="#cdd2db", text="#1d222b", muted="#596273", faint="#98a0ad", accent="#2468cc",
     good="#0b8262", warning="#a06600", error="#c43a2c", positive="#1a6fc0", negative="#d9640a",
-    new="#c9a800", edit="#b8307f", attention="#7a55cf",
+    new="#d3af13", edit="#b8307f", attention="#45187f",
 )  # fmt: skip
 PRINT = replace(LIGHT, name="print", window="#ffffff", text="#000000", muted="#3a3f47")
 THEMES = {theme.name: theme for theme in (DARK, LIGHT, PRINT)}

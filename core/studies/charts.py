@@ -11,7 +11,7 @@ from core.studies.summary import Summary
 # Okabe and Ito's colours, which colour-blind readers tell apart, then three more.
 COLOURS = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9",
-    "#d55e00", "#8465d4", "#b5b521", "#8c5a3c", "#1b3a5c",
+    "#d55e00", "#7d64d6", "#d4ca52", "#8c5a3c", "#1b3a5c",
 )  # fmt: skip
 _INK, _GRID, _ONLY_PUBLISHED = "#1d222b", "#e1e4ea", "#c2c7d0"
 _LETTER = 7  # a generous mean width, in pixels
