@@ -7,7 +7,7 @@ import numpy as np
 from ale_py import ALEInterface, ALEState, LoggerMode, roms
 
 from core.errors import NeatbenchError
-from core.games.contract import LOST, RUNNING, PixelFrame
+from core.games.contract import PixelFrame
 from core.games.names import atari_roms
 from core.games.observed import ObservedGame
 from core.games.settings import AtariSettings
@@ -75,18 +75,6 @@ class AtariGame(ObservedGame):
         self._ale.getScreen(screen)
         if _has_unknown_colour(screen.reshape(-1).view(np.uint64), self._palette):
             self._palette[screen] = self._ale.getScreenRGB() @ np.array([1, 256, 65536])
-
-    @property
-    def score(self) -> float:
-        return self._score
-
-    @property
-    def ticks(self) -> int:
-        return self._ticks
-
-    @property
-    def outcome(self) -> int:
-        return LOST if self._over else RUNNING
 
     def observe(self) -> np.ndarray:
         _paint(self._screens[1].reshape(-1), self._palette, self._picture.reshape(-1))

@@ -6,15 +6,32 @@ from functools import cache
 
 from core.errors import NeatbenchError, suggestion
 
-XOR, CARTPOLE = "xor", "CartPole-v1"
+XOR, CARTPOLE, CAR_RACING = "xor", "CartPole-v1", "CarRacing-v3"
 PAPER_GAMES = ("ALE/Asteroids-v5", "ALE/Berzerk-v5", "ALE/SpaceInvaders-v5", "ALE/Seaquest-v5")
 _ID = re.compile(r"(?:\w+/)?([\w-]+?)(?:NoFrameskip)?-v\d+|ALE/(\w+)", re.IGNORECASE)
+_OWN = re.compile(r"((?:[^\W\d]\w*\.)*[^\W\d]\w*):((?:[\w-]+/)?[\w.-]+-v\d+)")
 _TWO_PLAYERS = ("combat", "joust", "maze_craze", "warlords")  # loading one ends the process
 
 
 def is_task(name: str) -> bool:
     """Whether a game's name is XOR or has the form of a Gymnasium id."""
-    return name.strip().lower() == XOR or _ID.fullmatch(name.strip()) is not None
+    name = name.strip()
+    return name.lower() == XOR or bool(_ID.fullmatch(name) or own_module(name))
+
+
+def own_module(name: str) -> str:
+    """The module in a name of the form `module:Id-v0`, or nothing."""
+    parts = _OWN.fullmatch(name.strip())
+    return parts[1] if parts else ""
+
+
+def is_pictured(name: str) -> bool:
+    """Whether a task, as `task_id` spells it, is observed as a picture rather than a vector."""
+    if is_atari(name) or name in (XOR, CARTPOLE):
+        return is_atari(name)
+    from core.games.gym import shows_picture
+
+    return shows_picture(name)
 
 
 def is_atari(name: str) -> bool:
@@ -33,6 +50,8 @@ def atari_roms() -> dict[str, str]:
 
 def task_id(name: str) -> str:
     """A task's name as we spell it. Every Gymnasium id of an Atari game gives its ALE/...-v5."""
+    if own_module(name):
+        return name.strip()
     spelled = name.strip().lower()
     for common in (XOR, CARTPOLE, *PAPER_GAMES):
         if spelled == common.lower():
@@ -52,7 +71,7 @@ def task_id(name: str) -> str:
 
 def task_hint(name: str) -> str:
     """A sentence that gives the id for a bare name such as "space invaders", or nothing."""
-    ids = {task_title(each).lower(): each for each in (*atari_roms(), CARTPOLE)}
+    ids = {task_title(each).lower(): each for each in (*atari_roms(), CARTPOLE, CAR_RACING)}
     close = get_close_matches(name.strip().lower(), ids, n=1, cutoff=0.8)
     return f" Did you mean {ids[close[0]]!r}?" if close else ""
 
@@ -61,4 +80,4 @@ def task_title(name: str) -> str:
     """The name to show for an id: "Space Invaders" for ALE/SpaceInvaders-v5."""
     if is_atari(name):
         return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[4:].removesuffix("-v5"))
-    return "XOR" if name == XOR else name.rpartition("-v")[0]
+    return "XOR" if name == XOR else name.rpartition(":")[2].rpartition("-v")[0]

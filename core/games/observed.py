@@ -4,11 +4,35 @@ from abc import abstractmethod
 
 import numpy as np
 
-from core.games.contract import Frame, Game
+from core.games.contract import LOST, RUNNING, WON, Frame, Game
+from core.streams import below
 
 
 class ObservedGame(Game):
+    """`actions` names a network's outputs. They compete, unless the game `is_continuous`."""
+
     observation_names: tuple[str, ...] = ()  # empty where the observation is a picture
+    is_continuous = False  # each output, from 0 to 1, sets the amount of its own action
+    _score, _ticks, _over, _won = 0.0, 0, False, False
+
+    @property
+    def score(self) -> float:
+        return self._score
+
+    @property
+    def ticks(self) -> int:
+        return self._ticks
+
+    @property
+    def outcome(self) -> int:
+        if not self._over:
+            return RUNNING
+        return WON if self._won else LOST
+
+    @property
+    def constants(self) -> tuple[str, ...]:
+        """The names of the actions that `step` takes, which a control can hold."""
+        return self.actions
 
     @abstractmethod
     def observe(self) -> np.ndarray:
@@ -21,6 +45,18 @@ class ObservedGame(Game):
         """Play one tick by a network's outputs: the highest wins, the first on a tie."""
         self.step(int(outputs.argmax()))
 
+    def step_at_random(self, stream: np.ndarray) -> None:
+        self.step(below(stream, len(self.actions)))
+
+    def amounts(self, outputs: np.ndarray) -> np.ndarray | None:
+        """What `respond` would make of these outputs, in the game's units, if it is continuous."""
+        return None
+
     def frame_with(self, outputs: np.ndarray) -> Frame:
         """The frame to show beside outputs that are about to be played."""
         return self.frame()
+
+
+def unpacked(picture: np.ndarray) -> np.ndarray:
+    """An observed picture as a new RGB array."""
+    return picture.view(np.uint8).reshape(*picture.shape, 4)[..., :3].copy()

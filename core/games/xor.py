@@ -4,7 +4,7 @@ import struct
 
 import numpy as np
 
-from core.games.contract import LOST, RUNNING, WON, VectorFrame
+from core.games.contract import VectorFrame
 from core.games.names import XOR
 from core.games.observed import ObservedGame
 
@@ -23,36 +23,24 @@ class XorGame(ObservedGame):
         self.reset(0)
 
     def reset(self, seed: int) -> None:
-        self._ticks, self._right, self._score, self._answer = 0, 0, 0.0, 0.0
+        self._set(0, 0, 0.0, 0.0)
+
+    def _set(self, ticks: int, right: int, score: float, answer: float) -> None:
+        self._ticks, self._right, self._score, self._answer = ticks, right, score, answer
+        self._over, self._won = ticks >= len(CASES), right == len(CASES)
 
     def step(self, action: int) -> None:
         """The one action answers "true"; a network answers by degrees, through `respond`."""
         self.respond(np.ones(1))
 
     def respond(self, outputs: np.ndarray) -> None:
-        self._answer = float(outputs[0])
-        error = self._answer - float(self._case[2])
-        self._score += 1.0 - error * error
-        self._right += bool((self._answer > 0.5) == self._case[2])
-        self._ticks += 1
+        answer, target = float(outputs[0]), float(self._case[2])
+        error, right = answer - target, self._right + ((answer > 0.5) == target)
+        self._set(self._ticks + 1, right, self._score + (1.0 - error * error), answer)
 
     @property
     def _case(self) -> np.ndarray:
         return CASES[min(self._ticks, len(CASES) - 1)]
-
-    @property
-    def score(self) -> float:
-        return self._score
-
-    @property
-    def ticks(self) -> int:
-        return self._ticks
-
-    @property
-    def outcome(self) -> int:
-        if self._ticks < len(CASES):
-            return RUNNING
-        return WON if self._right == len(CASES) else LOST
 
     def observe(self) -> np.ndarray:
         return self._case[:2]
@@ -67,4 +55,4 @@ class XorGame(ObservedGame):
         return _STATE.pack(self._ticks, self._right, self._score, self._answer)
 
     def restore(self, snapshot: bytes) -> None:
-        self._ticks, self._right, self._score, self._answer = _STATE.unpack(snapshot)
+        self._set(*_STATE.unpack(snapshot))

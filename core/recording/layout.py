@@ -116,6 +116,7 @@ MOMENTS = {
             "path": Arrays("<i2", (None, 2)),
             "model_calls": _INT,
             "seconds": _FLOAT,
+            "amounts": Arrays("<f8"),
         },
     ),
     "generations": Table(
@@ -160,6 +161,7 @@ MOMENTS = {
             "importance": Values(_Each(bytes)),
             "patches": Arrays("<i2", _MATRIX),
             "grid": Values(_Each(int)),
+            "amounts": Arrays("<f4", _MATRIX),
         },
         is_sound=lambda episode: len(episode) == len(episode.inputs) == len(episode.actions) + 1,
     ),

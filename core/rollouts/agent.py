@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from core.games.names import is_pictured, task_title
 from core.games.settings import AtariSettings
+from core.games.vgdl.portable import PortableGrid
 from core.neat.genome import Genome
 from core.sensors.settings import AttentionSettings
 
@@ -14,8 +16,18 @@ from core.sensors.settings import AttentionSettings
 class Task:
     """A game that can be trained on, and the rules that it is played by."""
 
-    game: str  # as `task_id` spells it
+    game: str  # as `task_id` spells it, or a grid game's name
     rules: AtariSettings = field(default_factory=AtariSettings)  # other games ignore them
+    grid: PortableGrid | None = None
+
+    @property
+    def title(self) -> str:
+        return self.grid.title if self.grid else task_title(self.game)
+
+    @property
+    def is_pictured(self) -> bool:
+        """Whether it is seen as a picture, through attention, rather than as a vector."""
+        return self.grid is not None or is_pictured(self.game)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +52,7 @@ class Agent:
 
 @dataclass(frozen=True)
 class Control:
-    """A player that does not look: it holds one action or, with none, plays at random."""
+    """A player that does not look: it holds one of `constants` or, with none, plays at random."""
 
     task: Task
     action: int | None = None

@@ -36,6 +36,7 @@ class Episode:
     importance: tuple[bytes, ...] = ()
     patches: np.ndarray | None = None
     grid: tuple[int, ...] = ()  # rows and columns of patches, their size and their stride
+    amounts: np.ndarray | None = None  # float32 (scenes - 1, actions), if they are continuous
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -57,7 +58,10 @@ class Episode:
         if is_last:
             return scene, None
         action = int(self.actions[tick])
-        return scene, Decision(action, genome=self.genome, activations=self.activations[tick])
+        amounts = None if self.amounts is None else self.amounts[tick]
+        return scene, Decision(
+            action, genome=self.genome, activations=self.activations[tick], amounts=amounts
+        )
 
     def _frame(self, tick: int) -> Frame:
         if self.values is not None:
@@ -88,6 +92,7 @@ def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome)
             patches += [sight.patches for sight in sights]
             importance.append(compress(b"".join(sight.importance.tobytes() for sight in sights)))
     last, sight = scenes[-1], scenes[-1].sight
+    amounts = [decision.amounts for decision in decisions if decision.amounts is not None]
     return Episode(
         generation=0,
         score=last.score,
@@ -106,4 +111,5 @@ def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome)
         importance=tuple(importance),
         patches=np.array(patches) if sight else None,
         grid=(*sight.importance.shape, sight.size, sight.stride) if sight else (),
+        amounts=np.array(amounts, np.float32) if amounts else None,
     )

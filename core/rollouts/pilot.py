@@ -14,17 +14,23 @@ from core.rollouts.agent import Agent, Task
 from core.rollouts.records import Decision, Scene, Sight
 from core.sensors.attention import Attention, input_names
 
+_SIGNED = ("tanh", "sin", "clamped")  # activations that run from −1 to 1
+
 
 def open_game(task: Task) -> ObservedGame:
+    if task.grid is not None:
+        from core.games.vgdl.pictured import PicturedGame
+
+        return PicturedGame(task.game, task.grid)
     if is_atari(task.game):
         from core.games.atari import AtariGame
 
         return AtariGame(task.game, task.rules)
     if task.game == XOR:
         return XorGame()
-    from core.games.gym import GymGame
+    from core.games.gym import open_gym
 
-    return GymGame(task.game)
+    return open_gym(task.game)
 
 
 class Pilot:
@@ -32,6 +38,9 @@ class Pilot:
         genome = self._genome = agent.genome
         self._game, self._attention = game, None
         self._names = game.observation_names
+        if bool(self._names) == (agent.attention is not None):
+            wanted = "no attention" if self._names else "attention"
+            raise NeatbenchError(f"An agent for {game.name} must have {wanted}.")
         if agent.attention is not None and agent.attention_parameters is not None:
             shape = game.observe().shape
             self._attention = Attention(agent.attention, shape, agent.attention_parameters)
@@ -50,6 +59,7 @@ class Pilot:
         self._before = np.zeros_like(self.values) if agent.recurrent else self.values
         self._inputs, self._outputs = self.values[:inputs], self.values[inputs : inputs + outputs]
         self._activation = ACTIVATIONS.index(agent.activation)
+        self._is_signed = game.is_continuous and agent.activation in _SIGNED
 
     def think(self) -> None:
         """Sense the game, and run the network once."""
@@ -59,7 +69,10 @@ class Pilot:
 
     def play(self) -> None:
         """Take the action that `think` chose."""
-        self._game.respond(self._outputs)
+        self._game.respond(self._response())
+
+    def _response(self) -> np.ndarray:
+        return (self._outputs + 1) / 2 if self._is_signed else self._outputs
 
     def report(self, episode: int, seed: int) -> tuple[Scene, Decision | None]:
         """What `think` saw and chose."""
@@ -76,8 +89,10 @@ class Pilot:
         )  # fmt: skip
         if not running:
             return scene, None
-        action = int(self._outputs.argmax())
-        return scene, Decision(action, genome=self._genome, activations=self.values.copy())
+        action, amounts = int(self._outputs.argmax()), game.amounts(self._response())
+        return scene, Decision(
+            action, genome=self._genome, activations=self.values.copy(), amounts=amounts
+        )
 
 
 @kernel(_nrt=False)

@@ -76,3 +76,4 @@ class Decision:
     path: np.ndarray | None = None  # int16 (steps + 1, 2): the rollout that earned it the choice
     model_calls: int = 0
     seconds: float = 0.0
+    amounts: np.ndarray | None = None  # of each action, if continuous; `action` then means nothing

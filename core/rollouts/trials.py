@@ -9,14 +9,14 @@ from functools import partial
 import numpy as np
 
 from core.games.contract import RUNNING
-from core.games.names import is_atari
 from core.games.observed import ObservedGame
+from core.games.own import import_game, require_imported
 from core.rollouts.agent import Agent, Control, Task
 from core.rollouts.batch import Work, gather
 from core.rollouts.episode import Episode, pack_episode
 from core.rollouts.pilot import Pilot, open_game
 from core.rollouts.records import Decision, Scene
-from core.streams import below, new_stream
+from core.streams import new_stream
 
 _QUICK_TRIALS = 25  # to a job, where an episode costs little more than sending it does
 _kept = threading.local()  # a cluster's worker may run several threads
@@ -42,7 +42,9 @@ class Results:
 def play_trials(
     executor: Executor | None, trials: Sequence[Trial], *, film_first: bool = False
 ) -> Work[Results]:
-    size = 1 if is_atari(trials[0].player.task.game) else _QUICK_TRIALS
+    task = trials[0].player.task
+    require_imported(task.game)  # since whoever plays the trials will import it
+    size = 1 if task.is_pictured else _QUICK_TRIALS
     rest = trials[film_first:]
     jobs = [partial(_play_all, rest[first : first + size]) for first in range(0, len(rest), size)]
     replies = yield from gather(executor, [partial(film, trials[0])] * film_first + [*jobs])
@@ -62,9 +64,12 @@ def play(trial: Trial) -> tuple[float, int]:
             pilot.think()
             pilot.play()
     else:
-        stream, choices = new_stream(trial.seed, "random play"), len(game.actions)
+        stream = new_stream(trial.seed, "random play")
         for _ in _ticks(game, trial):
-            game.step(below(stream, choices) if player.action is None else player.action)
+            if player.action is None:
+                game.step_at_random(stream)
+            else:
+                game.step(player.action)
     return game.score, game.ticks
 
 
@@ -98,6 +103,7 @@ def _play_all(trials: Sequence[Trial]) -> list[tuple[float, int]]:
 
 
 def _begin(trial: Trial) -> ObservedGame:
+    import_game(trial.player.task.game)
     game = game_of(trial.player.task)
     game.reset(trial.seed)
     return game

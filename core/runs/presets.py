@@ -38,10 +38,10 @@ def resolve(
     if config is not None:
         chosen |= read_values(config)
     chosen |= dict(Settings.checked(key, value) for key, value in values.items())
-    game = str(chosen.get("run.game", "")).strip().lower()
+    game = str(chosen.get("run.game", "")).strip()
     if "run.agent" not in chosen:
         chosen["run.agent"] = default_agent(game)
-    own = [file for file in (_FOLDER / "tasks").glob("*.toml") if file.stem == game]
+    own = [file for file in (_FOLDER / "tasks").glob("*.toml") if file.stem == game.lower()]
     return Settings().changed((read_values(own[0]) if own else {}) | chosen)
 
 

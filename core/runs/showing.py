@@ -1,31 +1,16 @@
 """A trained agent playing, one tick at each step."""
 
-from collections.abc import Container
 from dataclasses import replace
 from time import perf_counter
 
 from core.errors import NeatbenchError
-from core.games.names import is_task, task_id, task_title
-from core.games.settings import AtariSettings
-from core.rollouts.agent import Agent, Task
 from core.rollouts.pilot import Pilot, open_game
 from core.runs.records import Moment, Setup
 from core.runs.run import Run, Snapshot
 from core.runs.settings import Settings
+from core.runs.tasks import require_game, under_rules
 from core.training.agent_file import load_agent, read_agent, write_agent
 from core.training.evaluation import evaluation_seed
-
-
-def under_rules(agent: Agent, settings: Settings, named: Container[str] = ()) -> Agent:
-    """An agent keeps the rules it was trained by, but for those `named` or not at their default."""
-    usual = AtariSettings()
-    changes = {
-        f"atari.{key}": value
-        for key, value in settings.atari
-        if value != getattr(usual, key) or f"atari.{key}" in named
-    }
-    rules = Settings(atari=agent.task.rules).changed(changes).atari
-    return replace(agent, task=Task(agent.task.game, rules))
 
 
 class ShowingRun(Run):
@@ -34,13 +19,17 @@ class ShowingRun(Run):
     def __init__(self, settings: Settings, *, setup: Setup | None = None) -> None:
         name, asked = settings.run.agent, settings.run.game
         agent = read_agent(setup.files["agent"]) if setup else load_agent(name)
-        self.agent, game = under_rules(agent, settings), agent.task.game
-        if asked and not (is_task(asked) and task_id(asked) == game):
-            raise NeatbenchError(f"{name} is an agent for {game}, not for {asked}.")
-        super().__init__(settings := settings.changed({"run.game": game}))
+        require_game(agent.task, asked, name)
+        if not (asked and agent.task.grid):  # a grid game's path says where its other levels are
+            settings = settings.changed({"run.game": agent.task.game})
+        # A recording's agent is already under its rules, and its game need not be on this machine.
+        self.agent = agent if setup else under_rules(agent, settings)
+        if grid := self.agent.task.grid:
+            settings = settings.changed({"run.level": grid.level_name})
+        super().__init__(settings)
         self._game = open_game(self.agent.task)
         self.setup = setup or Setup(
-            settings.flat(), task_title(game), False, self._game.actions,
+            settings.flat(), agent.task.title, False, self._game.actions,
             files={"agent": write_agent(self.agent)},
         )  # fmt: skip
         self._end_reported = False
@@ -48,6 +37,8 @@ class ShowingRun(Run):
 
     def act(self, action: int) -> None:
         """Let the player's action, an index into `setup.actions`, end this tick."""
+        if self._game.is_continuous:
+            raise NeatbenchError(f"{self.setup.title} has continuous actions: only agents play it.")
         if not 0 <= action < len(self.setup.actions):
             raise NeatbenchError(f"{self.setup.title} has no action number {action}.")
         self._asked.append(("action", int(action)))

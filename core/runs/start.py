@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
 from core.games.catalogue import find_grid_game, is_grid_game
-from core.games.names import is_atari, is_task, task_hint, task_id
+from core.games.names import is_pictured, is_task, task_id
 from core.runs.records import Setup
 from core.runs.run import Run
 from core.runs.settings import PLANNERS, TRAINERS, Settings
@@ -27,16 +27,10 @@ def start(
     an executor to borrow for them. Without `genomes`, a planner leaves them out of its moments,
     which is faster. Neither changes a result.
     """
-    game, agent = settings.run.game, settings.run.agent
+    agent = settings.run.agent
     if agent in PLANNERS:
         return _start_planning(settings, setup, genomes)
     if agent in TRAINERS:
-        if not _is_task(game):
-            kind = "a grid game, for planners" if is_grid_game(game) else "not a Gymnasium id"
-            raise NeatbenchError(
-                f"{game} is {kind}. Training takes an id such as ALE/Seaquest-v5 or CartPole-v1, "
-                f"or xor.{task_hint(game)}"
-            )
         from core.runs.training import TrainingRun
 
         return TrainingRun(settings, workers=workers, setup=setup)
@@ -56,10 +50,10 @@ def check_saved_agent(agent: str) -> None:
 
 
 def default_agent(game: str) -> str:
-    """rhNEAT on a grid game, Hybrid on Atari, and plain NEAT on any other task."""
+    """rhNEAT on a grid game, Hybrid on any other picture, and plain NEAT on a vector."""
     if not _is_task(game):
         return "rhneat"
-    return "hybrid" if is_atari(task_id(game)) else "neat"
+    return "hybrid" if is_pictured(task_id(game)) else "neat"
 
 
 def _is_task(game: str) -> bool:

@@ -8,9 +8,8 @@ from hashlib import sha256
 from typing import Any, TypeVar
 
 from core.errors import NeatbenchError
-from core.games.names import is_atari, task_id, task_title
 from core.parameters import Value
-from core.rollouts.agent import Agent, Task
+from core.rollouts.agent import Agent
 from core.rollouts.batch import Work, during
 from core.rollouts.episode import Episode
 from core.rollouts.records import Generation
@@ -19,6 +18,7 @@ from core.rollouts.workers import Workers
 from core.runs.records import Edit, Moment, Progress, Setup
 from core.runs.run import Run, Snapshot
 from core.runs.settings import Settings
+from core.runs.tasks import find_task, task_files
 from core.sensors.attention import input_names, patch_grid
 from core.streams import derive
 from core.training.evaluation import Controls, score_controls
@@ -44,17 +44,20 @@ class TrainingRun(Run):
         setup: Setup | None = None,
         films: bool = True,
     ) -> None:
-        name = task_id(settings.run.game)
+        task = find_task(settings, setup.files if setup else None)
+        name = settings.run.game if task.grid else task.game
         super().__init__(settings := settings.changed({"run.game": name}))
-        method = "hybrid" if is_atari(name) else "neat"
+        method = "hybrid" if task.is_pictured else "neat"
         if settings.run.agent != method:
-            seen = "a picture" if is_atari(name) else "a vector"
+            seen = "a picture" if task.is_pictured else "a vector"
             raise NeatbenchError(
                 f"{name} is seen as {seen}, so {method} trains on it, not {settings.run.agent}."
             )
-        task = Task(name, settings.atari)
         game = game_of(task)
-        self.setup = setup or Setup(settings.flat(), task_title(name), True, game.actions)
+        self.setup = setup or Setup(
+            settings.flat(), task.title, True, game.actions, files=task_files(task)
+        )
+        self._constants = len(game.constants)
         attention, inputs = None, game.observation_names
         if method == "hybrid":
             attention, inputs = settings.attention, input_names(settings.attention)
@@ -196,7 +199,7 @@ class TrainingRun(Run):
         if self._films:
             agent = self._trainer.agent(first.genomes[0])
             yield from self._show("controls", Trial(agent, self._unseen_seeds()[0], _PREVIEW_STEPS))
-        task, actions = self._trainer.task, len(self.setup.actions)
+        task, actions = self._trainer.task, self._constants
         patience = self.settings.training.patience
         work = score_controls(self._players, task, actions, self._unseen_seeds(), patience)
         self._controls = yield from self._doing("controls", work)

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,7 @@ from assets import ASSETS
 from core.errors import NeatbenchError
 from core.games.names import is_atari, is_task, task_id
 from core.games.settings import AtariSettings
+from core.games.vgdl.portable import PortableGrid
 from core.neat.genome import HEAD, LINK, NODE, Genome
 from core.rollouts.agent import Agent, Task
 from core.sensors.settings import AttentionSettings
@@ -85,6 +87,7 @@ class _File(_Part):
     game: str
     origin: dict[str, Any] = {}
     atari: AtariSettings = AtariSettings()
+    grid: PortableGrid | None = None
     network: _Network
     attention: _Attention | None = None
 
@@ -100,6 +103,8 @@ def write_agent(agent: Agent) -> str:
     data = {"format": FORMAT, "version": VERSION, "game": agent.task.game, "origin": origin}
     if is_atari(agent.task.game):
         data["atari"] = agent.task.rules.model_dump()
+    if agent.task.grid is not None:
+        data["grid"] = asdict(agent.task.grid)
     genes = genome.links[["innovation", "source", "target", "weight", "enabled"]].tolist()
     data["network"] = {
         "activation": agent.activation,
@@ -141,11 +146,10 @@ def read_agent(text: str) -> Agent:
         first = error.errors()[0]
         place, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
         raise NeatbenchError(f"The agent is damaged at {place}: {cause.rstrip('.')}.") from None
-    game, network, attention = task_id(file.game), file.network, file.attention
-    if is_atari(game) != (attention is not None):
-        raise NeatbenchError(f"An agent for {game} must have {'no ' * bool(attention)}attention.")
+    game = file.game if file.grid else task_id(file.game)
+    network, attention = file.network, file.attention
     return Agent(
-        Task(game, file.atari),
+        Task(game, file.atari, file.grid),
         _genome(network),
         network.activation,
         network.recurrent,

@@ -114,7 +114,7 @@ def test_ctrl_c_loses_nothing(neatbench, tmp_path):
     ("arguments", "message"),
     [
         (["train"], "Give a GAME"),
-        (["train", "starfall"], "grid game"),
+        (["train", "starfal"], "Did you mean 'starfall'"),
         (["train", "xor", "--generations", 0], "training.generations must be"),
         (["train", "xor", "--hours", "nan"], "--hours"),
         (["train", "xor", "--out", "."], "folder"),

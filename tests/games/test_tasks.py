@@ -5,7 +5,6 @@ from ale_py import ALEInterface, roms
 from core.errors import NeatbenchError
 from core.games.atari import AtariGame, _draw_step
 from core.games.contract import LOST, WON
-from core.games.gym import GymGame
 from core.games.names import atari_roms, task_hint, task_id
 from core.games.settings import AtariSettings
 from core.games.xor import XorGame
@@ -78,8 +77,3 @@ def test_xor_scores_the_squared_error(answers, score, outcome):
     for answer in answers:
         game.respond(np.array([answer]))
     assert (game.score, game.outcome) == (score, outcome)
-
-
-def test_a_game_that_cannot_be_trained_says_why():
-    with pytest.raises(NeatbenchError, match="actions are not discrete"):
-        GymGame("Pendulum-v1")

@@ -201,7 +201,7 @@ def test_the_activation_is_a_parameter_and_films_can_be_left_out():
     [
         ("xor", "hybrid", "so neat trains on it"),
         ("ALE/Pong-v5", "neat", "so hybrid trains on it"),
-        ("starfall", "hybrid", "is a grid game"),
+        ("starfall", "neat", "is seen as a picture"),
         ("pong", "hybrid", "Did you mean 'ALE/Pong-v5'"),
     ],
 )

@@ -59,7 +59,6 @@ def test_a_file_saved_by_another_editor_reads_the_same(tmp_path):
         (["format"], "other", "not an agent's file"),
         (["version"], 2, "version 2"),
         (["game"], "ALE/Nothing-v5", "no Gymnasium game"),
-        (["game"], "xor", "must have no attention"),
         (["network", "activation"], "step", "network.activation"),
         (["network", "recurrent"], False, "leads back"),
         (["network", "outputs"], 900, "must be the outputs"),

@@ -10,10 +10,12 @@ from core.rollouts.batch import Work, during, finish
 from workbench.commands.options import (
     Config,
     Json,
+    Level,
     Preset,
     Seed,
     Set,
     Workers,
+    named_game,
     named_keys,
     print_json,
     progress_bar,
@@ -34,6 +36,16 @@ def evaluate(
     controls: Annotated[
         bool, typer.Option(help="Also score random play and the best constant action.")
     ] = True,
+    game: Annotated[
+        str | None,
+        typer.Option(
+            "--game",
+            metavar="GAME",
+            callback=named_game,
+            help="The agent's game, if it is one of your own: module:Id-v0, or a VGDL file.",
+        ),
+    ] = None,
+    level: Level = None,
     workers: Workers = None,
     seed: Seed = None,
     preset: Preset = None,
@@ -47,7 +59,7 @@ def evaluate(
     from core.recording.reader import Recording
     from core.rollouts import workers as pool
     from core.rollouts.trials import game_of
-    from core.runs.showing import under_rules
+    from core.runs.tasks import require_game, under_rules
     from core.training.agent_file import load_agent
     from core.training.evaluation import evaluation_seed, score_agent, score_controls
 
@@ -57,10 +69,12 @@ def evaluate(
     else:
         player = load_agent(agent)
     task = player.task
-    settings = settings_from(task.game, seed, preset, config, set_)
-    player = under_rules(player, settings, named_keys(config, set_))
+    require_game(task, game, agent)
+    settings = settings_from(game or task.game, seed, preset, config, set_, level=level)
+    named = named_keys(config, set_) | ({"run.level"} if level else set())
+    player = under_rules(player, settings, named)
     seeds = [evaluation_seed(settings.run.seed, episode) for episode in range(episodes)]
-    actions = game_of(player.task).actions
+    actions = game_of(player.task).constants
 
     with closing(pool.Workers(workers or pool.core_count())) as executor, progress_bar() as bar:
 

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from core.errors import NeatbenchError
+from core.games.own import import_game
 from core.runs.presets import read_values, resolve
 from core.runs.settings import PLANNERS, Settings
 
@@ -37,6 +38,12 @@ Workers = Annotated[
 ]
 
 
+def named_game(game: str | None) -> str | None:
+    """The callback of a GAME argument: naming one's own game is what lets its module run."""
+    import_game(game or "")
+    return game
+
+
 def settings_from(
     game: str | None,
     seed: int | None,
@@ -55,6 +62,9 @@ def settings_from(
         if not sign:
             raise NeatbenchError(f"--set takes section.key=value, not {assignment!r}.")
         values[key.strip().lower()] = value.strip().strip("\"'")  # as it would stand in TOML, too
+    if game is None:
+        given = (read_values(config) if config else {}) | values
+        import_game(str(given.get("run.game", "")))
     named = {"run.game": game, "run.seed": seed, "run.level": level, "run.agent": agent}
     values |= {key: value for key, value in (named | (more or {})).items() if value is not None}
     return resolve(values, preset or "paper", config)

@@ -14,22 +14,26 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.errors import NeatbenchError
-from core.games.names import is_task, task_id
+from core.games.catalogue import is_grid_game
+from core.games.names import is_task
 from core.parameters import Value
 from core.runs.history import STAGES
 from core.runs.presets import resolve
 from core.runs.records import Moment, Progress
 from core.runs.settings import PLANNERS, TRAINERS, Settings
 from core.runs.start import start
+from core.runs.tasks import is_same_game
 from core.runs.warm_up import is_warm, warm_up
 from workbench.commands.cluster import ClusterAddress, connect
 from workbench.commands.options import (
     Config,
     Json,
+    Level,
     Preset,
     Seed,
     Set,
     Workers,
+    named_game,
     named_keys,
     print_json,
     progress_bar,
@@ -47,8 +51,10 @@ _LINE_SECONDS = 10  # between lines of progress, where a log takes the place of 
 def train(
     context: typer.Context,
     game: Annotated[
-        str | None, typer.Argument(help="ALE/Seaquest-v5, another Gymnasium id, or xor.")
+        str | None,
+        typer.Argument(callback=named_game, help="A Gymnasium id, a grid game, or xor."),
     ] = None,
+    level: Level = None,
     generations: Annotated[
         int | None, typer.Option(metavar="N", help="Generations of NEAT in all. [paper: 50]")
     ] = None,
@@ -77,7 +83,7 @@ def train(
     set_: Set = None,
     as_json: Json = False,
 ) -> None:
-    """Train Hybrid Self-Attention NEAT on Atari, or NEAT on a game of numbers."""
+    """Train Hybrid Self-Attention NEAT on a game's picture, or NEAT on a game of numbers."""
     from core.recording.atomic import writing
     from core.recording.recorder import Recorder
     from core.rollouts.workers import core_count
@@ -89,7 +95,8 @@ def train(
         _check_writable(out, [record, resume])
     players = connect(context, cluster, workers) or workers or core_count()
     more = {"generations": generations, "tune": tune}
-    given = {f"training.{key}": value for key, value in more.items() if value is not None}
+    given: dict[str, Value] = {f"training.{key}": n for key, n in more.items() if n is not None}
+    given |= {"run.level": level} if level else {}
 
     run: Any
     if resume is None:
@@ -129,7 +136,7 @@ def _trainable(settings: Settings) -> Settings:
     game, agent = settings.run.game, settings.run.agent
     if not game:
         raise NeatbenchError("Give a GAME to train on, such as ALE/Seaquest-v5, or --resume.")
-    if agent in PLANNERS and not is_task(game):  # `start` will say what is wrong with the game
+    if agent in PLANNERS and (is_grid_game(game) or not is_task(game)):
         return settings.changed({"run.agent": TRAINERS[0]})
     if agent not in TRAINERS:
         raise NeatbenchError(f"train takes the agent {' or '.join(TRAINERS)}, not {agent!r}.")
@@ -145,7 +152,7 @@ def _resume(
     preset: str | None,
     config: Path | None,
     assignments: list[str] | None,
-    given: dict[str, int],
+    given: dict[str, Value],
 ) -> "tuple[Any, Recorder]":
     """Go on with a recorded run. What the options name becomes an edit; all else stays."""
     from core.recording.branches import fork, resume
@@ -155,7 +162,7 @@ def _resume(
         if not recording.setup.training:
             raise NeatbenchError(f"{path} records a play, not training.")
         recorded = str(recording.setup.settings["run.game"])
-        if game is not None and task_id(game) != recorded:
+        if game is not None and not is_same_game(game, recorded):
             raise NeatbenchError(f"{path} trains on {recorded}, not on {game}.")
         asked = settings_from(recorded, seed, preset, config, assignments, more=dict(given)).flat()
         usual = resolve({"run.game": recorded})
