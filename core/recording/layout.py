@@ -130,6 +130,7 @@ MOMENTS = {
             "genomes": Genes(),
             "rollouts": Rows("rollouts"),
             "unseen": _FLOAT,
+            "representatives": Arrays("<i4"),
         },
         is_sound=_is_whole,
     ),
