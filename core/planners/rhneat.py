@@ -47,7 +47,10 @@ class Rhneat(Planner):
         if len(heads) != settings.population:
             self._resize()
             heads = self._pool[0]
+        asked = None
         if settings.speciation:
+            elders = self._elders[0][: self._species]
+            asked = np.array((elders["species"], elders["id"])).T
             self._species = classify(
                 self._pool, self._elders, self._species, settings.rule, self._counters
             )
@@ -60,8 +63,9 @@ class Rhneat(Planner):
         heads["fitness"], self._fitness[:count] = fitness, fitness[:count]
         genomes = pack(self._pool, len(heads)) if self.shows_genomes else None
         best = fittest(fitness, self.stream)
+        species = heads["species"].copy()
         scored = Generation(
-            generation, "neat", fitness, heads["species"].copy(), best, genomes, rollouts
+            generation, "neat", fitness, species, best, genomes, rollouts, representatives=asked
         )
         self._scored = [*self._scored[-1:], scored]
         if settings.caution:

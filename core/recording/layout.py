@@ -130,7 +130,7 @@ MOMENTS = {
             "genomes": Genes(),
             "rollouts": Rows("rollouts"),
             "unseen": _FLOAT,
-            "representatives": Arrays("<i4"),
+            "representatives": Arrays("<i4", (None, 2)),
         },
         is_sound=_is_whole,
     ),

@@ -61,7 +61,7 @@ class Generation:
     genomes: Genomes | None = None
     rollouts: Rollouts | None = None
     unseen: float = math.nan  # in training, the champion's mean score on seeds never trained on
-    # int32: the ids of the earlier genomes that stood for the species, in the order they were asked
+    # int32 (k, 2): the species before it, in the order asked, each with its representative's id
     representatives: np.ndarray | None = None
 
 

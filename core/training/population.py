@@ -32,6 +32,7 @@ class Population:
         self._counters, self._stream = new_counters(), new_stream(seed, "neat")
         self._pool = new_pool(0, *self._room)
         self._records: dict[int, tuple[float, int]] = {}  # a species' best fitness, and its age
+        self.representatives: np.ndarray | None = None  # of the latest speciation, as recorded
 
     @property
     def genomes(self) -> Genomes:
@@ -93,6 +94,7 @@ class Population:
         for row, genome in enumerate(genomes):
             genome.require_shape(*self._shape)
             put(self._pool, row, genome)
+        self.representatives = None
         self._counters[:], self._stream[:] = state["counters"], state["stream"]
         self._records = {int(key): (float(best), int(age)) for key, best, age in state["records"]}
 
@@ -133,9 +135,9 @@ class Population:
         elders = new_pool(len(leaders) + settings.population, *self._room)
         for row, place in enumerate(sorted(leaders, key=lambda each: parents[0]["species"][each])):
             copy_genome(parents, place, elders, row)
-        disjoint, weight = float(settings.disjoint_coefficient), float(settings.weight_coefficient)
-        rule = float(settings.threshold), disjoint, disjoint, weight, True
-        speciate(self._pool, elders, len(leaders), rule, self._counters)
+        asked = elders[0][: len(leaders)]
+        self.representatives = np.array((asked["species"], asked["id"])).T
+        speciate(self._pool, elders, len(leaders), settings.rule, self._counters)
 
 
 def ranking(fitness: np.ndarray) -> np.ndarray:

@@ -85,7 +85,8 @@ class Trainer:
     def record(self, number: int) -> Generation:
         """NEAT's genomes as they stand, scored or not."""
         best = int(self.population.ranking(self.neat)[0])
-        return _record(number, "neat", self.population.genomes, best)
+        scored = _record(number, "neat", self.population.genomes, best)
+        return replace(scored, representatives=self.population.representatives)
 
     def score_genomes(self, number: int) -> Work[Generation]:
         agents = [self.agent(genome) for genome in self.population.genomes]

@@ -1,0 +1,123 @@
+"""One step of a network, worked through again, and what each link and input gave to a node."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.neat.genome import Genome
+
+# The kernels' functions, for arrays. Loading the kernels would keep a recording waiting.
+FUNCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "sigmoid": lambda z: 1 / (1 + np.exp(-np.clip(5 * z, -60, 60))),
+    "tanh": lambda z: np.tanh(2.5 * z),
+    "relu": lambda z: np.maximum(z, 0),
+    "sin": lambda z: np.sin(np.clip(5 * z, -60, 60)),
+    "gauss": lambda z: np.exp(-5 * np.minimum(z * z, 3.4**2)),
+    "clamped": lambda z: np.clip(z, -1, 1),
+    "logistic": lambda z: 1 / (1 + np.exp(-np.maximum(z, -700))),
+}
+_UNORDERED = ("sin", "gauss")  # a higher sum need not give a higher value
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """A total, taken apart: `inputs.sum() + memory + rest` is `total`."""
+
+    total: float
+    links: np.ndarray  # what reached the total along each link
+    inputs: np.ndarray  # and from each input, by all ways
+    memory: float  # from the values that a recurrent network's nodes had a tick ago
+    rest: float  # from biases, and from what hidden nodes give when their sum is 0
+
+
+class Thought:
+    """With a `memory`, which is every node's value a tick ago, signals move one link a step."""
+
+    def __init__(
+        self, genome: Genome, activation: str, inputs: np.ndarray, memory: np.ndarray | None = None
+    ) -> None:
+        self.genome, self.activation, self.memory = genome, activation, memory
+        self.input_count = count = len(inputs)
+        self._weights = genome.links["weight"] * genome.links["enabled"]
+        self._sources, self._targets = (
+            genome.links[end].astype(np.intp) for end in ("source", "target")
+        )
+        self._read = np.zeros(len(genome.nodes)) if memory is None else memory.astype(float)
+        self._read[:count] = inputs
+        self.values, self.sums = self._read.copy(), np.zeros(len(genome.nodes))
+        if memory is None:
+            self._read = self.values
+        for layer in self._layers():
+            self.sums[layer] = (genome.nodes["bias"] + self._gather(self._targets, self.sent))[
+                layer
+            ]
+            self.values[layer] = FUNCTIONS[activation](self.sums[layer])
+
+    @property
+    def sent(self) -> np.ndarray:
+        """What each link adds to its target's sum."""
+        return self._weights * self._read[self._sources]
+
+    @property
+    def outputs(self) -> slice:
+        return slice(self.input_count, self.input_count + int(self.genome.head["outputs"]))
+
+    @property
+    def compares_sums(self) -> bool:
+        """Whether outputs are best compared by their sums: values saturate, and hide the lead."""
+        return self.activation not in _UNORDERED
+
+    def without(self, inputs: Collection[int], innovations: Collection[int]) -> "Thought":
+        """The same step if some inputs read 0, and some links were disabled."""
+        links, sensed = self.genome.links.copy(), self.values[: self.input_count].copy()
+        links["enabled"][np.isin(links["innovation"], list(innovations))] = 0
+        sensed[list(inputs)] = 0
+        genome = Genome(self.genome.head, self.genome.nodes, links)
+        return Thought(genome, self.activation, sensed, self.memory)
+
+    def trace(self, node: int) -> Trace:
+        """What made a node's sum or, for an input, what it sends along its own links."""
+        if node >= self.input_count:
+            return self._trace({node: 1.0})
+        links, inputs = self.sent * (self._sources == node), np.zeros(self.input_count)
+        inputs[node] = links.sum()
+        return Trace(inputs[node], links, inputs, 0.0, 0.0)
+
+    def lead(self, node: int, rival: int) -> Trace:
+        """What put one output ahead of another."""
+        scales = np.ones(len(self.sums)) if self.compares_sums else self._slopes()
+        return self._trace({node: scales[node], rival: -scales[rival]})
+
+    def _trace(self, shares: Mapping[int, float]) -> Trace:
+        """A hidden node's value is f(0) + slope × sum, exactly, so the parts add up."""
+        gains = np.zeros(len(self.sums))
+        gains[list(shares)] = list(shares.values())
+        total, slopes = float(gains @ self.sums), self._slopes()
+        if self.memory is None:
+            for layer in self._layers()[::-1]:
+                onward = self._gather(self._sources, self._weights * gains[self._targets])
+                gains[layer] += (slopes * onward)[layer]
+        links = self.sent * gains[self._targets]
+        inputs, others = np.split(self._gather(self._sources, links), [self.input_count])
+        memory = 0.0 if self.memory is None else float(others.sum())
+        return Trace(total, links, inputs, memory, total - float(inputs.sum()) - memory)
+
+    def _slopes(self) -> np.ndarray:
+        """Of each node's function, from a sum of 0 to the sum that it has."""
+        function, sums = (
+            FUNCTIONS[self.activation],
+            np.where(abs(self.sums) < 1e-9, 1e-9, self.sums),
+        )
+        return (function(sums) - function(np.zeros(1))) / sums
+
+    def _layers(self) -> list[np.ndarray]:
+        """The nodes that can be computed together, in order."""
+        nodes = np.arange(self.input_count, len(self.genome.nodes))
+        if self.memory is not None:
+            return [nodes]
+        depths = self.genome.nodes["depth"][nodes]
+        return [nodes[depths == depth] for depth in np.unique(depths)]
+
+    def _gather(self, ends: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+        return np.bincount(ends, amounts, len(self.sums))

@@ -1,0 +1,143 @@
+"""Against the networks and sensors that really played."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.explanation.decision import Question, explain, network_of, rethink
+from core.explanation.sources import sources_of
+from core.explanation.thought import FUNCTIONS, Thought
+from core.games.vgdl.game import GridGame
+from core.games.vgdl.nearest import nearest
+from core.games.vgdl.words import constants, words
+from core.neat.genome import Genome
+from core.neat.network import ACTIVATIONS, choose, new_network, propagate, wire
+from core.neat.pool import new_pool, put
+from core.sensors.categories import CATEGORIES
+from tests.recording.helpers import HYBRID, PLAY, begin, drive
+
+GROWING = {"rhneat.first_links": 10, "rhneat.mutation_rounds": 2}
+
+
+@pytest.fixture(scope="module")
+def play():
+    with begin(PLAY | GROWING) as run:
+        return run.setup, [each for each in drive(run, until=25) if each.decision]
+
+
+@pytest.fixture(scope="module")
+def hybrid():
+    with begin(HYBRID) as run:
+        while (episode := run.step().episode) is None:
+            pass
+        return run.setup, episode
+
+
+def wired(genome):
+    pool = new_pool(1, len(genome.nodes), len(genome.links))
+    put(pool, 0, genome)
+    wire(pool, 0, network := new_network(pool))
+    return network
+
+
+def biased(genome, rng):
+    nodes = genome.nodes.copy()
+    nodes["bias"] = rng.normal(size=len(nodes)) * (nodes["depth"] > 0) / 3
+    return Genome(genome.head, nodes, genome.links)
+
+
+@pytest.mark.parametrize("recurrent", [False, True])
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_a_thought_is_the_kernels_and_its_parts_add_up(play, activation, recurrent):
+    rng, moment = np.random.default_rng(0), play[1][-1]
+    genome, inputs = biased(moment.decision.genome, rng), moment.scene.inputs
+    before = np.append(inputs, rng.random(len(genome.nodes) - len(inputs)))
+    thought = Thought(genome, activation, inputs, before.copy() if recurrent else None)
+    after = before.copy() if recurrent else before
+    propagate(wired(genome), before, after, ACTIVATIONS.index(activation))
+    useful = genome.useful_nodes()
+    assert useful[thought.outputs.stop :].sum() > 2
+    assert thought.values[useful] == pytest.approx(after[useful])
+
+    one, other = len(inputs), len(inputs) + 1
+    compared = thought.sums if thought.compares_sums else thought.values
+    assert thought.lead(one, other).total == pytest.approx(compared[one] - compared[other])
+    for node in range(len(inputs), len(genome.nodes)):
+        direct = thought.trace(node).links[genome.links["target"] == node].sum()
+        assert direct + genome.nodes["bias"][node] == pytest.approx(thought.sums[node])
+
+
+def test_inputs_account_for_everything_where_nodes_rest_at_zero(play):
+    """With tanh and no bias there is no rest, so a share lost in a hidden node would show."""
+    for moment in play[1]:
+        thought = Thought(moment.decision.genome, "tanh", moment.scene.inputs)
+        for node in range(thought.input_count, len(thought.sums)):
+            assert thought.trace(node).inputs.sum() == pytest.approx(thought.sums[node], abs=1e-8)
+
+
+def test_a_planners_action_is_explained_and_altered_as_its_kernel_would(play):
+    setup, moments = play
+    assert network_of(setup) == ("logistic", False)
+    changed = 0
+    for moment in moments:
+        scene, decision = moment.scene, moment.decision
+        why = explain(scene, setup, rethink(scene, decision, "logistic", None), Question(), None)
+        assert why.choice == decision.action and why.trace.total >= 0 and why.altered is None
+
+        links, strongest = decision.genome.links.copy(), why.trace.links.argmax()
+        cut = frozenset({int(links["innovation"][strongest])})
+        why = explain(scene, setup, why.thought, Question(masked=frozenset({"x"}), cut=cut), None)
+        links["enabled"][strongest], values = 0, decision.activations.copy()
+        values[scene.input_names.index("x")] = 0
+        network = wired(replace(decision.genome, links=links))
+        assert why.altered_choice == choose(network, values, len(setup.actions))
+        changed += why.altered_choice != why.choice
+        assert decision.genome.links["enabled"][strongest] or not why.trace.links[strongest]
+    assert changed > 5
+
+
+def test_a_recurrent_step_needs_its_memory_and_finds_its_activation(hybrid):
+    setup, episode = hybrid
+    assert network_of(setup) == ("sigmoid", True)
+    for tick in range(1, len(episode) - 1):
+        (scene, decision), memory = episode[tick], episode.activations[tick - 1]
+        why = explain(scene, setup, rethink(scene, decision, "relu", memory), Question(), None)
+        assert (why.thought.activation, why.trace.memory != 0) == ("sigmoid", True)
+        assert why.choice == decision.action
+    assert rethink(scene, decision, "sigmoid", np.zeros_like(memory)) is None
+    assert set(FUNCTIONS) == set(ACTIVATIONS)
+
+
+def test_patches_are_found_by_name_wherever_their_inputs_stand(hybrid):
+    setup, episode = hybrid
+    scene, _ = episode[20]
+    names = ("patch 2 red", *scene.input_names[::-1])
+    shuffled = replace(scene, input_names=names, inputs=np.append(0.5, scene.inputs[::-1]))
+    found = {each.name: each for each in sources_of(shuffled, setup)}
+    assert len(found) == 11 and found["constant"].box is None and len(found["patch 2"].inputs) == 3
+    for rank in range(1, 11):
+        x, y, side = found[f"patch {rank}"].box
+        centre = [shuffled.inputs[names.index(f"patch {rank} {axis}")] for axis in "xy"]
+        assert centre == pytest.approx([(x + side / 2) / 160, (y + side / 2) / 210])
+
+
+@pytest.mark.parametrize("name", ["starfall", "vault", "pantry", "regatta", "thaw", "vigil"])
+def test_the_sprite_behind_an_input_is_the_one_that_the_sensor_found(name):
+    with begin({"run.game": name, "run.agent": "random", "run.seed": 1}) as run:
+        setup, moments = run.setup, [each for each in drive(run, until=40) if each.decision]
+    game, checked = GridGame(setup.files["rules"], setup.files["level"]), 0
+    game.reset(1)
+    for moment in moments:
+        found = {each.name: each for each in sources_of(moment.scene, setup)}
+        x, y, _ = found["x"].box
+        for category in set(CATEGORIES) & set(found):
+            where = constants(game.rules), words(game.state), CATEGORIES.index(category), x, y
+            squared, across, down = nearest(*where)
+            if found[category].sprite == "none left":
+                assert squared > 1e20
+            elif found[category].box:
+                assert found[category].box[:2] == (x + across, y + down)
+                checked += 1
+        game.step(moment.decision.action)
+    assert checked >= len(moments)
