@@ -109,6 +109,18 @@ MENUS: dict[str, list[list[Command]]] = {
             Command("unmark", "Remove this bookmark", "The one at the moment on show."),
         ],
     ],
+    "&Inspect": [
+        [
+            Command("why", "Why this action?", "Light up the inputs and links that drove it, and "
+                    "try it without them.", ("Y",)),
+            Command("inspect_genome", "Parents and mutations", "Of the genome on show.", ("G",)),
+            Command("inspect_distance", "Distance between two genomes",
+                    "Their genes, lined up by innovation number.", ("Shift+G",)),
+            Command("inspect_threshold", "Try a species threshold", "Drag it across the "
+                    "population's distances, and see the species that would result.", ("T",)),
+        ],
+        [Command("deselect", "Clear the selection", "This closes the inspector.", ("Esc",))],
+    ],
     "&Study": [
         [
             Command("study", "Study these settings…", "Many plays on all cores, with intervals."),

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 from core.folders import data_folder
 from workbench.controls.widgets import styled
 
-_VERSION = 2  # a layout stored under another is ignored
+_VERSION = 3  # a layout stored under another is ignored
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _CHARTS = ("species", "fitness", "evolution")
 
@@ -34,6 +34,8 @@ class Docks(dict[str, QDockWidget]):
             switch.setToolTip(f"Show or hide the {name.title()} panel")
             if name in _CHARTS:
                 switch.triggered.connect(self._share_charts)
+            if name == "inspector":
+                switch.toggled.connect(self._fit_inspector)
             window.addAction(switch)
 
     def restore(self) -> None:
@@ -69,10 +71,11 @@ class Docks(dict[str, QDockWidget]):
         self._share_room()
 
     def _arrange(self) -> None:
-        """Parameters on the left; the game and the genome above the charts."""
+        """Parameters on the left; the game and the genome above the charts; the inspector."""
         window = self._window
         window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self["parameters"])
         for first, second, way in (
+            ("parameters", "inspector", _ACROSS),
             ("parameters", "game", _ACROSS),
             ("game", "species", _DOWN),
             ("game", "genome", _ACROSS),
@@ -81,6 +84,7 @@ class Docks(dict[str, QDockWidget]):
         ):
             window.splitDockWidget(self[first], self[second], way)
         self["evolution"].hide()
+        self["inspector"].hide()
         window.tabifyDockWidget(self["parameters"], self["welcome"])
         self["parameters"].raise_()
 
@@ -92,6 +96,19 @@ class Docks(dict[str, QDockWidget]):
         self._share({"species": width / 2, "fitness": width / 2}, _ACROSS)
         self._share({"parameters": side}, _ACROSS)
         self._share({"game": height * 0.66, "species": height * 0.34}, _DOWN)
+
+    def _fit_inspector(self, is_open: bool) -> None:
+        """Its room comes from the middle, and goes back there."""
+        inspector, left = self["inspector"], self["parameters"]
+        if not self._window.isVisible() or inspector.isFloating():
+            return
+        side = left.width() * (left.isVisible() and not left.isFloating())
+        own = round(min(max(self._window.width() * 0.22, 290), 360)) * is_open
+        width = self._window.width() - side - own - 5 * (bool(side) + 1 + is_open)
+        share = self["game"].width() / max(self["game"].width() + self["genome"].width(), 1)
+        sizes = {"game": width * share, "genome": width * (1 - share)}
+        sizes |= {"parameters": side, "inspector": own}
+        self._share({name: size for name, size in sizes.items() if size}, _ACROSS)
 
     def _share_charts(self) -> None:
         """Charts that are in one row share it evenly when one of them comes or goes."""

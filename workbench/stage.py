@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 from core.runs.history import Series
 from core.runs.records import Moment
 from workbench.controls.widgets import styled, tip
+from workbench.inspector.inquiry import Inquiry
 from workbench.model.bench import Bench
 from workbench.model.playhead import Playhead
 from workbench.panels.chart import Chart
@@ -28,11 +29,12 @@ class Stage(QObject):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench = bench
-        self.genome = GenomePanel()
+        self.game, self.genome = GamePanel(), GenomePanel()
         self.views: dict[str, View] = {
-            "game": GamePanel(), "genome": self.genome, "species": SpeciesPanel(),
+            "game": self.game, "genome": self.genome, "species": SpeciesPanel(),
             "fitness": FitnessPanel(), "evolution": EvolutionPanel(),
         }  # fmt: skip
+        self.inquiry = Inquiry(bench, list(self.views.values()))
         self.whole = False  # whether charts show all of a play
         self.moment: Moment | None = None
         self._charted: object = None
@@ -45,12 +47,10 @@ class Stage(QObject):
         self.episode.setToolTip(tip("Drag, or step with Left and Right.", "The champion's episode"))
         self.episode.actionTriggered.connect(self._seek_episode)
         self.episode.hide()
-        self.game_page = _page(self.views["game"], self.episode)
+        self.game_page = _page(self.game, self.episode)
         for view in self.views.values():
             view.time_clicked.connect(self._seek)
             view.export_asked.connect(self.export_asked)
-            for other in self.views.values():
-                view.species_picked.connect(other.show_species)
         bench.opened.connect(self._begin)
 
     def switches(self) -> dict[str, bool]:
@@ -59,21 +59,23 @@ class Stage(QObject):
     def refresh(self) -> None:
         if (playhead := self._bench.playhead) is None or (moment := playhead.shown()) is None:
             return
+        why = self.inquiry.explanation(playhead, moment)
+        self.game.show_moment(moment, why)
         if moment is not self.moment:
             self.moment = moment
             cursor = playhead.time(moment) if playhead.setup.training else moment.generation
-            self.views["game"].show_moment(moment)
             for view in self.views.values():
                 view.show_cursor(cursor if playhead.past else None)
             self.episode.setVisible(playhead.episode is not None)
             if playhead.episode is not None and not self.episode.isSliderDown():
                 self.episode.setMaximum(len(playhead.episode) - 1)
                 self.episode.setValue(playhead.episode_tick)
-        if self.genome.moment is not moment:
+        if (self.genome.moment, self.genome.why) != (moment, why):
             now = time.monotonic()
             if not playhead.moving or now > self._genome_at + _GENOME_SECONDS:
                 self._genome_at = now
-                self.genome.show_moment(moment)
+                self.genome.show_moment(moment, why)
+        self.inquiry.refresh(playhead, moment, why)
         self._chart(playhead)
 
     def _chart(self, playhead: Playhead) -> None:
@@ -95,6 +97,7 @@ class Stage(QObject):
         self.episode.hide()
         for view in self.views.values():
             view.show_setup(self._bench.playhead.setup)
+        self.inquiry.begin(self._bench.playhead.setup)
 
     def _seek(self, tick: int, generation: int) -> None:
         if (playhead := self._bench.playhead) and playhead.recording is not None:

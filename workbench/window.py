@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
             "reset_layout": lambda: self.docks.reset(),
             "welcome": lambda: self.docks.bring("welcome"),
         }
-        parts = (self.files, self.tools, self.bookmarks)
+        parts = (self.files, self.tools, self.bookmarks, self.stage.inquiry)
         theirs = {name: each for part in parts for name, each in part.handlers().items()}
         self.commands = Actions(self, handlers.of(bench) | theirs | own, self.attempt)
 
@@ -63,8 +63,10 @@ class MainWindow(QMainWindow):
         self.transport = Transport(bench, self.commands)
         self.parameters = ParametersPanel(bench, self.commands, self.attempt)
         panels = {"parameters": self.parameters, **self.stage.views, "game": self.stage.game_page}
+        panels["inspector"] = self.stage.inquiry.panel
         self.welcome = Welcome(bench, self.files, self.attempt)
         self.docks: Docks = Docks(self, panels | {"welcome": self.welcome})
+        self.stage.inquiry.attach(self.docks["inspector"], self.attempt)
         self._add_bar("setup", self.setup_bar, Qt.ToolBarArea.TopToolBarArea)
         self.addToolBarBreak()
         self.addToolBar(self.banner)

@@ -104,9 +104,9 @@ def test_species_are_stacked_in_their_colours_and_can_be_picked(chart, see, qtbo
     seen = see(view)
     areas = [len(seen.where(species_colour(species), 0)) for species in (1, 2)]
     assert areas[0] / areas[1] == pytest.approx(2, rel=0.03)
-    with qtbot.waitSignal(view.species_picked) as picked:
-        qtbot.mouseDClick(view, Qt.MouseButton.LeftButton, pos=point_at(view, 9, 2.5))
-    assert picked.args == [2] and not len(see(view).where(species_colour(1), 0))
+    with qtbot.waitSignal(view.selected) as picked:
+        qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=point_at(view, 9, 2.5))
+    assert picked.args[0].species == 2 and not len(see(view).where(species_colour(1), 0))
 
 
 def test_evolution_shows_genes_mutations_and_ties(panel, records, see):

@@ -12,6 +12,7 @@ from core.rollouts.records import Decision
 from core.runs.records import Moment
 from workbench.drawing.canvas import mixed
 from workbench.drawing.frames import FIRST_PATCH, INK, LAST_PATCH
+from workbench.model.selection import Selection
 from workbench.panels.game import GamePanel
 from workbench.panels.view import HEADER
 from workbench.theme import DARK, species_colour
@@ -63,7 +64,7 @@ def test_a_click_on_the_legend_switches_an_overlay(game, see, qtbot, tip, colour
 
 
 def test_a_picked_species_dims_the_others(game, see):
-    game.show_species(1)
+    game.show_selection(Selection(species=1))
     seen = see(game)
     assert len(in_picture(seen.where(path_colour(1), 14)))
     assert not len(in_picture(seen.where(path_colour(2), 14)))

@@ -10,6 +10,7 @@ from core.rollouts.records import Decision
 from core.runs.records import Moment
 from workbench.drawing.network import new_links
 from workbench.drawing.places import Places
+from workbench.model.selection import Selection
 from workbench.panels.genome import GenomePanel
 from workbench.theme import DARK
 
@@ -94,10 +95,9 @@ def test_nodes_keep_their_places_and_never_share_one(records):
 
 def test_a_picked_genome_stays_until_the_champion_is_asked_for(view, records, see, qtbot):
     last_bar = QPoint(int(view.strip.right()) - 5, int(view.strip.center().y()))
-    with qtbot.waitSignal(view.species_picked) as picked:
+    with qtbot.waitSignal(view.selected) as picked:
         qtbot.mouseClick(view, LEFT, pos=last_bar)
-    assert (view.picked, picked.args) == (12, [2])
-    view.show_species(2)  # as the window sends it back
+    assert (view.picked, picked.args[0].species) == (12, 2)
     show(view, records, records.genome(99))
     assert "#12" in see(view).text
     back = next(spot for spot in view.spots if "champion again" in spot.tip)
@@ -113,7 +113,7 @@ def test_a_picked_genome_outlives_a_change_of_inputs(view, records, see):
 
 
 def test_a_species_picked_elsewhere_shows_its_best(view, see):
-    view.show_species(2)
+    view.show_selection(Selection(species=2))
     assert "Best of its species" in see(view).words
     assert view.diagram.subject.genome.head["id"] == 12
 

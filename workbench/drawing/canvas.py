@@ -1,14 +1,25 @@
 """A painter that takes arrays, so that many shapes cost one call to Qt."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPen,
+    QRegion,
+)
 
+from core.rollouts.records import DECIDED
 from workbench.theme import Theme
 
 SMALL, NORMAL, LARGE = 10, 11, 14  # sizes of text, in pixels
@@ -22,6 +33,7 @@ class Spot:
     box: QRectF
     tip: str
     click: Callable[[], None] | None = None
+    drag: Callable[[QPointF], None] | None = None  # given each place, from the press on
 
 
 @lru_cache(1024)
@@ -43,6 +55,18 @@ def figure(value: float) -> str:
         return "–"
     text = f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 3) + 0:.4g}"
     return text.replace("-", "−")
+
+
+def fitness_figure(value: float) -> str:
+    """A win's or a loss's millions are kept short."""
+    short = f"{value:.3g}".replace("e+0", "e").replace("-", "−")
+    return short if abs(value) >= DECIDED else figure(value)
+
+
+def signed(value: float) -> str:
+    """For numbers that stand in a column."""
+    digits = 3 if 0 < abs(value) < 0.01 else 2 if abs(value) < 100 else 0
+    return f"{value:+.{digits}f}".replace("-", "−") if value else "0"
 
 
 @cache
@@ -198,6 +222,16 @@ class Canvas:
             self._use(fill, edge, width)
             self.painter.drawRects([QRectF(*row) for row in rows])
 
+    def veil(self, box: QRectF, holes: Iterable[QRectF], fill: str) -> None:
+        """Cover a box, but for some holes."""
+        region = QRegion(box.toAlignedRect())
+        for hole in holes:
+            region -= QRegion(hole.toRect())
+        self.painter.save()
+        self.painter.setClipRegion(region, Qt.ClipOperation.IntersectClip)
+        self.boxes(box.getRect(), fill)
+        self.painter.restore()
+
     def rounded(
         self, box: QRectF, fill: str | None, edge: str | None = None, radius: float = 4.0
     ) -> None:
@@ -240,6 +274,13 @@ class Canvas:
     ) -> None:
         self.painter.setBrush(_brush(fill))
         self.painter.setPen(_pen(edge, width, dashed, flat))
+
+
+def misses(starts: np.ndarray, ends: np.ndarray, point: QPointF) -> np.ndarray:
+    """How far a point is from each of some straight lines, whose ends have x and y last."""
+    starts, spans = starts - point.toTuple(), ends - starts
+    along = -(starts * spans).sum(axis=-1) / np.maximum((spans**2).sum(axis=-1), 1e-9)
+    return np.linalg.norm(starts + along.clip(0, 1)[..., None] * spans, axis=-1)
 
 
 def runs(flags: np.ndarray) -> list[slice]:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from core.games.contract import GridFrame, Look
 from core.games.vgdl.draw import draw
 from core.rollouts.records import DECIDED, Generation, Sight
-from workbench.drawing.canvas import CENTRE, SMALL, Canvas, faded, mixed
+from workbench.drawing.canvas import CENTRE, SMALL, Canvas, faded, misses, mixed
 from workbench.drawing.heat import HEAT
 from workbench.theme import species_colour
 
@@ -73,9 +73,26 @@ def draw_pixels(canvas: Canvas, room: QRectF, rgb: np.ndarray) -> Stage:
     return stage
 
 
+@dataclass(frozen=True, eq=False)
+class Trails:
+    """Paths as they were drawn, to tell which one the mouse is on."""
+
+    places: np.ndarray  # in the population
+    pieces: np.ndarray  # (paths, steps, 4)
+    walked: np.ndarray
+    ends: np.ndarray
+
+    def at(self, point: QPointF) -> int | None:
+        """The nearest within reach. Paths cross, so an end counts before a stretch."""
+        along = misses(self.pieces[..., :2], self.pieces[..., 2:], point)
+        gaps = np.where(self.walked, along, np.inf).min(axis=1, initial=np.inf)
+        gaps = np.minimum(gaps, np.hypot(*(self.ends - point.toTuple()).T) - 3)
+        return int(self.places[gaps.argmin()]) if gaps.min(initial=np.inf) <= 4 else None
+
+
 def draw_rollouts(
     canvas: Canvas, stage: Stage, block: int, population: Generation, picked: int | None
-) -> None:
+) -> Trails:
     """Each rollout's path in its species' colour; those of a `picked` species stand out."""
     assert population.rollouts is not None
     played = np.flatnonzero(population.rollouts.lengths)[:_MOST_PATHS]
@@ -100,9 +117,17 @@ def draw_rollouts(
         canvas.dots(ends[members & ~(np.abs(fitness) >= DECIDED)], radius, colour)
         canvas.dots(ends[members & (fitness >= DECIDED)], radius + 2, None, colour, 1.6)
         canvas.crosses(ends[members & (fitness <= -DECIDED)], radius + 1, colour)
+    return Trails(played, pieces, walked, ends)
 
 
-def draw_chosen(canvas: Canvas, stage: Stage, block: int, path: np.ndarray) -> None:
+def draw_picked(canvas: Canvas, trails: Trails, place: int, colour: str) -> None:
+    for row in np.flatnonzero(trails.places == place):
+        for ink, width in ((INK, 6), (HALO, 4.5), (colour, 3)):
+            canvas.lines(trails.pieces[row][trails.walked[row]], ink, width)
+        canvas.dots(trails.ends[row], 5, colour, INK, 1.5)
+
+
+def draw_chosen(canvas: Canvas, stage: Stage, block: int, path: np.ndarray) -> Trails:
     points = np.round(stage.at(path + block / 2) * canvas.scale) / canvas.scale
     cell = block * stage.zoom
     pieces, walked = _pieces(points, cell)
@@ -110,6 +135,7 @@ def draw_chosen(canvas: Canvas, stage: Stage, block: int, path: np.ndarray) -> N
     canvas.lines(pieces[walked], HALO, width + 2)
     canvas.lines(pieces[walked], INK, width)
     canvas.dots(points[-1], 2.4 + 0.7 * width, INK, HALO, 1.2)
+    return Trails(np.zeros(1, int), pieces[None], walked[None], points[-1:])
 
 
 def _pieces(points: np.ndarray, cell: float) -> tuple[np.ndarray, np.ndarray]:

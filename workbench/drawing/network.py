@@ -7,12 +7,25 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from core.explanation.decision import Explanation
 from core.neat.genome import Genome
-from workbench.drawing.canvas import LEFT, RIGHT, SMALL, Canvas, faded, figure, mixed, text_width
+from workbench.drawing.canvas import (
+    LEFT,
+    RIGHT,
+    SMALL,
+    Canvas,
+    faded,
+    figure,
+    misses,
+    mixed,
+    signed,
+    text_width,
+)
 from workbench.drawing.places import Places
 
 _WIDE_LINKS = 40  # wide lines cost ten times what thin ones do, and many of them hide each other
 _OPACITIES = np.array([0.16, 0.34, 0.62, 0.95])
+_MOST_FIGURES = 10
 _ARC = np.linspace(0, 1, 9)[:, None]
 _TURN = np.linspace(0.75 * math.pi, 2.3 * math.pi, 9)
 _LOOP = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -26,6 +39,12 @@ class Subject:
     names: Sequence[str]  # of its inputs, then its outputs
     values: np.ndarray | None = None  # of its nodes
     action: int | None = None
+    why: Explanation | None = None  # links then show their contributions, and not their weights
+
+
+def node_name(node: int, names: Sequence[str]) -> str:
+    """By id, which for an input or an output is its place."""
+    return names[node] if node < len(names) else f"hidden {node}"
 
 
 def new_links(genome: Genome) -> np.ndarray:
@@ -35,7 +54,7 @@ def new_links(genome: Genome) -> np.ndarray:
 
 
 class Diagram:
-    """A genome laid out in a box. `focus` is a node's id: only its links then stand out."""
+    """A genome laid out in a box."""
 
     def __init__(
         self,
@@ -43,7 +62,6 @@ class Diagram:
         subject: Subject,
         switches: Mapping[str, bool],
         places: Places,
-        focus: int | None = None,
     ) -> None:
         genome = subject.genome
         self.subject = subject
@@ -53,6 +71,9 @@ class Diagram:
         self._useful = genome.useful_nodes()
         self.shown = self._useful | switches["unused"]
         self.shown[:inputs] = True
+        why = subject.why
+        self._focus = [why.node] if why and why.rival is None else []
+        self.shown[self._focus] = True
         links, new = genome.links, new_links(genome) & switches["new"]
         self.shown[links["source"][new]] = self.shown[links["target"][new]] = True
         drawn = self.shown[links["source"]] & self.shown[links["target"]]
@@ -60,7 +81,7 @@ class Diagram:
         drawn &= ~genome.recurrent_links() | switches["recurrent"]
         self.links, self._new = links[drawn], new[drawn]
         self._recurrent = genome.recurrent_links()[drawn]
-        self._focus = np.flatnonzero((genome.nodes["id"] == focus) & self.shown)
+        self._drawn = drawn
 
         self._pitch = box.height() / max(inputs, self._named - inputs, 1)
         self._text = int(np.clip(self._pitch, 8, SMALL + 1))
@@ -79,42 +100,59 @@ class Diagram:
         self._courses = self._bends()
 
     def draw(self, canvas: Canvas) -> None:
-        self._draw_links(canvas)
+        if why := self.subject.why:
+            self._draw_contributions(canvas, why)
+        else:
+            self._draw_links(canvas)
         self._draw_nodes(canvas)
         self._draw_names(canvas)
+        if why:
+            self._draw_marks(canvas, why)
 
     def node_at(self, point: QPointF) -> int | None:
-        distances = np.hypot(*(self.points - point.toTuple()).T) + 1e6 * ~self.shown
+        """The node at a point, or the one whose name is."""
+        across, down = (point.toTuple() - self.points).T
+        across[: self._inputs] = _beyond(-across[: self._inputs], self._rooms[0] + 6)
+        outputs = slice(self._inputs, self._named)
+        across[outputs] = _beyond(across[outputs], self._rooms[1] + 6)
+        distances = np.hypot(across, down) + 1e6 * ~self.shown
         return int(distances.argmin()) if distances.min() <= self.radius + 3 else None
 
+    def link_at(self, point: QPointF) -> int | None:
+        """Its place in the genome. Of several, one that is lit up or cut comes first."""
+        if not len(self.links):
+            return None
+        gaps = misses(self._courses[:, :-1], self._courses[:, 1:], point).min(axis=1)
+        near = gaps <= 4
+        if why := self.subject.why:
+            gaps = gaps - 4 * (_strengths(why) + why.cut)[self._drawn]
+        places = np.flatnonzero(self._drawn)[near]
+        return int(places[gaps[near].argmin()]) if near.any() else None
+
     def tip_at(self, point: QPointF) -> str:
-        genome, values = self.subject.genome, self.subject.values
+        genome, values, why = self.subject.genome, self.subject.values, self.subject.why
         if (node := self.node_at(point)) is not None:
             lines = [self._name(node)]
             lines += [] if values is None else [f"value {figure(values[node])}"]
             lines += [f"bias {figure(bias)}"] if (bias := genome.nodes["bias"][node]) else []
             lines += [] if self._useful[node] else ["reaches no output"]
             lines += ["no link reaches it"] if node in self._unconnected() else []
-            return "\n".join([*lines, "Click to single out its links."])
-        if not len(self.links):
+            return "\n".join([*lines, "Click to see what it adds up, or adds to."])
+        if (place := self.link_at(point)) is None:
             return ""
-        courses = self._courses
-        starts, spans = courses[:, :-1] - point.toTuple(), np.diff(courses, axis=1)
-        along = -(starts * spans).sum(axis=2) / np.maximum((spans**2).sum(axis=2), 1e-9)
-        misses = np.linalg.norm(starts + along.clip(0, 1)[..., None] * spans, axis=2).min(axis=1)
-        if misses.min() > 4:
-            return ""
-        link = self.links[misses.argmin()]
-        return (
-            f"{self._name(link['source'])} → {self._name(link['target'])}\n"
-            f"weight {figure(link['weight'])}{'' if link['enabled'] else ', disabled'}\n"
-            f"innovation {link['innovation']}, gained in generation {link['born']:,}"
-        )
+        link = genome.links[place]
+        lines = [
+            f"{self._name(link['source'])} → {self._name(link['target'])}",
+            f"weight {figure(link['weight'])}{'' if link['enabled'] else ', disabled'}",
+            f"innovation {link['innovation']}, gained in generation {link['born']:,}",
+        ]
+        if why and link["enabled"]:
+            lines.append(f"contributes {signed(why.trace.links[place])}")
+            lines.append(f"Click to {'restore' if why.cut[place] else 'try without'} it.")
+        return "\n".join(lines)
 
     def _name(self, node: int) -> str:
-        if node < self._named:
-            return self.subject.names[node]
-        return f"hidden node {self.subject.genome.nodes['id'][node]}"
+        return node_name(self.subject.genome.nodes["id"][node], self.subject.names)
 
     def _unconnected(self) -> np.ndarray:
         links = self.subject.genome.links
@@ -171,11 +209,8 @@ class Diagram:
         shades = np.digitize(strength, (0.2, 0.4, 0.6) if crowded else (-1, 0.03, 0.15))
         shades[self._recurrent & crowded] = 3 if self._recurrent.sum() < _WIDE_LINKS else 1
         shades[~self._useful[links["target"]]] = 0
-        near = np.isin(links["source"], self._focus) | np.isin(links["target"], self._focus)
-        if len(self._focus):
-            shades = np.where(near, 3, 0)
         wide = np.zeros(len(links), bool)
-        wide[np.argsort(-size - near)[:_WIDE_LINKS]] = True
+        wide[np.argsort(-size)[:_WIDE_LINKS]] = True
         widest = np.clip(0.55 * self.radius, 2.0, 2.4 if crowded else 4.0)
         widths = np.round(4 * size).astype(int) * wide
 
@@ -187,6 +222,44 @@ class Diagram:
             shade, step = divmod(style // 2, 5)
             width = 1 + (widest - 1) * step / 4
             self._stroke(canvas, enabled & (styles == style), colour, _OPACITIES[shade], width)
+
+    def _draw_contributions(self, canvas: Canvas, why: Explanation) -> None:
+        """Hue is a contribution's sign and width its size. Links that gave nothing are grey."""
+        theme, enabled = canvas.theme, self.links["enabled"] == 1
+        shares, cut = why.trace.links[self._drawn], why.cut[self._drawn]
+        steps = np.ceil(5 * _strengths(why)[self._drawn]).astype(int) * ~cut
+        grey = 0.12 if len(steps) > 2 * _WIDE_LINKS else 0.3
+        self._stroke(canvas, ~enabled, theme.faint, grey, 1.0, dashed=True)
+        self._stroke(canvas, enabled & ~cut & (steps == 0), theme.faint, grey, 1.0)
+        for step in range(1, 6):
+            for colour, side in ((theme.positive, shares > 0), (theme.negative, shares < 0)):
+                opacity = min(0.3 + 0.22 * step, 1)
+                self._stroke(canvas, side & (steps == step), colour, opacity, 0.2 + 0.8 * step)
+        self._stroke(canvas, cut, theme.text, 0.9, 1.5, dashed=True)
+
+    def _draw_marks(self, canvas: Canvas, why: Explanation) -> None:
+        """What each node gave, what is masked or cut, and the action that would follow."""
+        theme, links, radius = canvas.theme, self.subject.genome.links, self.radius
+        if why.rival is not None:
+            canvas.dots(self.points[why.rival], radius + 2, None, theme.negative, 1.5)
+        if why.is_contest and why.altered_choice != why.choice:
+            instead = self.points[self._inputs + why.altered_choice]
+            canvas.dots(instead, radius + 4.5, None, theme.text, 2, dashed=True)
+        gone = np.vstack([self.points[why.masked], self._courses[why.cut[self._drawn], 4]])
+        canvas.crosses(gone, max(radius - 2, 3), theme.panel, 5)
+        canvas.crosses(gone, max(radius - 2, 3), theme.text, 2)
+        given = np.bincount(links["source"], why.trace.links, len(self.points)) * self.shown
+        taken: list[QRectF] = []
+        for node in np.argsort(-np.abs(given))[:_MOST_FIGURES].tolist():
+            words, (x, y) = signed(given[node]), self.points[node].tolist()
+            plate = QRectF(x + radius + 3, y - 6, text_width(words, SMALL) + 4, 12)
+            if self._inputs <= node < self._named:  # an output's name is on that side
+                plate.moveRight(x - radius - 4)
+            if given[node] and not any(map(plate.intersects, taken)):
+                taken.append(plate)
+                canvas.rounded(plate, faded(theme.panel, 0.85), radius=3)
+                ink = theme.positive if given[node] > 0 else theme.negative
+                canvas.text(plate.left() + 2, y, words, ink, size=SMALL)
 
     def _draw_nodes(self, canvas: Canvas) -> None:
         theme, links, radius = canvas.theme, self.subject.genome.links, self.radius
@@ -207,14 +280,38 @@ class Diagram:
             canvas.dots(chosen, radius + 2, None, theme.accent, 2)
 
     def _draw_names(self, canvas: Canvas) -> None:
-        theme, inputs, action = canvas.theme, self._inputs, self.subject.action
+        theme, inputs = canvas.theme, self._inputs
+        action, why = self.subject.action, self.subject.why
         sides = ((range(inputs), -1, RIGHT), (range(inputs, self._named), 1, LEFT))
         for (nodes, way, align), room in zip(sides, self._rooms, strict=True):
             pitch = self._pitch * max(inputs, self._named - inputs) / max(len(nodes), 1)
-            for node in nodes[:: math.ceil(7.5 / pitch)]:
+            for node in self._legible(nodes, math.ceil(7.5 / pitch)):
                 x, y = self.points[node].tolist()
                 chosen = self._values is not None and action is not None and node == inputs + action
-                ink = theme.text if chosen or node in self._focus else theme.muted
+                is_lit = node in self._focus or (why and node < inputs and why.trace.inputs[node])
+                ink = theme.text if chosen or is_lit else theme.muted
                 x += way * (self.radius + 6)
                 name = self.subject.names[node]
                 canvas.text(x, y, name, ink, align, self._text, bold=chosen, room=room + 1)
+
+    def _legible(self, nodes: range, gap: int) -> Sequence[int]:
+        """Those of a column that have room for a name: under an explanation, the strongest."""
+        if gap == 1 or (why := self.subject.why) is None or nodes.start:
+            return nodes[::gap]
+        named: list[int] = []
+        for node in np.argsort(-np.abs(why.trace.inputs), kind="stable").tolist():
+            if all(abs(node - each) >= gap for each in named):
+                named.append(node)
+        return named
+
+
+def _strengths(why: Explanation) -> np.ndarray:
+    """Each link's contribution as a share of the largest, or 0 if it is too small to see."""
+    sizes = np.abs(why.trace.links)
+    sizes /= sizes.max(initial=0) or 1
+    return sizes * (sizes > 0.02)
+
+
+def _beyond(offsets: np.ndarray, length: float) -> np.ndarray:
+    """How far each lies outside 0 to `length`."""
+    return offsets - offsets.clip(0, length)

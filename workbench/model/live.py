@@ -36,6 +36,7 @@ class LiveRun:
         self.recorder = recorder
         self.newest: tuple[int, Moment] | None = None  # to show, with its index in the recording
         self.replayed: deque[Edit] = deque()  # edits that a fork repeats from its original
+        self.recent: deque[Moment] = deque(maxlen=12)  # decisions and generations, maybe unwritten
         self.seconds_left = math.nan
         self.finished = run.finished
         self.halted = False  # by a failure; stepping again is a retry
@@ -127,6 +128,8 @@ class LiveRun:
 
     def _keep(self, moment: Moment) -> None:
         self._news.extend(Notice(text) for text in moment.notices)
+        if moment.decision or moment.scored:
+            self.recent.append(moment)
         for edit in moment.edits:
             if (edit.key, edit.value) in self._asked:
                 self._asked.remove((edit.key, edit.value))

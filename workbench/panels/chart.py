@@ -195,10 +195,14 @@ class Chart(View):
         else:
             super().mouseMoveEvent(event)
 
-    def _seek(self, x: float) -> None:
-        if self.plotted and len(rows := self._rows()):
-            row = rows[np.abs(rows["generation"] - self.plotted[0][1].generation(x)).argmin()]
+    def seek(self, generation: float) -> None:
+        if len(rows := self._rows()):
+            row = rows[np.abs(rows["generation"] - generation).argmin()]
             self.time_clicked.emit(int(row["tick"]), int(row["generation"]))
+
+    def _seek(self, x: float) -> None:
+        if self.plotted:
+            self.seek(self.plotted[0][1].generation(x))
 
 
 def _roomy(canvas: Canvas) -> bool:

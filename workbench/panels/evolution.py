@@ -8,7 +8,7 @@ from workbench.drawing.canvas import SMALL, Canvas, text_width
 from workbench.drawing.legend import Key
 from workbench.drawing.plot import Curve, Lane, Stack, binned
 from workbench.panels.chart import Chart
-from workbench.panels.view import NO_GENOMES
+from workbench.panels.view import NO_GENOMES, is_baseline
 from workbench.theme import OPERATOR_COLOURS, Theme
 
 _SHORT_NAMES = ("+link", "+node", "shift", "replace", "toggle", "−link", "−node", "bias")
@@ -23,7 +23,7 @@ class EvolutionPanel(Chart):
     )
 
     def why_empty(self) -> str:
-        return NO_GENOMES if self.is_baseline else self.hint
+        return NO_GENOMES if is_baseline(self.setup) else self.hint
 
     def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
         theme, step = canvas.theme, 2 * step  # these figures are noisy

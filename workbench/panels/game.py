@@ -1,12 +1,16 @@
 """The Game panel: the frame, the score and the action, and what the agent foresaw or looked at."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QMarginsF, QRectF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent
 
 from core.games.contract import RUNNING, WON, GridFrame, PixelFrame
+from core.neat.genome import Genome, Genomes
 from core.rollouts.records import DECIDED, Scene
 from core.runs.records import Moment
 from workbench.drawing import frames
@@ -22,8 +26,10 @@ from workbench.drawing.canvas import (
     text_width,
 )
 from workbench.drawing.legend import Key
+from workbench.drawing.sources import draw_sources
 from workbench.drawing.tasks import draw_task
-from workbench.panels.view import HEADER, MARGIN, MomentView, action_name
+from workbench.model.selection import champion
+from workbench.panels.view import HEADER, MARGIN, PICKING, MomentView, action_name, biography
 from workbench.theme import DARK, species_colour
 
 
@@ -31,9 +37,10 @@ class GamePanel(MomentView):
     title = "Game"
     hint = "The game appears here once a run starts, with the moves that the agent considers."
     defaults: ClassVar = {"rollouts": True, "chosen": True, "patches": True, "importance": True}
+    paths: Sequence[tuple[frames.Trails, Genomes | list[Genome]]] = ()  # as drawn, topmost first
 
     def draw(self, canvas: Canvas) -> None:
-        moment = self.moment
+        moment, self.paths = self.moment, ()
         if moment is None or (scene := moment.scene) is None:
             training = self.setup is not None and self.setup.training
             waiting = "The champion's episode appears here as soon as one has been played."
@@ -58,6 +65,33 @@ class GamePanel(MomentView):
         if scene.outcome != RUNNING:
             _draw_outcome(canvas, box, scene)
 
+    def tip_at(self, point: QPointF) -> str:
+        genome = self._genome_at(point)
+        return super().tip_at(point) or (f"{biography(genome)}\n{PICKING}" if genome else "")
+
+    def is_clickable(self, point: QPointF) -> bool:
+        return super().is_clickable(point) or self._genome_at(point) is not None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, is_left = event.position(), event.button() == Qt.MouseButton.LeftButton
+        if is_left and not self.spot_at(point) and (genome := self._genome_at(point)):
+            self.pick(genome, event)
+        else:
+            super().mousePressEvent(event)
+
+    def _genome_at(self, point: QPointF) -> Genome | None:
+        """The one whose path is at a point, as it was drawn: the run may since have moved on."""
+        for trails, genomes in self.paths if self.inspects else ():
+            if (place := trails.at(point)) is not None:
+                return genomes[place]
+        return None
+
+    def _ask_why(self, box: QRectF, tip: str, rival: int | None = None) -> Spot:
+        if not self.inspects:
+            return Spot(box, tip)
+        ask = partial(self.select, self.selection.of_action(rival))
+        return Spot(box, f"{tip} Click to see why{'' if rival is None else ' not'}.", ask)
+
     def _draw_header(self, canvas: Canvas, moment: Moment, scene: Scene) -> None:
         theme, y = canvas.theme, HEADER / 2
         x = MARGIN + canvas.text(MARGIN, y + 1, "Score ", theme.muted)
@@ -73,6 +107,14 @@ class GamePanel(MomentView):
         """The actions as a row of keys, or just the one taken. Returns where they begin."""
         theme, right = canvas.theme, canvas.width - MARGIN
         names = [action_name(name) for name in self.setup.actions] if self.setup else []
+        if self.inspects and canvas.interactive:
+            width = canvas.text(right, HEADER / 2, "Why?", theme.positive, RIGHT)
+            link = QRectF(right - width, 0, width + MARGIN, HEADER)
+            ask = partial(self.select, self.selection.of_action())
+            canvas.spots.append(Spot(link, "Light up what drove this action.", ask))
+            right -= width + 6
+        if moment.decision and moment.decision.amounts is not None:
+            return self._draw_amounts(canvas, right, names, moment.decision.amounts)
         if len(names) < 2:
             return right
         action, tip = None, "The action is chosen when the planner's budget is spent."
@@ -81,22 +123,50 @@ class GamePanel(MomentView):
             tip = "The action you took." if moment.decision.by_player else "The action taken."
         elif moment.scored and (rollouts := moment.scored.rollouts):
             action, tip = rollouts.actions[moment.scored.best, 0], "The best action so far."
-        shown = dict(enumerate(names))
-        if sum(text_width(name, SMALL) + 13 for name in names) > canvas.width - 170:
+        shown, why = dict(enumerate(names)), self.why
+        if sum(text_width(name, SMALL) + 13 for name in names) > right - 145:
             shown = {} if action is None else {action: names[action]}
         for place, name in reversed(shown.items()):
             key = QRectF(0, HEADER / 2 - 8.5, text_width(name, SMALL) + 10, 17)
             key.moveRight(right)
             taken = place == action and moment.decision is not None
-            edge = theme.accent if place == action else None
+            is_instead = why and why.altered and place == why.altered_choice != action
+            edge = theme.accent if place == action else theme.text if is_instead else None
             canvas.rounded(key, theme.accent if taken else theme.raised, edge)
             ink = frames.INK if taken else theme.text if place == action else theme.muted
             canvas.text(right - 5, key.center().y(), name, ink, RIGHT, SMALL)
-            canvas.spots.append(Spot(key, tip if place == action else "An action not taken."))
+            about = (tip, None) if place == action else ("An action not taken.", place)
+            canvas.spots.append(self._ask_why(key, *about))
+            right = key.left() - 3
+        return right
+
+    def _draw_amounts(
+        self, canvas: Canvas, right: float, names: list[str], amounts: np.ndarray
+    ) -> float:
+        """Continuous actions, as many as fit. Each has a fixed width, so that they keep still."""
+        genome = self.moment and champion(self.moment)
+        widths = np.cumsum([text_width(f"{name} +0.00", SMALL) + 13 for name in names])
+        for place in reversed(range(np.count_nonzero(widths < right - 90))):
+            key = QRectF(0, HEADER / 2 - 8.5, text_width(f"{names[place]} +0.00", SMALL) + 10, 17)
+            key.moveRight(right)
+            canvas.rounded(key, canvas.theme.raised)
+            words = f"{names[place]} {amounts[place]:+.2f}".replace("-", "−")
+            canvas.text(right - 5, key.center().y(), words, canvas.theme.text, RIGHT, SMALL)
+            if genome and self.inspects:
+                node = int(genome.head["inputs"]) + place
+                ask = partial(self.select, self.selection.of_action().asking(node))
+                canvas.spots.append(Spot(key, "The amount played. Click to see why.", ask))
             right = key.left() - 3
         return right
 
     def _keys(self, canvas: Canvas, moment: Moment, scene: Scene) -> list[Key]:
+        if self.why and any(source.box for source in self.why.sources):
+            tip = "What the network sensed here, and how much that added. Click one to mask it."
+            return [
+                Key("for", DARK.positive, "frame", tip=tip),
+                Key("against", DARK.negative, "frame", tip=tip),
+                Key("masked", canvas.theme.muted, "cross", tip="Its inputs read 0, here only."),
+            ]
         if scene.sight:
             return [
                 Key("patches by rank", frames.LAST_PATCH, "frame", "patches",
@@ -128,22 +198,44 @@ class GamePanel(MomentView):
         if moment.scene.outcome != RUNNING:
             return stage.box  # the last rollouts began in an earlier frame
         path: np.ndarray | None = moment.decision.path if moment.decision else None
+        trails = None
+        paths: list[tuple[frames.Trails, Genomes | list[Genome]]] = []
         with canvas.clipped(stage.box.marginsAdded(QMarginsF(3, 3, 3, 3))):
             if population and population.rollouts:
-                if self.switches["rollouts"]:
-                    frames.draw_rollouts(canvas, stage, look.block, population, self.species)
+                if self.switches["rollouts"] and self.why is None:
+                    species = self.selection.species
+                    trails = frames.draw_rollouts(canvas, stage, look.block, population, species)
+                    paths += [(trails, population.genomes)] if population.genomes else []
                 if moment.decision is None:
                     path = population.rollouts.path(population.best)
             if path is not None and self.switches["chosen"]:
-                frames.draw_chosen(canvas, stage, look.block, path)
+                chosen = frames.draw_chosen(canvas, stage, look.block, path)
+                if genome := champion(moment):
+                    paths.insert(0, (chosen, [genome]))
+            if trails:
+                self._draw_picked(canvas, trails, moment)
+        self.paths = paths
         if path is not None:
             frames.uncover(canvas, stage, frame, look, path[0])
+        if self.why:
+            draw_sources(canvas, stage, self.why, self._mask)
         return stage.box
+
+    def _draw_picked(self, canvas: Canvas, trails: frames.Trails, moment: Moment) -> None:
+        selection, genomes = self.selection, moment.population and moment.population.genomes
+        if not genomes or (selection.genome, selection.other, selection.species) == (None,) * 3:
+            return
+        for genome in filter(None, (selection.other, selection.subject(moment)[1])):
+            for place in np.flatnonzero(genomes.heads["id"] == genome.head["id"]).tolist():
+                frames.draw_picked(canvas, trails, place, species_colour(genome.head["species"]))
+
+    def _mask(self, source: str) -> None:
+        self.select(self.selection.masking(source))
 
     def _draw_pixels(self, canvas: Canvas, room: QRectF, scene: Scene, frame: PixelFrame) -> QRectF:
         """The heat map gets a picture of its own where there is room for two."""
         sight, (height, width, _) = scene.sight, frame.rgb.shape
-        heat = sight if self.switches["importance"] else None
+        heat = sight if self.switches["importance"] and self.why is None else None
         half = min((room.width() - MARGIN) / 2, room.height() * width / height)
         if heat and half > 0.75 * room.height() * width / height:
             room = QRectF(room.center().x() - half - MARGIN / 2, room.top(), half, room.height())
@@ -153,7 +245,9 @@ class GamePanel(MomentView):
         stage = frames.draw_pixels(canvas, room, frame.rgb)
         if heat:
             frames.draw_heat(canvas, stage, heat, 0.5)
-        if sight and self.switches["patches"]:
+        if sight and self.why:
+            draw_sources(canvas, stage, self.why, self._mask)
+        elif sight and self.switches["patches"]:
             frames.draw_patches(canvas, stage, sight)
         return stage.box
 

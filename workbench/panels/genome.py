@@ -8,15 +8,27 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from core.explanation.decision import fits
 from core.neat.genome import Genome
-from core.rollouts.records import DECIDED, Generation
-from core.runs.records import Moment, Setup
-from workbench.drawing.canvas import RIGHT, SMALL, Canvas, Spot, faded, figure, text_width
+from core.rollouts.records import Generation
+from core.runs.records import Setup
+from workbench.drawing.canvas import RIGHT, SMALL, Canvas, Spot, faded, fitness_figure, text_width
 from workbench.drawing.legend import Key
 from workbench.drawing.network import Diagram, Subject
 from workbench.drawing.places import Places
 from workbench.drawing.plans import draw_plans
-from workbench.panels.view import HEADER, MARGIN, NO_GENOMES, MomentView, action_name
+from workbench.model.selection import by_species, champion  # noqa: F401
+from workbench.panels.view import (
+    HEADER,
+    MARGIN,
+    NO_GENOMES,
+    PICKING,
+    MomentView,
+    action_name,
+    biography,
+    is_baseline,
+    node_names,
+)
 from workbench.theme import species_colour
 
 _STRIP = 20.0  # the height of the population's bars
@@ -37,28 +49,16 @@ class GenomePanel(MomentView):
         super().__init__(parent)
         self.diagram: Diagram | None = None  # as last drawn
         self.strip = QRectF()
-        self._held: Genome | None = None
-        self._focus: int | None = None
         self._places = Places()
 
     @property
     def picked(self) -> int | None:
         """The id of the genome that is shown in the champion's stead."""
-        return None if self._held is None else int(self._held.head["id"])
-
-    def pick(self, genome: Genome | None) -> None:
-        """Stay with a genome, even after its generation has passed; None follows the champion."""
-        self._held = genome
-        self.pick_species(None if genome is None else int(genome.head["species"]))
+        return None if (genome := self.selection.genome) is None else int(genome.head["id"])
 
     def show_setup(self, setup: Setup) -> None:
-        self._held, self._focus, self._places = None, None, Places()
+        self._places = Places()
         super().show_setup(setup)
-
-    def show_species(self, species: int) -> None:
-        if species != (-1 if self.species is None else self.species):
-            self._held = None  # picked elsewhere: show that species' best
-        super().show_species(species)
 
     def draw(self, canvas: Canvas) -> None:
         self.diagram, self.strip = None, QRectF()
@@ -67,19 +67,19 @@ class GenomePanel(MomentView):
             return
         heading, subject = found
         self._draw_header(canvas, heading, subject.genome)
-        bottom = self.draw_footer(canvas, self._keys(canvas, subject.genome))
+        bottom = self.draw_footer(canvas, self._keys(canvas, subject))
         if canvas.interactive and canvas.height >= 190:
             self.strip = QRectF(MARGIN, bottom - _STRIP, canvas.width - 2 * MARGIN, _STRIP)
             self._draw_population(canvas, subject.genome)
             bottom -= _STRIP + 6
         box = QRectF(MARGIN, HEADER + 1, canvas.width - 2 * MARGIN, max(bottom - HEADER - 1, 10))
-        self.diagram = Diagram(box, subject, self.switches, self._places, self._focus)
+        self.diagram = Diagram(box, subject, self.switches, self._places)
         self.diagram.draw(canvas)
 
     def _draw_without_genome(self, canvas: Canvas) -> None:
         population = self.moment.population if self.moment else None
         if not (self.setup and population and population.rollouts):
-            canvas.message(NO_GENOMES if self.is_baseline else self.hint)
+            canvas.message(NO_GENOMES if is_baseline(self.setup) else self.hint)
             return
         theme, right = canvas.theme, canvas.width - MARGIN
         x = 2 * MARGIN + canvas.text(MARGIN, HEADER / 2, "Rollouts", theme.text, bold=True)
@@ -95,36 +95,26 @@ class GenomePanel(MomentView):
 
     def _subject(self) -> tuple[str, Subject] | None:
         """What to call the genome on show, and the genome."""
-        moment, population = self.moment, self._population()
-        if moment is None or self.setup is None:
+        if (moment := self.moment) is None or self.setup is None:
             return None
-        heading, genome, decision = "Picked", self._held, moment.decision
-        if (
-            genome is None
-            and population
-            and population.genomes
-            and self.species in population.species
-        ):
-            order = _order(population)
-            heading = "Best of its species"
-            genome = population.genomes[order[population.species[order] == self.species][0]]
-        if genome is None:
-            heading, genome = "Champion", champion(moment)
+        heading, genome = self.selection.subject(moment)
         if genome is None:
             return None
-        source = moment.scene or moment.episode
-        inputs, names = int(genome.head["inputs"]), source.input_names if source else ()
-        sensed = moment.scene.inputs if moment.scene and len(names) == inputs else None
-        if len(names) != inputs:
-            names = tuple(f"input {place + 1}" for place in range(inputs))
-        names += tuple(map(action_name, self.setup.actions))
+        names, decision, why = node_names(genome, moment, self.setup), moment.decision, self.why
+        if why and why.thought.genome.head["id"] == genome.head["id"]:
+            action = why.choice if why.is_contest else None
+            return heading, Subject(why.thought.genome, names, why.thought.values, action, why)
         if decision and decision.genome is genome:
-            action = decision.action if len(self.setup.actions) > 1 else None
+            is_choice = len(self.setup.actions) > 1 and decision.amounts is None
+            action = decision.action if is_choice else None
             return heading, Subject(genome, names, decision.activations, action)
-        if self.setup.training or sensed is None:  # a recurrent network's values need its past
+        scene = moment.scene
+        # A recurrent network's values need its past.
+        if self.setup.training or scene is None or not fits(genome, scene.input_names):
             return heading, Subject(genome, names)
-        values = genome.feed_forward(sensed)
-        return heading, Subject(genome, names, values, int(values[inputs : len(names)].argmax()))
+        values = genome.feed_forward(scene.inputs)
+        outputs = values[len(scene.inputs) : len(names)]
+        return heading, Subject(genome, names, values, int(outputs.argmax()))
 
     def _draw_header(self, canvas: Canvas, heading: str, genome: Genome) -> None:
         theme, head, y = canvas.theme, genome.head, HEADER / 2
@@ -137,7 +127,7 @@ class GenomePanel(MomentView):
             canvas.spots.append(Spot(link, "Follow the champion again.", partial(self.pick, None)))
             end -= width + 8
         facts = [
-            f"fitness {_fitness(head['fitness'])}",
+            f"fitness {fitness_figure(head['fitness'])}",
             f"{head['nodes'] - head['inputs'] - head['outputs']} hidden",
             f"{genome.links['enabled'].sum()} links",
             f"species {head['species']}",
@@ -146,10 +136,18 @@ class GenomePanel(MomentView):
         while facts and text_width(" · ".join(facts)) > end - x:
             facts.pop()
         canvas.text(x, y, " · ".join(facts), theme.muted)
-        canvas.spots.append(Spot(QRectF(0, 0, end, HEADER), _biography(genome)))
+        canvas.spots.append(Spot(QRectF(0, 0, end, HEADER), biography(genome)))
 
-    def _keys(self, canvas: Canvas, genome: Genome) -> list[Key]:
-        theme, weights = canvas.theme, "Width shows the size of a weight."
+    def _keys(self, canvas: Canvas, subject: Subject) -> list[Key]:
+        theme, genome, weights = canvas.theme, subject.genome, "Width shows the size of a weight."
+        if subject.why:
+            tip = "Width shows how much a link contributed. A figure is a node's whole share."
+            return [
+                Key("for", theme.positive, "thick", tip=tip),
+                Key("against", theme.negative, "thick", tip=tip),
+                Key("no part", theme.faint, "thin", tip="Links that gave next to nothing."),
+                Key("left out", theme.text, "cross", tip="Masked or disabled, here only."),
+            ]
         keys = [
             Key("+", theme.positive, "thick", tip=f"A positive weight. {weights}"),
             Key("−", theme.negative, "thick", tip=f"A negative weight. {weights}"),
@@ -167,7 +165,7 @@ class GenomePanel(MomentView):
         """A bar for each genome, by species. Height is its rank, which a win cannot flatten."""
         if (population := self._population()) is None or population.genomes is None:
             return
-        order, strip = _order(population), self.strip
+        order, strip = by_species(population), self.strip
         _, ranks = np.unique(np.nan_to_num(population.fitness, nan=-1e300), return_inverse=True)
         heights = (_STRIP - 3) * (0.3 + 0.7 * (ranks[order] + 1) / (ranks.max() + 1))
         edges = np.linspace(strip.left(), strip.right(), len(order) + 1)
@@ -176,31 +174,35 @@ class GenomePanel(MomentView):
         bars = np.column_stack([edges[:-1], strip.bottom() - heights, widths, heights])
         species = population.species[order]
         for each in np.unique(species).tolist():
-            dim = self.species != each and self.species in species
+            dim = self.selection.species != each and self.selection.species in species
             canvas.boxes(bars[species == each], faded(species_colour(each), 0.25 if dim else 0.7))
-        for x, y, width, _ in bars[population.genomes.heads["id"][order] == shown.head["id"]]:
-            canvas.boxes((x, y, width, strip.bottom() - y), species_colour(shown.head["species"]))
-            x += width / 2
-            canvas.polygon([(x - 4, y - 6), (x + 4, y - 6), (x, y - 1)], canvas.theme.text)
+        ids = population.genomes.heads["id"][order]
+        for genome, ink in ((self.selection.other, canvas.theme.muted), (shown, canvas.theme.text)):
+            if genome is None:
+                continue
+            for x, y, width, height in bars[ids == genome.head["id"]]:
+                canvas.boxes((x, y, width, height), species_colour(genome.head["species"]))
+                x += width / 2
+                canvas.polygon([(x - 4, y - 6), (x + 4, y - 6), (x, y - 1)], ink)
 
     def _member_at(self, point: QPointF) -> Genome | None:
         population = self._population()
         if population is None or population.genomes is None or not self.strip.contains(point):
             return None
-        order = _order(population)
+        order = by_species(population)
         place = int((point.x() - self.strip.left()) / self.strip.width() * len(order))
         return population.genomes[order[min(place, len(order) - 1)]]
 
     def pick_next(self, by: int) -> None:
         """Move along the population's bars."""
         if (population := self._population()) and population.genomes and (found := self._subject()):
-            order = _order(population)
+            order = by_species(population)
             here = population.genomes.heads["id"][order] == found[1].genome.head["id"]
             self.pick(population.genomes[order[(here.argmax() + by) % len(order)]])
 
     def tip_at(self, point: QPointF) -> str:
         if member := self._member_at(point):
-            return f"{_biography(member)}\nClick to show it."
+            return f"{biography(member)}\n{PICKING}"
         return super().tip_at(point) or (self.diagram.tip_at(point) if self.diagram else "")
 
     def is_clickable(self, point: QPointF) -> bool:
@@ -220,46 +222,24 @@ class GenomePanel(MomentView):
         if event.button() != Qt.MouseButton.LeftButton or self.spot_at(point):
             super().mousePressEvent(event)
         elif member := self._member_at(point):
-            self.pick(member)
+            self.pick(member, event)
         elif self.diagram:
-            node, ids = self.diagram.node_at(point), self.diagram.subject.genome.nodes["id"]
-            self._focus = None if node is None or ids[node] == self._focus else int(ids[node])
-            self.redraw()
+            self._ask(self.diagram, point)
+
+    def _ask(self, diagram: Diagram, point: QPointF) -> None:
+        """A node's second click goes back to the action, and a link's cuts it."""
+        genome, selection = diagram.subject.genome, self.selection
+        if (node := diagram.node_at(point)) is not None:
+            asked = int(genome.nodes["id"][node])
+            is_again = diagram.subject.why and asked == selection.question.node
+            self.select(selection.asking(None if is_again else asked))
+        elif (place := diagram.link_at(point)) is not None:
+            link = genome.links[place]
+            if diagram.subject.why is None:
+                self.select(selection.asking(int(genome.nodes["id"][link["target"]])))
+            elif link["enabled"]:
+                self.select(selection.cutting(int(link["innovation"])))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.strip.contains(event.position()) and (turn := event.angleDelta().y()):
             self.pick_next(1 if turn < 0 else -1)
-
-
-def champion(moment: Moment) -> Genome | None:
-    """The genome that is playing, or else the population's best."""
-    if moment.decision and moment.decision.genome:
-        return moment.decision.genome
-    if moment.episode is not None:
-        return moment.episode.genome
-    population = moment.population
-    return population.genomes[population.best] if population and population.genomes else None
-
-
-def _order(population: Generation) -> np.ndarray:
-    """By species, the fittest first."""
-    return np.lexsort((-population.fitness, population.species))
-
-
-def _fitness(value: float) -> str:
-    return (
-        f"{value:.3g}".replace("e+0", "e").replace("-", "−")
-        if abs(value) >= DECIDED
-        else figure(value)
-    )
-
-
-def _biography(genome: Genome) -> str:
-    head = genome.head
-    parents = " and ".join(f"#{head[role]}" for role in ("parent", "mate") if head[role] >= 0)
-    lines = [
-        f"Genome #{head['id']}, of species {head['species']}",
-        f"fitness {figure(head['fitness'])}",
-        f"born in generation {head['born']:,}" + (parents and f" of {parents}"),
-    ]
-    return "\n".join(lines + ["mutations: " + ", ".join(genome.mutations)] * bool(genome.mutations))

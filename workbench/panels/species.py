@@ -1,14 +1,18 @@
 """The Species panel: how many genomes each species has, over time."""
 
+from functools import partial
+
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from core.runs.history import STAGES, Series
-from workbench.drawing.canvas import CENTRE, SMALL, Canvas, mixed
+from workbench.drawing.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, mixed
 from workbench.drawing.legend import Key
 from workbench.drawing.plot import Lane, Stack
+from workbench.model.selection import THRESHOLD
 from workbench.panels.chart import Chart
-from workbench.panels.view import NO_GENOMES
+from workbench.panels.view import MARGIN, NO_GENOMES, is_baseline
 from workbench.theme import Theme, species_colour
 
 _MOST_BANDS = 300  # more would be too thin to see, and slow to draw
@@ -17,20 +21,21 @@ _MOST_BANDS = 300  # more would be too thin to see, and slow to draw
 class SpeciesPanel(Chart):
     title = "Species"
     hint = "The size of each species appears here, stacked, once a population of genomes evolves."
+    _pressed: tuple[QPointF, int, int] | None = None  # with the species and generation there
 
     def why_empty(self) -> str:
-        return NO_GENOMES if self.is_baseline else self.hint
+        return NO_GENOMES if is_baseline(self.setup) else self.hint
 
     def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
         lanes = []
         for name, series in self.runs:
             if len(series.species):
-                stack = _stack(series, step, canvas.theme, self.species)
+                stack = _stack(series, step, canvas.theme, self.selection.species)
                 alive = np.count_nonzero(stack.sizes[-1])
                 words = f"{alive} species in generation {stack.x[-1]:,}"
                 heading = f"{name}: {words}" if len(self.runs) > 1 else words
                 tip = "Each band is a species, the oldest lowest. It has this colour in every view."
-                tip += " Double-click a band to follow that species."
+                tip += " Click a band to open its best genome."
                 keys = [Key(heading, canvas.theme.muted, "", tip=tip)]
                 limits = (0, stack.sizes.sum(axis=1).max())
                 lanes.append(Lane("genomes", keys, stack=stack, limits=limits))
@@ -43,14 +48,31 @@ class SpeciesPanel(Chart):
                 left, right = float(axes.x(lane.stack.x[-1])), axes.box.right()
                 middle = ((left + right) / 2, axes.box.center().y())
                 canvas.text(*middle, "tuning", canvas.theme.muted, CENTRE, SMALL, room=right - left)
+        if self.inspects and self.plotted and canvas.width > 300:
+            right = canvas.width - MARGIN - 2
+            width = canvas.text(right, 11, "Try a threshold…", canvas.theme.positive, RIGHT, SMALL)
+            tip = "See the distances between genomes, and the species that a threshold would give."
+            show = partial(self.select, self.selection.on_page(THRESHOLD))
+            canvas.spots.append(Spot(QRectF(right - width, 0, width, 18), tip, show))
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        point = event.position()
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, self._pressed = event.position(), None
         for lane, axes in self.plotted[:1]:
             where = (axes.generation(point.x()), axes.value(point.y()))
             if lane.stack and axes.box.contains(point) and (found := lane.stack.at(*where)):
-                species = int(lane.stack.labels[found[0]].split()[-1])
-                self.pick_species(None if species == self.species else species)
+                # Bands are drawn from a sample of generations, and may be absent between them.
+                sampled = lane.stack.x[np.abs(lane.stack.x - where[0]).argmin()]
+                self._pressed = point, int(lane.stack.labels[found[0]].split()[-1]), int(sampled)
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click picks the band under it, and a second lets go. A drag only moves in time."""
+        if self._pressed and event.button() == Qt.MouseButton.LeftButton:
+            point, species, generation = self._pressed
+            if (event.position() - point).manhattanLength() < 4:
+                self.seek(generation)
+                is_new = species != self.selection.species
+                self.select(self.selection.of_species(species if is_new else None))
 
 
 def _stack(series: Series, step: int, theme: Theme, picked: int | None) -> Stack:

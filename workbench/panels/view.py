@@ -1,7 +1,7 @@
 """What the panels that draw records have in common."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -17,21 +17,50 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
+from core.explanation.decision import Explanation, fits
+from core.neat.genome import Genome
 from core.runs.history import Series
 from core.runs.records import Moment, Setup
 from core.runs.settings import PLANNERS, TRAINERS
-from workbench.drawing.canvas import Canvas, Spot
+from workbench.drawing.canvas import Canvas, Spot, figure
 from workbench.drawing.legend import Key, Legend
+from workbench.model.selection import Selection
 from workbench.theme import current_theme
 
 MARGIN = 8.0
 HEADER = 26.0  # the height of a panel's first line
 NO_GENOMES = "This agent has no genomes. Choose rhNEAT or Hybrid to watch networks evolve."
+PICKING = "Click to open it, or Shift+click to compare it with the one on show."
 NOT_EVOLVING = "A trained agent plays as it is. Choose an agent that evolves to see this chart."
 
 
 def action_name(name: str) -> str:
     return name.removeprefix("ACTION_").lower()
+
+
+def node_names(genome: Genome, moment: Moment, setup: Setup) -> tuple[str, ...]:
+    """Of a genome's inputs, then its outputs."""
+    names = source.input_names if (source := moment.scene or moment.episode) else ()
+    if not fits(genome, names):
+        names = tuple(f"input {place + 1}" for place in range(genome.head["inputs"]))
+    return names + tuple(map(action_name, setup.actions))
+
+
+def biography(genome: Genome) -> str:
+    head = genome.head
+    parents = " and ".join(f"#{head[role]}" for role in ("parent", "mate") if head[role] >= 0)
+    lines = [
+        f"Genome #{head['id']}, of species {head['species']}",
+        f"fitness {figure(head['fitness'])}",
+        f"born in generation {head['born']:,}" + (parents and f" of {parents}"),
+    ]
+    return "\n".join(lines + ["mutations: " + ", ".join(genome.mutations)] * bool(genome.mutations))
+
+
+def is_baseline(setup: Setup | None) -> bool:
+    """Whether a run's agent is a planner that breeds no genomes."""
+    agent = setup.settings.get("run.agent") if setup else None
+    return agent in PLANNERS and agent != "rhneat"
 
 
 class View(QWidget):
@@ -42,15 +71,17 @@ class View(QWidget):
     defaults: ClassVar[dict[str, bool]] = {}  # the overlays that can be switched
 
     time_clicked = Signal(int, int)  # a tick and a generation
-    species_picked = Signal(int)  # an id, or -1 for none
+    selected = Signal(object)  # a Selection
     export_asked = Signal(str)  # this panel's name in exports
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setup: Setup | None = None
         self.switches = dict(self.defaults)
-        self.species: int | None = None  # the one that stands out
+        self.selection = Selection()
+        self.inspects = False  # whether an inspector shows what is selected here
         self.spots: list[Spot] = []
+        self._drag: Callable[[QPointF], None] | None = None
         self._picture = QImage()
         self._drawn_for: object = None
         self.setAccessibleName(self.title)
@@ -65,15 +96,9 @@ class View(QWidget):
         agent = self.setup.settings.get("run.agent") if self.setup else None
         return agent not in (None, *PLANNERS, *TRAINERS)
 
-    @property
-    def is_baseline(self) -> bool:
-        """Whether the run's agent is a planner that breeds no genomes."""
-        agent = self.setup.settings.get("run.agent") if self.setup else None
-        return agent in PLANNERS and agent != "rhneat"
-
     def show_setup(self, setup: Setup) -> None:
         """Forget the last run, and expect records of this one."""
-        self.setup, self.species = setup, None
+        self.setup, self.selection = setup, Selection()
         self.redraw()
 
     def show_moment(self, moment: Moment) -> None:
@@ -87,15 +112,15 @@ class View(QWidget):
     def show_cursor(self, generation: int | None) -> None:
         """Mark a generation on a chart; None while the view is live."""
 
-    def show_species(self, species: int) -> None:
-        """Make a species stand out; -1 for none."""
-        self.species = None if species < 0 else species
-        self.redraw()
+    def show_selection(self, selection: Selection) -> None:
+        if selection != self.selection:
+            self.selection = selection
+            self.redraw()
 
-    def pick_species(self, species: int | None) -> None:
-        self.species = species
-        self.redraw()
-        self.species_picked.emit(-1 if species is None else species)
+    def select(self, selection: Selection) -> None:
+        """Select something here, and so in every panel."""
+        self.show_selection(selection)
+        self.selected.emit(selection)
 
     def set_switch(self, name: str, on: bool) -> None:
         self.switches[name] = on
@@ -122,7 +147,7 @@ class View(QWidget):
         return spot.tip if (spot := self.spot_at(point)) else ""
 
     def is_clickable(self, point: QPointF) -> bool:
-        return bool((spot := self.spot_at(point)) and spot.click)
+        return bool((spot := self.spot_at(point)) and (spot.click or spot.drag))
 
     def fill_menu(self, menu: QMenu) -> None:
         for name, on in self.switches.items():
@@ -160,11 +185,17 @@ class View(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         spot = self.spot_at(event.position())
-        if spot and spot.click and event.button() == Qt.MouseButton.LeftButton:
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        self._drag = spot.drag if spot and is_left else None
+        if self._drag:
+            self._drag(event.position())
+        elif spot and spot.click and is_left:
             spot.click()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.is_clickable(event.position()):
+        if self._drag and event.buttons() & Qt.MouseButton.LeftButton:
+            self._drag(event.position())
+        elif self.is_clickable(event.position()):
             self.setCursor(Qt.CursorShape.PointingHandCursor)
         else:
             self.unsetCursor()
@@ -180,12 +211,18 @@ class MomentView(View):
     """A panel that shows one moment."""
 
     moment: Moment | None = None
+    why: Explanation | None = None  # of the selection in that moment
 
     def show_setup(self, setup: Setup) -> None:
-        self.moment = None
+        self.moment = self.why = None
         super().show_setup(setup)
 
-    def show_moment(self, moment: Moment) -> None:
-        if moment is not self.moment:
-            self.moment = moment
+    def show_moment(self, moment: Moment, why: Explanation | None = None) -> None:
+        if moment is not self.moment or why is not self.why:
+            self.moment, self.why = moment, why
             self.redraw()
+
+    def pick(self, genome: Genome | None, event: QMouseEvent | None = None) -> None:
+        """Stay with a genome, or with None follow the champion. Shift picks one to compare."""
+        second = bool(event and event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self.select(self.selection.of_genome(genome, second))

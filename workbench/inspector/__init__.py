@@ -1,0 +1,1 @@
+"""The Inspector panel: details of the selection, a page for each kind."""

@@ -1,0 +1,139 @@
+"""Holds the one selection, and works out what the panels show of it."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QDockWidget
+
+from core.explanation.decision import Explanation, explain, fits, network_of, rethink
+from core.explanation.thought import Thought
+from core.games.contract import RUNNING
+from core.runs.records import Moment, Setup
+from workbench.inspector.page import Case
+from workbench.inspector.panel import InspectorPanel
+from workbench.model.archive import Archive
+from workbench.model.bench import Bench
+from workbench.model.playhead import Playhead
+from workbench.model.selection import DISTANCE, GENOME, THRESHOLD, WHY, Selection
+from workbench.panels.view import View
+
+_MOST_BUSY = 0.1  # the share of a moving run's time that the inspector's look-ups may take
+
+
+class Inquiry(QObject):
+    """The inspector is open exactly while something is selected. Otherwise this does nothing."""
+
+    def __init__(self, bench: Bench, views: Sequence[View]) -> None:
+        super().__init__()
+        self._bench, self._archive = bench, Archive(bench)
+        self.panel, self.selection = InspectorPanel(), Selection()
+        self._views = views
+        self._dock: QDockWidget | None = None
+        self._explained: tuple[Moment, Selection, Explanation | None] | None = None
+        self._shown: object = None
+        self._due = 0.0
+        for view in (*views, self.panel.view):
+            view.inspects = True
+            view.selected.connect(self.select)
+
+    def attach(self, dock: QDockWidget, attempt: Callable[..., None]) -> None:
+        self._dock = dock
+        dock.toggleViewAction().toggled.connect(self._follow_dock)
+        self.panel.view.edit_asked.connect(partial(attempt, self._edit))
+
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        pages = {"genome": GENOME, "distance": DISTANCE, "threshold": THRESHOLD}
+        return {
+            "why": lambda: self.select(self.selection.of_action()),
+            **{f"inspect_{name}": partial(self._turn_to, page) for name, page in pages.items()},
+            "deselect": lambda: self.select(Selection()),
+        }
+
+    def begin(self, setup: Setup) -> None:
+        """Another run: the page stays, and what was picked goes."""
+        self.panel.view.show_setup(setup)
+        self._explained = self._shown = None
+        self._share(Selection(self.selection.page))
+
+    def select(self, selection: Selection) -> None:
+        if selection.supposes and (playhead := self._bench.playhead) and playhead.moving:
+            self._bench.play(False)
+        self._share(selection)
+        if self._dock is not None:
+            self._dock.setVisible(bool(selection.page))
+            self._dock.raise_()
+
+    def explanation(self, playhead: Playhead, moment: Moment) -> Explanation | None:
+        if self.selection.page != WHY:
+            return None
+        if self.selection.supposes and playhead.moving:
+            self._share(self.selection.restored())
+        if self._explained is None or self._explained[:2] != (moment, self.selection):
+            self._explained = moment, self.selection, self._explain(playhead.setup, moment)
+        return self._explained[2]
+
+    def refresh(self, playhead: Playhead, moment: Moment, why: Explanation | None) -> None:
+        if not self.selection.page:
+            return
+        bench, view, now = self._bench, self.panel.view, time.monotonic()
+        state = moment, self.selection, bench.settings, dict(bench.drafts), self._remedy(playhead)
+        if state == self._shown or (playhead.moving and now < self._due):
+            return
+        self._shown = state
+        view.show_case(
+            Case(playhead.setup, moment, self.selection, bench.wanted, self._archive, why, state[4])
+        )
+        spent = time.monotonic() - now
+        self._due = now + max(view.pages[self.selection.page].pause, spent / _MOST_BUSY)
+
+    def _explain(self, setup: Setup, moment: Moment) -> Explanation | None:
+        scene, decision, genome = moment.scene, moment.decision, self.selection.subject(moment)[1]
+        if scene is None or scene.outcome != RUNNING or genome is None:
+            return None
+        (activation, recurrent), thought = network_of(setup), None
+        if decision and decision.genome and decision.genome.head["id"] == genome.head["id"]:
+            memory = self._archive.memory(moment) if recurrent else None
+            if memory is not None or not recurrent:
+                thought = rethink(scene, decision, activation, memory)
+        elif not recurrent and fits(genome, scene.input_names):
+            activation = self._bench.settings.neat.activation if setup.training else activation
+            thought = Thought(genome, activation, scene.inputs)
+        if thought is None:
+            return None
+        return explain(scene, setup, thought, self.selection.question, decision)
+
+    def _share(self, selection: Selection) -> None:
+        self.selection, self._due = selection, 0.0
+        for view in self._views:
+            view.show_selection(selection)
+        self.panel.show_selection(selection)
+
+    def _turn_to(self, page: str) -> None:
+        self.select(self.selection.on_page(page))
+
+    def _follow_dock(self, is_open: bool) -> None:
+        if is_open:
+            self.panel.turn_to_tab()
+        else:
+            self._share(Selection())
+
+    def _remedy(self, playhead: Playhead) -> str:
+        """What would make a new threshold count."""
+        bench, place = self._bench, playhead.place()
+        if bench.opening or bench.shows_sample or place is None:
+            return ""
+        if (progress := place[1].progress) and progress.stage in ("tuning", "done"):
+            return "restart"
+        if playhead.past:
+            return "fork"
+        return "apply" if bench.is_editable else "restart"
+
+    def _edit(self, key: str, value: float) -> None:
+        if (playhead := self._bench.playhead) and (remedy := self._remedy(playhead)):
+            self._bench.edit(key, value)
+            if remedy == "fork":
+                self._bench.fork()
+            elif remedy == "restart":
+                self._bench.restart()

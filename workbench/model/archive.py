@@ -1,0 +1,74 @@
+"""What came before the moment on show: earlier genomes, and a recurrent network's memory."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from core.neat.genome import Genome
+from core.rollouts.records import Generation
+from core.runs.history import STAGES
+from core.runs.records import Moment
+from workbench.model.bench import Bench
+
+_LOOK_BACK = 4  # generations; one that the budget cut short leaves its representatives in place
+
+
+class Archive:
+    """Looks among a live run's latest moments first, since the recording lags behind them."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+
+    def memory(self, moment: Moment) -> np.ndarray | None:
+        """The playing network's values a tick ago."""
+        scene, decision = moment.scene, moment.decision
+        if scene is None or decision is None or decision.activations is None:
+            return None
+        if scene.ticks == 0:
+            return np.zeros(len(decision.activations))
+        if moment.episode is not None:
+            return moment.episode.activations[scene.ticks - 1]
+        tick = moment.tick - 1
+        before = next((each for each in self._recent() if each.tick == tick), None)
+        if before is None and (playhead := self._bench.playhead) and playhead.recording:
+            self._bench.flush()
+            before = playhead.recording[playhead.recording.at_tick(tick)]
+        return before.decision.activations if before and before.decision else None
+
+    def genomes(self, ids: Sequence[int], before: int) -> dict[int, Genome]:
+        """Those of these genomes that were bred just before a generation, by id."""
+        found: dict[int, Genome] = {}
+        for population in islice(self.bred_before(before), _LOOK_BACK if len(ids) else 0):
+            assert population.genomes is not None
+            for place in np.flatnonzero(np.isin(population.genomes.heads["id"], ids)).tolist():
+                found.setdefault(
+                    int(population.genomes.heads["id"][place]), population.genomes[place]
+                )
+            if len(found) == len(set(ids)):
+                break
+        return found
+
+    def bred_before(self, number: int) -> Iterator[Generation]:
+        """NEAT's generations, going back. Those of tuning are passed over."""
+        while number > 0 and (scored := self._generation(number := number - 1)):
+            if scored.stage == "neat" and scored.genomes is not None:
+                yield scored
+            elif (playhead := self._bench.playhead) and playhead.recording:
+                rows = playhead.recording.series(0, number).rows
+                bred = rows["generation"][rows["stage"] == STAGES.index("neat")]
+                number = min(int(bred.max(initial=-1)) + 1, number)
+
+    def _generation(self, number: int) -> Generation | None:
+        for moment in self._recent():
+            if (scored := moment.scored) and scored.number == number and scored.genomes:
+                return scored
+        if (playhead := self._bench.playhead) is None or (recording := playhead.recording) is None:
+            return None
+        if number >= recording.generations:
+            self._bench.flush()
+        scored = recording[recording.at_generation(number)].scored
+        return scored if scored and scored.number == number else None
+
+    def _recent(self) -> tuple[Moment, ...]:
+        return tuple(live.recent) if (live := self._bench.live) else ()
