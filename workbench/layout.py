@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from core.folders import data_folder
@@ -98,7 +98,7 @@ class Docks(dict[str, QDockWidget]):
         self._share({"game": height * 0.66, "species": height * 0.34}, _DOWN)
 
     def _fit_inspector(self, is_open: bool) -> None:
-        """Its room comes from the middle, and goes back there."""
+        """Its room comes from the middle, and goes back there. Qt has not yet moved anything."""
         inspector, left = self["inspector"], self["parameters"]
         if not self._window.isVisible() or inspector.isFloating():
             return
@@ -108,7 +108,8 @@ class Docks(dict[str, QDockWidget]):
         share = self["game"].width() / max(self["game"].width() + self["genome"].width(), 1)
         sizes = {"game": width * share, "genome": width * (1 - share)}
         sizes |= {"parameters": side, "inspector": own}
-        self._share({name: size for name, size in sizes.items() if size}, _ACROSS)
+        sizes = {name: size for name, size in sizes.items() if size}
+        QTimer.singleShot(0, self._window, lambda: self._share(sizes, _ACROSS))
 
     def _share_charts(self) -> None:
         """Charts that are in one row share it evenly when one of them comes or goes."""

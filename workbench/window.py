@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
         panels["inspector"] = self.stage.inquiry.panel
         self.welcome = Welcome(bench, self.files, self.attempt)
         self.docks: Docks = Docks(self, panels | {"welcome": self.welcome})
-        self.stage.inquiry.attach(self.docks["inspector"], self.attempt)
+        self.stage.inquiry.attach(self.docks["inspector"].toggleViewAction(), self.attempt)
         self._add_bar("setup", self.setup_bar, Qt.ToolBarArea.TopToolBarArea)
         self.addToolBarBreak()
         self.addToolBar(self.banner)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QDockWidget
+from PySide6.QtGui import QAction
 
 from core.explanation.decision import Explanation, explain, fits, network_of, rethink
 from core.explanation.thought import Thought
@@ -30,7 +30,7 @@ class Inquiry(QObject):
         self._bench, self._archive = bench, Archive(bench)
         self.panel, self.selection = InspectorPanel(), Selection()
         self._views = views
-        self._dock: QDockWidget | None = None
+        self._switch: QAction | None = None  # opens and closes the inspector
         self._explained: tuple[Moment, Selection, Explanation | None] | None = None
         self._shown: object = None
         self._due = 0.0
@@ -38,9 +38,9 @@ class Inquiry(QObject):
             view.inspects = True
             view.selected.connect(self.select)
 
-    def attach(self, dock: QDockWidget, attempt: Callable[..., None]) -> None:
-        self._dock = dock
-        dock.toggleViewAction().toggled.connect(self._follow_dock)
+    def attach(self, switch: QAction, attempt: Callable[..., None]) -> None:
+        self._switch = switch
+        switch.toggled.connect(self._follow_dock)
         self.panel.view.edit_asked.connect(partial(attempt, self._edit))
 
     def handlers(self) -> dict[str, Callable[..., object]]:
@@ -61,9 +61,8 @@ class Inquiry(QObject):
         if selection.supposes and (playhead := self._bench.playhead) and playhead.moving:
             self._bench.play(False)
         self._share(selection)
-        if self._dock is not None:
-            self._dock.setVisible(bool(selection.page))
-            self._dock.raise_()
+        if self._switch is not None and self._switch.isChecked() != bool(selection.page):
+            self._switch.trigger()
 
     def explanation(self, playhead: Playhead, moment: Moment) -> Explanation | None:
         if self.selection.page != WHY:
