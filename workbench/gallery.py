@@ -59,6 +59,7 @@ class Gallery(QDialog):
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         for tab in TABS:
             self.tabs.addTab(tab)
+        self.tabs.setToolTip("Show one kind of game. A search goes through them all.")
         self.add_button = _button("Add folder…", "Add a GVGAI checkout, or your own VGDL games")
         self.notice = _label("", "good")
         self._scroll = QScrollArea(widgetResizable=True)

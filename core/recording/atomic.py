@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ from core.recording.database import SUFFIX, is_recording
 def writing(target: str | Path, *, replace_recording: bool = False) -> Iterator[Path]:
     """Yield a temporary path with the same suffix, which becomes `target` if all goes well."""
     real = Path(os.path.realpath(target))
-    temporary = real.parent / f".neatbench-{secrets.token_hex(6)}{Path(target).suffix}"
+    temporary = real.parent / f"{_prefix(real)}{secrets.token_hex(4)}{Path(target).suffix}"
     try:
         if real.exists() and not real.is_file():
             raise NeatbenchError(f"Cannot write {target}: it is a folder or a device.")
@@ -30,8 +31,21 @@ def writing(target: str | Path, *, replace_recording: bool = False) -> Iterator[
         with temporary.open("r+b") as written:
             os.fsync(written.fileno())
         temporary.replace(real)
+        discard_drafts(real)
     except OSError as error:
         raise NeatbenchError(f"Cannot write {target}: {error.strerror or error}.") from None
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def discard_drafts(target: Path) -> None:
+    """Delete what a killed process had written of this file."""
+    real = Path(os.path.realpath(target))
+    with suppress(OSError):
+        for draft in real.parent.glob(f"{_prefix(real)}*"):
+            draft.unlink()
+
+
+def _prefix(file: Path) -> str:
+    return f".neatbench-{zlib.crc32(os.fsencode(file.name)):08x}-"

@@ -1,4 +1,4 @@
-"""Write a study's CSV files, charts, trained agents and HTML report."""
+"""Write a study's tables, charts, trained agents and HTML report."""
 
 import csv
 import re
@@ -12,6 +12,7 @@ from assets import ASSETS
 from core.errors import NeatbenchError
 from core.studies import tables
 from core.studies.charts import charts, colour
+from core.studies.latex import latex_table
 from core.studies.plan import Plan
 from core.studies.statistics import Estimate
 from core.studies.store import Store
@@ -22,6 +23,7 @@ def write_report(summary: Summary, store: Store) -> dict[str, Path]:
     """Write them all beside the store, from the results so far, and say where each is."""
     plan = summary.plan
     endings = {"report": "html", "csv": "csv", "summary_csv": "summary.csv", "charts": "charts"}
+    endings["latex"] = "tex"
     if plan.study.training:
         endings["agents"] = "agents"
     files = {key: store.folder / f"{plan.study.name}.{end}" for key, end in endings.items()}
@@ -31,6 +33,7 @@ def write_report(summary: Summary, store: Store) -> dict[str, Path]:
         _write_csv(files["csv"], tables.play_columns(plan), tables.play_rows(plan, store))
         rows = tables.summary_rows(summary)
         _write_csv(files["summary_csv"], list(rows[0]), rows)
+        files["latex"].write_text(latex_table(summary), "utf-8")
         files["charts"].mkdir(exist_ok=True)
         for name, svg in drawn.items():
             (files["charts"] / name).write_text(svg, "utf-8")

@@ -1,8 +1,11 @@
 import json
+from pathlib import Path
 
+import psutil
 import pytest
 from PIL import Image
 
+from core.recording.atomic import writing
 from workbench.export.dialog import ExportDialog
 
 
@@ -30,7 +33,8 @@ def formats(dialog):
 
 
 def test_it_offers_only_what_a_recording_has(dialog, play, search, training):
-    common, genomes = [".mp4", ".gif", ".png", ".svg", ".csv"], [".json", ".graphml", ".dot"]
+    common = [".mp4", ".gif", ".png", ".svg", ".pdf", ".csv"]
+    genomes = [".json", ".graphml", ".dot"]
     assert formats(dialog(play)) == [*common, *genomes, ".txt"]
     assert formats(dialog(search)) == [*common, ".txt"]
     assert formats(dialog(training)) == [*common, *genomes]
@@ -56,7 +60,7 @@ def test_a_video_is_written_with_progress(dialog, play, qtbot, tmp_path):
     window.form.size_box.setEditText("400x300")
     window.bar.valueChanged.connect(steps.append)
     window.exported.connect(saved.append)
-    assert export(qtbot, window) == "Saved clip.gif."
+    assert export(qtbot, window) == f"Saved {tmp_path / 'clip.gif'}."
     with Image.open(*saved) as image:
         assert (image.size, image.n_frames) == ((400, 300), 4)
     assert {250, 500, 750} <= set(steps)
@@ -89,6 +93,21 @@ def test_stopping_leaves_no_file_and_no_process(dialog, play, qtbot, tmp_path, w
         (window.close_button.click if way == "cancel" else window.close)()
     assert not list(tmp_path.iterdir()) and not window.job.running
     assert window.status.text().startswith("Cancelled") and window.isVisible() == (way == "cancel")
+
+
+def test_a_killed_export_leaves_no_draft(dialog, play, qtbot, tmp_path):
+    window, before = dialog(play), set(psutil.Process().children())
+    window.form.each_generation.setChecked(True)
+    with qtbot.waitSignal(window.job.progressed, timeout=120_000, check_params_cb=bool):
+        window.export_button.click()
+    (draft,), (child,) = tmp_path.iterdir(), set(psutil.Process().children()) - before
+    with qtbot.waitSignal(window.job.ended, timeout=30_000):
+        child.kill()
+    assert not draft.exists() and window.status.text().startswith("The export failed")
+    draft.touch()  # as if the window had been killed with it
+    with writing(window.path.text()):
+        pass
+    assert list(tmp_path.iterdir()) == [Path(window.path.text())]
 
 
 def test_mistakes_are_explained_in_the_dialog(dialog, play, qtbot, tmp_path):

@@ -85,6 +85,13 @@ def test_an_svg_is_vectors_and_text_at_print_size(play, tmp_path, panel):
     assert ("Champion" if panel == "genome" else "generation") in words(tmp_path / "out.svg")
 
 
+def test_a_pdf_is_one_page_of_vectors_at_print_size(play, tmp_path):
+    export_media(play, tmp_path / "out.pdf")
+    data = (tmp_path / "out.pdf").read_bytes()
+    assert data.count(b"/MediaBox [0 0 252.") == data.count(b"/MediaBox") == 1  # 3.5 inches
+    assert b"/FontFile" in data and b"/Subtype /Image" not in data
+
+
 def test_any_genome_of_the_recording_can_be_drawn(play, tmp_path):
     for generation in (0, 7, 35):
         for wanted in play[play.at_generation(generation)].population.genomes.heads["id"].tolist():

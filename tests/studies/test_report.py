@@ -52,6 +52,14 @@ def test_the_figures_of_a_known_study(summary):
     assert summary.score_signs("mcts", "rhea") == [1, 0]
 
 
+def test_the_latex_table_has_each_game_with_intervals(summary, store):
+    summary.titles["flies"] = "[50%] R&D_1"
+    lines = write_report(summary, store)["latex"].read_text("utf-8").splitlines()
+    assert lines[5].startswith(r"{[}50\%] R\&D\_1 & rhea & 10 & $20.0\;[5.7, 51.0]$ & ")
+    assert lines[9] == r" & mcts & 10 & $0.0\;[0.0, 27.8]$ & $4.5\;[2.3, 6.7]$ \\"
+    assert lines[11].startswith("All & rhea & 20 & $10.0") and lines[11].endswith(r"& -- \\")
+
+
 def test_the_report_stands_alone_and_its_charts_are_the_svg_files(summary, store):
     files = write_report(summary, store)
     html = files["report"].read_text("utf-8")

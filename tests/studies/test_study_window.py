@@ -2,7 +2,7 @@ import psutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from core.runs.presets import resolve
 from core.runs.start import start
@@ -49,7 +49,9 @@ def column(table, number):
     return [model.index(row, number).data() for row in range(model.rowCount())]
 
 
-def test_a_study_of_the_settings_fills_reports_and_replays(qtbot, window, settings, opened):
+def test_a_study_of_the_settings_fills_reports_and_replays(
+    qtbot, window, settings, opened, tmp_path, monkeypatch
+):
     window.propose(settings)
     window.form.games.setCurrentText("Every level of this game")
     window.form.repeats.setValue(3)
@@ -58,6 +60,19 @@ def test_a_study_of_the_settings_fills_reports_and_replays(qtbot, window, settin
     assert window.status.text() == "Finished: 12 of 12 plays"
     assert column(window.variants, 1) == ["6", "6"]
     assert column(window.plays, 1) == ["0", "1"] * 3
+
+    qtbot.mouseClick(window.copy_button, LEFT)
+    heads, *copied = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
+    assert heads[2] == "Win rate (%)" and [" to " in row[2] for row in copied] == [True, True]
+    (paper := tmp_path / "my paper").mkdir()
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(paper))
+    qtbot.mouseClick(window.export_button, LEFT)
+    assert {file.suffix for file in paper.rglob("*") if file.is_file()} == {
+        ".html",
+        ".csv",
+        ".tex",
+        ".svg",
+    }
 
     index = window.plays.model().index(2, 4)
     place = window.plays.visualRect(index).center()

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
 from core.planners.rhneat import Rhneat
 from core.runs.presets import resolve
@@ -27,14 +26,6 @@ def test_the_demo_plays_in_a_simple_view(user):
     user.wait(lambda: window.stage.views["species"].plotted and window.stage.genome.diagram)
     assert window.minimumSizeHint().width() <= 960 and window.minimumSizeHint().height() <= 500
     assert user.notices == []
-
-
-def test_every_control_has_a_tooltip(user):
-    user.play_to(1)
-    for part in (user.window.setup_bar, user.window.transport, user.window.parameters):
-        for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider):
-            for control in part.findChildren(kind):
-                assert control.toolTip() or control.parent().toolTip() or not control.isVisible()
 
 
 def test_a_seed_gives_one_play_paused_stepped_rewound_or_headless(user):

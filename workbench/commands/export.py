@@ -1,5 +1,6 @@
 """`neatbench export`: a recording as a video, a picture, a table, a network or an action log."""
 
+import signal
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,7 +14,7 @@ _VIDEO = {"panel", "from", "to", "size", "fps", "show", "hide", "theme", "genome
 _PICTURE = _VIDEO - {"fps"}
 _OPTIONS = {
     **dict.fromkeys((".mp4", ".gif"), _VIDEO | {"each-generation"}),
-    **dict.fromkeys((".png", ".svg"), _PICTURE),
+    **dict.fromkeys((".png", ".svg", ".pdf"), _PICTURE),
     ".csv": {"table", "from", "to"},
     **dict.fromkeys((".json", ".graphml", ".dot"), frozenset({"to", "genome"})),
     **dict.fromkeys((".txt", ".log"), frozenset({"episode"})),
@@ -67,6 +68,8 @@ def export(
         "each-generation": each_generation or None,
     }  # fmt: skip
     with ExitStack() as opened:
+        before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
+        opened.callback(signal.signal, signal.SIGTERM, before)
         recording = opened.enter_context(Recording(session))
         suffix = _checked_suffix(out, {name for name, value in given.items() if value is not None})
         if suffix in DATA_SUFFIXES:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.controls.widgets import styled
+from workbench.controls.widgets import styled, tip
 
 
 class Palette(QDialog):
@@ -22,9 +22,10 @@ class Palette(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Find a command")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._actions = [action for action in actions if action.isEnabled()]
+        self._actions = list(actions)
         self._found: list[QAction] = []
         self.search = QLineEdit(placeholderText="Type a command's name")
+        self.search.setToolTip(tip("Up and Down choose a command, and Enter gives it."))
         self.search.textChanged.connect(self._list)
         self.search.returnPressed.connect(self._run)
         self.list = styled(QTreeWidget(columnCount=2), headerHidden=True, rootIsDecorated=False)
@@ -47,21 +48,25 @@ class Palette(QDialog):
             super().keyPressEvent(event)
 
     def _list(self, typed: str) -> None:
-        words = typed.lower().split()
-        self._found = [
-            action
-            for action in self._actions
-            if all(word in action.text().lower() for word in words)
-        ]
+        """Matches by name come before those by meaning, and what cannot be done now last."""
+
+        def fits(text: str) -> bool:
+            return all(word in text.lower() for word in typed.lower().split())
+
+        self._found = sorted(
+            (each for each in self._actions if fits(f"{each.text()} {each.toolTip()}")),
+            key=lambda each: (not each.isEnabled(), not fits(each.text())),
+        )
         self.list.clear()
         for action in self._found:
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            QTreeWidgetItem(self.list, [action.text(), keys]).setToolTip(0, action.toolTip())
+            item = QTreeWidgetItem(self.list, [action.text(), keys])
+            item.setToolTip(0, action.toolTip())
+            item.setDisabled(not action.isEnabled())
         if first := self.list.topLevelItem(0):
             self.list.setCurrentItem(first)
 
     def _run(self) -> None:
-        if self._found:
-            action = self._found[self.list.currentIndex().row()]
+        if self._found and (action := self._found[self.list.currentIndex().row()]).isEnabled():
             self.accept()
             action.trigger()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from core.errors import NeatbenchError, suggestion
 from core.recording.reader import Recording
 
-VIDEO_SUFFIXES, PICTURE_SUFFIXES = (".mp4", ".gif"), (".png", ".svg")
+VIDEO_SUFFIXES, PICTURE_SUFFIXES = (".mp4", ".gif"), (".png", ".svg", ".pdf")
 MEDIA_SUFFIXES = VIDEO_SUFFIXES + PICTURE_SUFFIXES
 CHARTS = ("species", "fitness", "evolution")
 PANELS = ("game", "genome", *CHARTS)

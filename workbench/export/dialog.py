@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QProgressBar,
-    QPushButton,
     QVBoxLayout,
     QWidget,
 )
@@ -22,6 +21,7 @@ from PySide6.QtWidgets import (
 from core.errors import NeatbenchError
 from core.recording.database import SUFFIX
 from core.recording.reader import Recording
+from workbench.controls.widgets import push_button, tip
 from workbench.export.choices import checked_range
 from workbench.export.form import FORMATS, ExportForm
 from workbench.export.job import ExportJob
@@ -66,7 +66,8 @@ class ExportDialog(QDialog):
         self.path = QLineEdit(str((self.folder or Path.cwd()) / f"{stem}{form.suffix}"))
         self.path.setMinimumWidth(300)
         self.path.setAccessibleName("File")
-        browse = QPushButton("&Browse…", autoDefault=False)
+        self.path.setToolTip(tip("Where to write. Typing a suffix picks its format."))
+        browse = push_button("&Browse…", "Choose the folder and the name.")
         place = QHBoxLayout()
         place.addWidget(self.path)
         place.addWidget(browse)
@@ -78,6 +79,8 @@ class ExportDialog(QDialog):
         self.export_button = buttons.addButton("Export", QDialogButtonBox.ButtonRole.ActionRole)
         self.close_button = buttons.addButton("Close", QDialogButtonBox.ButtonRole.ActionRole)
         self.export_button.setDefault(True)
+        self.export_button.setToolTip(tip("Write the file. The run can go on meanwhile."))
+        self.close_button.setToolTip(tip("An export that is under way is cancelled."))
         layout = QVBoxLayout(self)
         layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
         for widget in (form, self.bar, self.status, buttons):
@@ -169,7 +172,7 @@ class ExportDialog(QDialog):
         target, theme = Path(self.path.text()).absolute(), current_theme()
         if written:
             ExportDialog.folder = target.parent
-            self._say(f"Saved {target.name}.", theme.good)
+            self._say(f"Saved {target}.", theme.good)
             self.exported.emit(target)
         else:
             self._say(

@@ -1,4 +1,4 @@
-"""The four file formats. Video is written a frame at a time, so memory does not grow with it."""
+"""The five file formats. Video is written a frame at a time, so memory does not grow with it."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -10,8 +10,8 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
 from PIL import Image
-from PySide6.QtCore import QBuffer, QRectF, QSize
-from PySide6.QtGui import QFont, QFontInfo, QImage, QPainter
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QFont, QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 _BT709 = 1  # FFmpeg's number for these primaries and this transfer curve
@@ -47,6 +47,28 @@ def write_svg(
     # Qt names its own alias for the font, which other programs would replace with a serif one.
     family = f"font-family=\"'{QFontInfo(QFont()).family()}', sans-serif\"".encode()
     path.write_bytes(re.sub(rb'font-family="[^"]*"', family, bytes(buffer.data().data())))
+
+
+def write_pdf(
+    path: Path,
+    paint: Callable[[QPainter], None],
+    size: tuple[float, float],
+    per_inch: float,
+    title: str,
+) -> None:
+    """One page that is as large as the picture, with its fonts embedded, for LaTeX."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer, points = QPdfWriter(buffer), (QSizeF(*size) * 72 / per_inch).toSize()
+    writer.setPageSize(QPageSize(points, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(title)
+    writer.setCreator("neatbench")
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.scale(writer.width() / size[0], writer.height() / size[1])
+        paint(painter)
+    path.write_bytes(buffer.data().data())
 
 
 def write_mp4(path: Path, images: Iterable[QImage], size: tuple[int, int], fps: float) -> None:

@@ -19,6 +19,7 @@ from core.errors import NeatbenchError
 from core.games.contract import PixelFrame
 from core.recording.exports import NETWORK_SUFFIXES
 from core.recording.reader import Recording
+from workbench.controls.widgets import tip
 from workbench.export import choices
 from workbench.model.playhead import index_at
 from workbench.panels.game import GamePanel
@@ -29,6 +30,7 @@ FORMATS = {
     ".gif": "Animation (.gif)",
     ".png": "Picture (.png)",
     ".svg": "Vector picture (.svg)",
+    ".pdf": "Vector picture for LaTeX (.pdf)",
     ".csv": "Table of figures (.csv)",
     ".json": "Genome as JSON (.json)",
     ".graphml": "Genome as GraphML (.graphml)",
@@ -36,6 +38,21 @@ FORMATS = {
     ".txt": "GVGAI action log (.txt)",
 }
 _AUTOMATIC = "Automatic"
+_MEANINGS = {
+    "format": "What to write. For a table with intervals over many seeds, use the Study menu.",
+    "panels": "The panels to draw together.",
+    "overlays": "What to draw over the game and the genome, as in their legends.",
+    "table": "What each row of the table stands for.",
+    "range": "The first and the last, both included.",
+    "at": "The moment to show.",
+    "genome": "Whose network to export.",
+    "episode": "An action log holds one episode.",
+    "size": "Width and height in pixels. Automatic pictures are of print size.",
+    "theme": "Automatic is dark for video, and white for pictures.",
+    "fps": "Automatic is the window's pace at 1×. A frame for each generation shows a planner's "
+    "thinking inside each tick, or a time-lapse of training.",
+    "compare": "Draw both runs' curves on the same axes.",
+}
 
 
 class ExportForm(QWidget):
@@ -82,13 +99,9 @@ class ExportForm(QWidget):
         )
         self.size_box = _combo(dict.fromkeys((_AUTOMATIC, "640x360", "1280x720", "1920x1080")))
         self.size_box.setEditable(True)
-        self.size_box.setToolTip(
-            "Width and height in pixels. Automatic pictures are of print size."
-        )
         self.theme = _combo(
             {_AUTOMATIC: None} | {name.capitalize(): name for name in choices.THEME_NAMES}
         )
-        self.theme.setToolTip("Automatic is dark for video, and white for pictures.")
         self.fps = QDoubleSpinBox(decimals=1, maximum=choices.FASTEST_FPS, singleStep=5)
         self.fps.setSpecialValueText(_AUTOMATIC)
         self.each_generation = QCheckBox("A frame for each generation")
@@ -112,7 +125,8 @@ class ExportForm(QWidget):
         self.form = QFormLayout(self)
         self.form.setContentsMargins(0, 0, 0, 0)
         self.form.setVerticalSpacing(8)
-        for label, widget in self._rows.values():
+        for name, (label, widget) in self._rows.items():
+            widget.setToolTip(tip(_MEANINGS[name]))
             self.form.addRow(label, widget)
         self.format.currentIndexChanged.connect(self._change_format)
         self.each_generation.toggled.connect(self._suggest_range)

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QProcess, Signal
 
 import workbench
+from core.recording.atomic import discard_drafts
 
 _TIDYING_MILLISECONDS = 5000
 
@@ -33,7 +34,7 @@ class ExportJob(QObject):
     def start(self, session: Path, out: Path, options: dict[str, Any]) -> None:
         """`options` are the keywords of `export_media` or `export_data`, as plain data."""
         self._written = self._cancelled = False
-        self._error = ""
+        self._error, self._out = "", out
         order = json.dumps([str(session.absolute()), str(out.absolute()), options])
         self._process.start(sys.executable, ["-m", "workbench.export.child"])
         self._process.write(order.encode() + b"\n")
@@ -69,4 +70,6 @@ class ExportJob(QObject):
         said = bytes(self._process.readAllStandardError().data()).decode(errors="replace")
         if not (self._written or self._cancelled or self._error):
             self._error = f"The export failed. {said.strip().rpartition(chr(10))[2]}"
+        if self._process.exitStatus() == QProcess.ExitStatus.CrashExit:
+            discard_drafts(self._out)
         self.ended.emit(self._written, self._error)

@@ -149,9 +149,8 @@ def _write_picture(
         encode.write_png(path, board.image(pixels, scale), per_inch * scale)
     else:
         size = (pixels[0] / scale, pixels[1] / scale)
-        encode.write_svg(
-            path, lambda painter: board.paint(painter, size, scale), size, per_inch, title
-        )
+        write = encode.write_svg if path.suffix.lower() == ".svg" else encode.write_pdf
+        write(path, lambda painter: board.paint(painter, size, scale), size, per_inch, title)
 
 
 def _usual_fps(moment: Moment, each_generation: bool) -> float:

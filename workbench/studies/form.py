@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -83,7 +84,10 @@ class StudyForm(QWidget):
         is_open = not study.name and not study.training
         offers = {"The study's own" if study.name else "This game": study}
         if is_open:
-            offers = {"This level": study, "Every level of this game": replace(study, levels=())}
+            offers = {
+                f"This level: {Path(study.games[0]).stem}, {Path(study.levels[0]).stem}": study,
+                "Every level of this game": replace(study, levels=()),
+            }
             entries = catalogue.entries()
             bundled = tuple(entry.name for entry in entries if entry.group == "bundled")
             offers["The bundled games"] = replace(study, games=bundled, levels=())

@@ -38,6 +38,20 @@ class VariantsModel(QStandardItemModel):
             for column, text in enumerate(texts):
                 self.setItem(row, column, QStandardItem(text))
 
+    def text(self) -> str:
+        """With tabs between the cells, as word processors and spreadsheets paste a table."""
+        columns = range(self.columnCount())
+        rows = [[self.horizontalHeaderItem(column).text() for column in columns]]
+        rows += [
+            [self.index(row, at).data() or "" for at in columns] for row in range(self.rowCount())
+        ]
+        return "".join("\t".join(map(_pasted, row)) + "\n" for row in rows)
+
+
+def _pasted(cell: str) -> str:
+    """A spreadsheet would take a cell that begins with a sign for a formula."""
+    return "'" * cell.startswith(tuple("=+-@")) + " ".join(cell.split())
+
 
 def _spread(estimate: Estimate | None, sign: str = "-") -> str:
     within = interval(estimate, 1, sign)

@@ -24,7 +24,7 @@ class StudyThread(QThread):
     planned = Signal(object)  # the Plan
     arrived = Signal(object)  # a list of (Play, Result)
     summed = Signal(object, str)  # the Summary so far, and the status
-    reported = Signal(object)  # the report's Path
+    reported = Signal(object)  # the Path of each file written, by its kind
     failed = Signal(str)
 
     def __init__(self, study: Study, folder: Path, workers: int, parent: QObject) -> None:
@@ -66,4 +66,4 @@ class StudyThread(QThread):
         self.summed.emit(summary, status)
         if report:
             self.wants_report = False
-            self.reported.emit(write_report(summary, store)["report"])
+            self.reported.emit(write_report(summary, store))

@@ -1,5 +1,6 @@
 """Set up a study, watch its tables fill, and pick a play to watch again."""
 
+import shutil
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices
 from PySide6.QtWidgets import (
+    QApplication,
     QFileDialog,
     QHBoxLayout,
     QHeaderView,
@@ -47,7 +49,7 @@ class StudyWindow(QWidget):
         self._thread: StudyThread | None = None
         self._plays: PlaysModel | None = None
         self._variants = VariantsModel(self)
-        self._report: Path | None = None
+        self._files: dict[str, Path] = {}  # of the latest report
         self._report_asked = False
 
         self.heading, self.problem = _label("heading"), _label("error")
@@ -65,8 +67,18 @@ class StudyWindow(QWidget):
         self.start_button.clicked.connect(lambda: self.stop() if self._thread else self.start())
         self.report_button = _button("Open report", "Tables and charts so far, in your browser.")
         self.report_button.clicked.connect(self._open_report)
-        self.save_button = _button("Save as…", "A file for `neatbench study`, or for a cluster.")
+        self.save_button = _button(
+            "Save the set-up…", "A file for `neatbench study`, or for a cluster."
+        )
         self.save_button.clicked.connect(self._save)
+        self.copy_button = _button("Copy table", "The variants and their intervals, as text.")
+        self.copy_button.clicked.connect(
+            lambda: QApplication.clipboard().setText(self._variants.text())
+        )
+        self.export_button = _button(
+            "Export…", "Into a folder: the report, tables as LaTeX and CSV, and charts as SVG."
+        )
+        self.export_button.clicked.connect(self._export)
         self.other_button = _button("Other studies", "A bundled study, or one from a file.")
         self.other_button.setMenu(self._other_studies())
         self._lay_out()
@@ -117,7 +129,7 @@ class StudyWindow(QWidget):
         for button in (self.other_button, self.save_button):
             buttons.addWidget(button)
         buttons.addStretch()
-        for widget in (self.status, self.report_button, self.start_button):
+        for widget in (self.copy_button, self.export_button, self.report_button, self.start_button):
             buttons.addWidget(widget)
         column = QVBoxLayout(self)
         column.setContentsMargins(16, 14, 16, 14)
@@ -125,7 +137,10 @@ class StudyWindow(QWidget):
         for part in (self.heading, self.form, self.problem, self.variants, self.hint):
             column.addWidget(part)
         column.addWidget(self.plays, 1)
-        column.addWidget(self.progress)
+        progress = QHBoxLayout()
+        progress.addWidget(self.progress, 1)
+        progress.addWidget(self.status)
+        column.addLayout(progress)
         column.addLayout(buttons)
 
     def _other_studies(self) -> QMenu:
@@ -151,6 +166,20 @@ class StudyWindow(QWidget):
         except NeatbenchError as error:
             self._complain(str(error))
 
+    def _export(self) -> None:
+        if not (folder := QFileDialog.getExistingDirectory(self, "Export the results into")):
+            return
+        try:
+            for file in self._files.values():
+                copy = (
+                    partial(shutil.copytree, dirs_exist_ok=True) if file.is_dir() else shutil.copy
+                )
+                copy(file, Path(folder, file.name))
+        except OSError as error:
+            self._complain(f"Cannot export into {folder}: {error.strerror or error}.")
+        else:
+            self.status.setText(f"Exported {self._files['report'].stem}.*")
+
     def _offer(self, make: Callable[[], Study]) -> bool:
         if self._thread is not None:
             self._complain("This study is still running. Stop it to set up another.")
@@ -175,10 +204,11 @@ class StudyWindow(QWidget):
         self.plays.setModel(None)
         if self._plays is not None:
             self._plays.deleteLater()
-        self._plays = self._report = None
+        self._plays, self._files = None, {}
         self._report_asked = False
         self.progress.reset()
-        self.report_button.setEnabled(False)
+        for button in (self.copy_button, self.export_button, self.report_button):
+            button.setEnabled(False)
         for widget in (self.form, self.start_button, self.save_button):
             widget.setEnabled(study is not None)
 
@@ -215,16 +245,17 @@ class StudyWindow(QWidget):
         self.progress.setValue(summary.done)
         self.status.setText(status)
         self.report_button.setEnabled(True)
+        self.copy_button.setEnabled(True)
 
     def _open_report(self) -> None:
         self._report_asked = True
         if self._thread is not None:
             self._thread.wants_report = True
-        elif self._report is not None:
-            self._take_report(self._report)
+        elif self._files:
+            self._take_report(self._files)
 
-    def _take_report(self, report: Path) -> None:
-        self._report = report
+    def _take_report(self, files: dict[str, Path]) -> None:
+        self._files, report = files, files["report"]
         if self._report_asked and not QDesktopServices.openUrl(QUrl.fromLocalFile(report)):
             self._complain(f"No browser opened the report. It is at {report}.")
         self._report_asked = False
@@ -235,11 +266,12 @@ class StudyWindow(QWidget):
         self._thread.deleteLater()
         self._thread = None
         self._show_running(False)
-        self.report_button.setEnabled(self._report is not None)
-        if self._report is None:
+        self.report_button.setEnabled(bool(self._files))
+        self.export_button.setEnabled(bool(self._files))
+        if not self._files:
             self.status.setText("Failed")
         elif self._report_asked:
-            self._take_report(self._report)
+            self._take_report(self._files)
 
     def _replay(self, index: QModelIndex) -> None:
         assert self._plays is not None
