@@ -53,8 +53,12 @@ class AtariGame(ObservedGame):
 
     def _begin(self, seed: int) -> None:
         self._screens[:] = self._start_screen
-        self._stream = new_stream(seed, "atari")
+        self.reseed(seed)
         self._held, self._ticks, self._score, self._over = 0, 0, 0.0, False
+
+    def reseed(self, seed: int) -> None:
+        """Draw other skips and stickiness from here on."""
+        self._stream = new_stream(seed, "atari")
 
     def step(self, action: int) -> None:
         rules, ale = self._rules, self._ale
@@ -75,6 +79,11 @@ class AtariGame(ObservedGame):
         self._ale.getScreen(screen)
         if _has_unknown_colour(screen.reshape(-1).view(np.uint64), self._palette):
             self._palette[screen] = self._ale.getScreenRGB() @ np.array([1, 256, 65536])
+
+    @property
+    def lives(self) -> int:
+        """Some games still report the last life when it has been lost."""
+        return 0 if self._ale.game_over() else self._ale.lives()
 
     def observe(self) -> np.ndarray:
         _paint(self._screens[1].reshape(-1), self._palette, self._picture.reshape(-1))

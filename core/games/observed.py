@@ -30,6 +30,11 @@ class ObservedGame(Game):
         return WON if self._won else LOST
 
     @property
+    def lives(self) -> int:
+        """Those that are left; 0 in a game that counts none."""
+        return 0
+
+    @property
     def constants(self) -> tuple[str, ...]:
         """The names of the actions that `step` takes, which a control can hold."""
         return self.actions

@@ -7,6 +7,8 @@ from pydantic import model_validator
 
 from core.parameters import Section, parameter
 
+UNTRAINED, BUNDLED = "untrained", "bundled"
+
 
 class PlannerSettings(Section):
     """Planning"""
@@ -44,7 +46,7 @@ class PlannerSettings(Section):
     novelty: float = parameter(
         0.0, "Novelty bonus",
         "The most that a rollout earns for keeping away from where the avatar has been. Below 1 "
-        "it only settles ties between equal scores.",
+        "it only settles ties between equal scores. For grid games only.",
         within=(0, 100),
     )  # fmt: skip
     hold: bool = parameter(
@@ -61,6 +63,33 @@ class PlannerSettings(Section):
                 f"({self.rollout_length}), or no rollout can finish."
             )
         return self
+
+
+class LookaheadSettings(Section):
+    """Planning on Atari"""
+
+    repeat: int = parameter(
+        5, "Ticks a decision",
+        "How long each action is played, in rollouts and in the game. That is one model call, so "
+        "more looks further ahead at the same speed, with coarser control.",
+        within=(1, 30), paper=None, basic=True,
+    )  # fmt: skip
+    life_cost: float = parameter(
+        1e6, "Cost of a life",
+        "Points that a rollout gives up for each life that it loses. The default is as much as a "
+        "lost grid game costs.",
+        within=(0, 1_000_000), paper=None,
+    )  # fmt: skip
+    attention: str = parameter(
+        UNTRAINED, "Attention from",
+        f"Whose attention gives rhNEAT its inputs: '{UNTRAINED}', '{BUNDLED}' for this game's "
+        "trained agent, another bundled agent's game id, or an agent's file.",
+        paper=None, restart=True, basic=True,
+    )  # fmt: skip
+
+    @property
+    def is_untrained(self) -> bool:
+        return self.attention.strip().lower() in ("", UNTRAINED)
 
 
 class RhneatSettings(Section):

@@ -14,7 +14,7 @@ from core.neat.pool import Pool, new_pool
 from core.rollouts.model import ForwardModel
 from core.rollouts.novelty import leave_trail, novelty_of
 from core.rollouts.records import WIN_VALUE, Rollouts
-from core.sensors.clock import Clock, clock_names, tell_time
+from core.sensors.clock import Clock, tell_time
 from core.sensors.objects import ObjectSensor, sense
 from core.streams import bits
 
@@ -26,20 +26,13 @@ class GridModel(ForwardModel):
     def __init__(self, game: GridGame, sensor: ObjectSensor, stream: np.ndarray) -> None:
         super().__init__(stream)
         self.action_count = len(game.actions)
-        self.clock: Clock = (0, 1)
         self.trail = np.zeros((game.height // game.block, game.width // game.block))
         self._game, self._sensor = game, sensor
         self._copy = np.empty_like(game.state)
         self._use(new_pool(0, 0, 0))
 
     def look(self) -> tuple[str, ...]:
-        """Read the real game into `inputs`, and return their names."""
-        names, self.inputs, self._now = self._sensor.names, self._sensor.read(), self._game.ticks
-        if self.clock[0]:
-            self.inputs = np.concatenate([self.inputs, np.empty(self.clock[0])])
-            tell_time(self.clock, self._now, self.inputs, len(self.inputs))
-            names += clock_names(self.clock)
-        return names
+        return self._set_inputs(self._sensor.names, self._sensor.read(), self._game.ticks)
 
     def mark_place(self) -> None:
         """Leave the avatar's trail, if novelty counts."""

@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from core.neat.pool import Pool
-from core.rollouts.records import Rollouts
+from core.rollouts.records import Rollouts, Sight
+from core.sensors.clock import Clock, clock_names, tell_time
 
 
 class ForwardModel(ABC):
@@ -16,6 +17,8 @@ class ForwardModel(ABC):
     def __init__(self, stream: np.ndarray) -> None:
         self.stream = stream
         self.inputs = np.zeros(0)  # what the sensor reads in the real game now
+        self.sight: Sight | None = None  # and, if it is attention, where it looks
+        self.clock: Clock = (0, 1)  # its phases follow the sensor's inputs
         self.length = 1  # of a rollout
         self.discount = -1.0  # of each tick's value; negative counts only the last state
         self.novelty = 0.0  # the most that a rollout earns for going somewhere new
@@ -34,6 +37,19 @@ class ForwardModel(ABC):
             np.zeros((size, self.length), np.int8),
             np.zeros((size, self.length + 1, 2), np.int16),
         )
+
+    def _set_inputs(self, names: tuple[str, ...], inputs: np.ndarray, now: int) -> tuple[str, ...]:
+        """Take a sensor's reading, add the clock's, and return the names of both."""
+        self.inputs, self._now = inputs, now
+        if self.clock[0]:
+            self.inputs = np.concatenate([inputs, np.empty(self.clock[0])])
+            tell_time(self.clock, now, self.inputs, len(self.inputs))
+            names += clock_names(self.clock)
+        return names
+
+    @abstractmethod
+    def look(self) -> tuple[str, ...]:
+        """Read the real game into `inputs`, and return their names."""
 
     @abstractmethod
     def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:

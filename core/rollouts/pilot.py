@@ -76,11 +76,7 @@ class Pilot:
 
     def report(self, episode: int, seed: int) -> tuple[Scene, Decision | None]:
         """What `think` saw and chose."""
-        game, attention, sight = self._game, self._attention, None
-        if attention is not None:
-            above = attention.importance.reshape(attention.grid) - attention.importance.min()
-            heat = np.rint(above / (above.max() or 1) * 255).astype(np.uint8)
-            sight = Sight(attention.patches.copy(), heat, attention.size, attention.stride)
+        game, sight = self._game, sight_of(self._attention) if self._attention else None
         running = game.outcome == RUNNING
         frame = game.frame_with(self._outputs) if running else game.frame()
         scene = Scene(
@@ -93,6 +89,13 @@ class Pilot:
         return scene, Decision(
             action, genome=self._genome, activations=self.values.copy(), amounts=amounts
         )
+
+
+def sight_of(attention: Attention) -> Sight:
+    """What attention made of the last picture, as a record."""
+    above = attention.importance.reshape(attention.grid) - attention.importance.min()
+    heat = np.rint(above / (above.max() or 1) * 255).astype(np.uint8)
+    return Sight(attention.patches.copy(), heat, attention.size, attention.stride)
 
 
 @kernel(_nrt=False)

@@ -1,22 +1,21 @@
-"""A planner playing a grid game, one generation or one action at each step."""
+"""A planner playing a game, one generation or one action at each step."""
 
+from abc import abstractmethod
 from dataclasses import replace
 from time import perf_counter
 
-from core.errors import NeatbenchError
-from core.games.contract import RUNNING
-from core.games.vgdl.game import GridGame
+from core.games.contract import RUNNING, Game
 from core.planners.mcts import Mcts
 from core.planners.planner import Planner
 from core.planners.random_play import RandomPlay
 from core.planners.rhea import Rhea
 from core.planners.rhneat import Rhneat
-from core.rollouts.grid import GridModel
+from core.rollouts.model import ForwardModel
 from core.rollouts.records import Decision, Generation, Scene
+from core.runs.playing import PlayingRun
 from core.runs.records import Edit, Moment, Setup
-from core.runs.run import Run, Snapshot
+from core.runs.run import Snapshot
 from core.runs.settings import Settings
-from core.sensors.objects import ObjectSensor
 from core.streams import derive, new_stream
 
 _PLANNERS: dict[str, type[Planner]] = {
@@ -28,18 +27,19 @@ _PLANNERS: dict[str, type[Planner]] = {
 _UNLIMITED = 2**62
 
 
-class PlanningRun(Run):
+class PlanningRun(PlayingRun):
+    """A subclass brings a kind of game, and its forward model."""
+
     notices: tuple[str, ...] = ()  # for the next moment
-    _end_reported: bool
     _thinking: bool
     _calls: int  # spent in this tick
     _seconds: float
 
-    def __init__(self, settings: Settings, game: GridGame, setup: Setup, genomes: bool) -> None:
+    def __init__(
+        self, settings: Settings, game: Game, model: ForwardModel, setup: Setup, genomes: bool
+    ) -> None:
         super().__init__(settings)
-        self.setup = setup
-        self._game, self._sensor = game, ObjectSensor(game)
-        self._model = GridModel(game, self._sensor, new_stream(settings.run.seed, "copies"))
+        self.setup, self._game, self._model = setup, game, model
         own = getattr(settings, settings.run.agent, None)
         self._planner = _PLANNERS[settings.run.agent](
             self._model, own, new_stream(settings.run.seed, "planner")
@@ -48,23 +48,7 @@ class PlanningRun(Run):
         self._configure()
         self._begin_episode(0)
 
-    def act(self, action: int) -> None:
-        """End this tick, at the next step, with the player's choice of `setup.actions`."""
-        if not 0 <= action < len(self.setup.actions):
-            raise NeatbenchError(f"{self.setup.title} has no action number {action}.")
-        self._asked.append(("action", int(action)))
-
-    def step(self) -> Moment:
-        if self.finished:
-            raise NeatbenchError("The run has finished.")
-        if self.scene.outcome != RUNNING and not self._end_reported:
-            self._end_reported, self.finished = True, self._is_last_episode()
-            return Moment(self.tick, self.generation, self.scene, population=self._population)
-        if edits := self._take_edits():
-            self._configure()
-        if self._end_reported:
-            self._begin_episode(self.scene.episode + 1)
-
+    def _advance(self, edits: tuple[Edit, ...]) -> Moment:
         orders = {edit.key: edit.value for edit in edits}
         if "action" in orders:
             return self._play(Decision(int(orders["action"]), by_player=True), edits)
@@ -95,9 +79,6 @@ class PlanningRun(Run):
         discounts = {"last": -1.0, "accumulated": 1.0, "discounted": planner.discount}
         self._model.discount = discounts[planner.reward]
 
-    def _is_last_episode(self) -> bool:
-        return 0 < self.settings.run.episodes <= self.scene.episode + 1
-
     def _begin_episode(self, episode: int) -> None:
         # The first episode's seed is the run's, so that it means what it means in GVGAI.
         seed = (
@@ -107,25 +88,10 @@ class PlanningRun(Run):
         )
         seed = (seed + 2**31) % 2**32 - 2**31
         self._reset_game(seed)
-        self._model.trail.fill(0)
         self._set_clock()
         self._begin_tick(episode, seed)
         self._planner.restart()
-        self._population: Generation | None = None
         self._events: tuple[str, ...] = ()
-        self._end_reported = False
-
-    def _reset_game(self, seed: int) -> None:
-        self._game.reset(seed)
-        self._sensor.reset()
-        self._sensor.refresh()
-        self._played = bytearray()  # this episode's actions
-
-    def _move(self, action: int) -> bool:
-        """Returns whether the sensor has found new inputs."""
-        self._game.step(action)
-        self._played.append(action)
-        return self._game.outcome == RUNNING and self._sensor.refresh()
 
     def _set_clock(self) -> bool:
         """Returns whether the number of inputs changed."""
@@ -134,11 +100,15 @@ class PlanningRun(Run):
             self._model.clock = rhneat.clock_phases, rhneat.clock_ticks
         return self._model.clock[0] != before[0]
 
+    def _look(self) -> tuple[str, ...]:
+        return self._model.look()
+
     def _begin_tick(self, episode: int, seed: int) -> None:
-        game, names, inputs = self._game, self._model.look(), self._model.inputs
+        game, model, names = self._game, self._model, self._look()
         self.scene = Scene(
-            episode, seed, game.ticks, game.score, game.outcome, game.frame(), names, inputs
-        )
+            episode, seed, game.ticks, game.score, game.outcome, game.frame(),
+            names, model.inputs, model.sight,
+        )  # fmt: skip
         self._thinking = self._has_thought = False
         self._generations = self._calls = 0
         self._seconds = 0.0
@@ -171,7 +141,6 @@ class PlanningRun(Run):
             self._population = None  # its rollouts start from an earlier scene
         decision = replace(decision, model_calls=self._calls, seconds=self._seconds)
         moment = self._moment(self.generation, edits, decision=decision)
-        self._model.mark_place()
         inputs_changed = self._move(decision.action)
         self.tick += 1
         inputs_changed |= self._game.outcome == RUNNING and self._set_clock()
@@ -202,30 +171,34 @@ class PlanningRun(Run):
             notices=notices,
         )
 
-    def _state(self) -> Snapshot:
-        return {
-            "episode": self.scene.episode,
+    def _episode_state(self) -> Snapshot:
+        return self._game_state() | {
             "seed": self.scene.seed,
-            "end_reported": self._end_reported,
             "events": list(self._events),
-            "played": bytes(self._played),  # not the engine's memory, which kernels would trust
             "clock": list(self._model.clock),
-            "trail": self._model.trail.copy(),
             "planner": self._planner.state(),
             "planner_stream": self._planner.stream.copy(),
             "copies_stream": self._model.stream.copy(),
         }
 
-    def _restore(self, state: Snapshot) -> None:
-        self._configure()
-        self._reset_game(state["seed"])
-        for action in state["played"]:
-            self._move(action)
-        self._model.clock, self._model.trail[:] = tuple(state["clock"]), state["trail"]
+    def _restore_episode(self, state: Snapshot) -> None:
+        self._restore_game(state)
+        self._model.clock = tuple(state["clock"])
         self._begin_tick(state["episode"], state["seed"])
         self._planner.restore(state["planner"])
         self._planner.stream[:] = state["planner_stream"]
         self._model.stream[:] = state["copies_stream"]
-        self._population, self._events = None, tuple(state["events"])
-        self._end_reported = state["end_reported"]
-        self.finished = self._end_reported and self._is_last_episode()
+        self._events = tuple(state["events"])
+
+    @abstractmethod
+    def _reset_game(self, seed: int) -> None: ...
+
+    @abstractmethod
+    def _move(self, action: int) -> bool:
+        """Play a tick of the real game. Returns whether the sensor has found new inputs."""
+
+    @abstractmethod
+    def _game_state(self) -> Snapshot: ...
+
+    @abstractmethod
+    def _restore_game(self, state: Snapshot) -> None: ...

@@ -9,9 +9,10 @@ import tomli_w
 
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
+from core.games.names import task_id
 from core.parameters import Value
-from core.runs.settings import Settings
-from core.runs.start import default_agent
+from core.runs.settings import PLANNERS, Settings
+from core.runs.start import default_agent, names_atari
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1_000_000
@@ -41,7 +42,10 @@ def resolve(
     game = str(chosen.get("run.game", "")).strip()
     if "run.agent" not in chosen:
         chosen["run.agent"] = default_agent(game)
-    own = [file for file in (_FOLDER / "tasks").glob("*.toml") if file.stem == game.lower()]
+    task = game.lower()
+    if chosen["run.agent"] in PLANNERS and names_atari(game):
+        task, chosen["run.game"] = "atari-planning", task_id(game)
+    own = [file for file in (_FOLDER / "tasks").glob("*.toml") if file.stem == task]
     return Settings().changed((read_values(own[0]) if own else {}) | chosen)
 
 

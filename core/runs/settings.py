@@ -6,9 +6,16 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from core.errors import NeatbenchError, suggestion
+from core.games.names import is_atari
 from core.games.settings import AtariSettings
 from core.parameters import Parameter, Section, Value, parameter
-from core.planners.settings import MctsSettings, PlannerSettings, RheaSettings, RhneatSettings
+from core.planners.settings import (
+    LookaheadSettings,
+    MctsSettings,
+    PlannerSettings,
+    RheaSettings,
+    RhneatSettings,
+)
 from core.sensors.settings import AttentionSettings
 from core.training.settings import NeatSettings, TrainingSettings
 
@@ -49,6 +56,7 @@ class Settings(BaseModel):
 
     run: RunSettings = RunSettings()
     planner: PlannerSettings = PlannerSettings()
+    lookahead: LookaheadSettings = LookaheadSettings()
     rhneat: RhneatSettings = RhneatSettings()
     rhea: RheaSettings = RheaSettings()
     mcts: MctsSettings = MctsSettings()
@@ -89,11 +97,24 @@ class Settings(BaseModel):
             read = name
         return declared.key, read
 
+    @property
+    def plans_on_atari(self) -> bool:
+        return self.run.agent in PLANNERS and is_atari(self.run.game)
+
+    @property
+    def plans_by_sight(self) -> bool:
+        """Whether a planner takes inputs from attention. The baselines need none."""
+        return self.plans_on_atari and self.run.agent == "rhneat"
+
     def sections(self) -> list[str]:
         """The sections, other than `run`, that bear on this game and agent."""
         agent = self.run.agent
         if agent in PLANNERS:
-            return [name for name in (agent, "planner") if name in SECTIONS]
+            names = [name for name in (agent, "planner") if name in SECTIONS]
+            if not self.plans_on_atari:
+                return names
+            own_sight = self.plans_by_sight and self.lookahead.is_untrained
+            return [*names, "lookahead", *["attention"] * own_sight, "atari"]
         if agent not in TRAINERS:
             return []
         pixels = ["attention"] if agent == "hybrid" else []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
 from core.games.catalogue import find_grid_game, is_grid_game
-from core.games.names import is_pictured, is_task, task_id
+from core.games.names import is_atari, is_pictured, is_task, task_id
 from core.runs.records import Setup
 from core.runs.run import Run
 from core.runs.settings import PLANNERS, TRAINERS, Settings
@@ -23,12 +23,16 @@ def start(
 ) -> Run:
     """Start a run. With the `setup` of an earlier run, the game comes from there, not from disk.
 
-    `workers` is the number of processes that play training episodes (0 plays them in this one), or
-    an executor to borrow for them. Without `genomes`, a planner leaves them out of its moments,
-    which is faster. Neither changes a result.
+    `workers` is the number of processes that play training episodes or Atari rollouts (0 plays them
+    in this one), or an executor to borrow for them. Without `genomes`, a planner leaves them out of
+    its moments, which is faster. Neither changes a result.
     """
     agent = settings.run.agent
     if agent in PLANNERS:
+        if not (setup and "rules" in setup.files) and names_atari(settings.run.game):
+            from core.runs.atari_planning import AtariPlanningRun
+
+            return AtariPlanningRun(settings, setup, workers, genomes)
         return _start_planning(settings, setup, genomes)
     if agent in TRAINERS:
         from core.runs.training import TrainingRun
@@ -56,6 +60,11 @@ def default_agent(game: str) -> str:
     return "hybrid" if is_pictured(task_id(game)) else "neat"
 
 
+def names_atari(game: str) -> bool:
+    """Whether this is an Atari game's id, however it is spelled."""
+    return _is_task(game) and is_atari(task_id(game))
+
+
 def _is_task(game: str) -> bool:
     return is_task(game) and not is_grid_game(game)
 
@@ -63,16 +72,17 @@ def _is_task(game: str) -> bool:
 def _start_planning(settings: Settings, setup: Setup | None, genomes: bool) -> Run:
     from core.games.vgdl.game import GridGame
     from core.games.vgdl.look import build_look
-    from core.runs.planning import PlanningRun
+    from core.runs.grid_planning import GridPlanningRun
 
     name = settings.run.game
     if setup is not None:
         game = GridGame(setup.files["rules"], setup.files["level"], name=name)
-        return PlanningRun(settings, game, replace(setup, actions=game.actions), genomes)
+        return GridPlanningRun(settings, game, replace(setup, actions=game.actions), genomes)
     if _is_task(name):
         raise NeatbenchError(
-            f"{settings.run.agent} plans with a grid game's forward model, and {task_id(name)} "
-            f"is not a grid game. Train an agent on it: neatbench train {task_id(name)}"
+            f"{settings.run.agent} plans on copies of a game in play. {task_id(name)} is not a "
+            "grid game or an Atari game, so it cannot be copied and has no forward model. Train an "
+            f"agent on it: neatbench train {task_id(name)}"
         )
     source = find_grid_game(name, settings.run.level)
     places = {"rules_file": str(source.rules_file), "level_file": str(source.level_file)}
@@ -81,7 +91,7 @@ def _start_planning(settings: Settings, setup: Setup | None, genomes: bool) -> R
     setup = Setup(
         settings.flat(), source.title, False, game.actions, build_look(game, source), files
     )
-    run = PlanningRun(settings, game, setup, genomes)
+    run = GridPlanningRun(settings, game, setup, genomes)
     if game.warnings and Path(name).is_file():  # a user's own file; GVGAI's are not theirs to mend
         run.notices = ("\n".join(game.warnings[:_MOST_WARNINGS]),)
     return run

@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -38,22 +38,27 @@ def warm_up(settings: Settings, report: Report) -> None:
 def load_planner(settings: Settings) -> None:
     """Load a planner's kernels, so that its first decisions take no longer than the rest."""
     brief: dict[str, object] = {"run.game": "starfall", "run.agent": settings.run.agent}
+    if settings.plans_on_atari:
+        brief |= {"run.game": settings.run.game, "planner.rollout_length": 2, "planner.calls": 40}
+        brief |= {"lookahead.repeat": 1}
     brief |= {key: settings[key] for key in ("rhneat.speciation", "planner.novelty")}
-    with start(Settings().changed(brief)) as run:
+    with start(Settings().changed(brief), workers=0) as run:
         while run.tick < 2:
             run.step()
 
 
 def _kind(settings: Settings) -> str:
     """The module of `core.runs` that holds this kind of run."""
-    return "planning" if settings.run.agent in PLANNERS else "training"
+    if settings.plans_on_atari:
+        return "atari_planning"
+    return "grid_planning" if settings.run.agent in PLANNERS else "training"
 
 
-def _exercise_planning() -> None:
+def _exercise_planning(game: str) -> None:
     unusual = {"rhneat.speciation": False, "planner.novelty": 1}
     variants = [{"run.agent": agent} for agent in PLANNERS] + [unusual]
     for variant in variants:
-        load_planner(Settings().changed(variant))
+        load_planner(Settings().changed({"run.game": game, **variant}))
 
 
 def _exercise_training() -> None:
@@ -72,7 +77,11 @@ def _exercise_training() -> None:
     Attention(settings.attention, picture.shape, parameters).sense(picture)
 
 
-_EXERCISES = {"planning": _exercise_planning, "training": _exercise_training}
+_EXERCISES: dict[str, Callable[[], None]] = {
+    "grid_planning": partial(_exercise_planning, "starfall"),
+    "atari_planning": partial(_exercise_planning, PAPER_GAMES[0]),
+    "training": _exercise_training,
+}
 
 
 @cache

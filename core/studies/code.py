@@ -22,7 +22,8 @@ _TRAINING = (
     *("core.training", "core.runs.training", "core.rollouts.episode", "core.rollouts.film"),
     *("core.games.names", "core.games.settings", "core.sensors.settings"),
 )
-_PLANNING = ("core.planners", "core.runs.planning")
+_ATARI_PLANNING = ("core.runs.atari_planning", "core.runs.borrowed")
+_PLANNING = ("core.planners", "core.runs.planning", "core.runs.grid_planning", *_ATARI_PLANNING)
 _PARSING = threading.Lock()  # Python 3.11's parser fails when two threads are in it
 
 
@@ -31,7 +32,7 @@ def fingerprint(agent: str) -> str:
     """A hash of the code and libraries that this agent's plays run on."""
     if agent in PLANNERS:
         others = tuple(f"core.planners.{name}" for name in PLANNERS if name != agent)
-        modules = _closure(_ENTRY, (*_NEVER, *_PICTURES, *_TRAINING, *others))
+        modules = _closure(_ENTRY, (*_NEVER, *_PICTURES, *_TRAINING, *_ATARI_PLANNING, *others))
         # A planner may build on another.
         for own in [name for name in modules if name.startswith(f"core.planners.{agent}")]:
             modules |= _closure(own, _NEVER)

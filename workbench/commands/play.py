@@ -10,9 +10,10 @@ import typer
 from core.errors import NeatbenchError
 from core.games.contract import LOST, RUNNING, WON
 from core.recording.action_log import ActionLog, Result, read_log
+from core.rollouts.workers import core_count
 from core.runs.records import Edit
 from core.runs.settings import PLANNERS, TRAINERS, Settings
-from core.runs.start import start
+from core.runs.start import default_agent, names_atari, start
 from core.runs.tally import Tally
 from core.runs.warm_up import is_warm, load_planner, warm_up
 from workbench.commands.options import (
@@ -23,6 +24,7 @@ from workbench.commands.options import (
     Preset,
     Seed,
     Set,
+    Workers,
     print_json,
     progress_bar,
     settings_from,
@@ -44,6 +46,7 @@ def play(
     actions: Annotated[
         Path | None, typer.Option(metavar="LOG", help="Replay a GVGAI action log, with its seed.")
     ] = None,
+    workers: Workers = None,
     seed: Seed = None,
     preset: Preset = None,
     config: Config = None,
@@ -57,8 +60,10 @@ def play(
     if log := actions and read_log(actions):
         settings = _replaying(log, settings, agent, seed)
     if settings.run.agent in TRAINERS:
+        can_plan = default_agent(game) in PLANNERS or names_atari(game)
+        planner = "a planner, such as `--agent rhneat`, or " * can_plan
         raise NeatbenchError(
-            f"Playing {game} takes a planner on a grid game, or a trained agent: "
+            f"Playing {game} takes {planner}a trained agent: "
             f"`neatbench train {game} --out FILE`, then `--agent FILE`."
         )
     # The window's settings files loop for ever and may hold the game still; a command must end.
@@ -68,16 +73,22 @@ def play(
     tally = Tally()
     with progress_bar() as bar:
         task = bar.add_task("Starting", total=None)
+
+        def compile_kernels() -> None:
+            if not is_warm(settings):
+                warm_up(settings, lambda _, text: bar.update(task, description=text))
+
+        if settings.plans_on_atari:  # once here, not in every worker
+            compile_kernels()
         with (
-            start(settings, genomes=record is not None) as run,
+            start(settings, workers=workers or core_count(), genomes=record is not None) as run,
             Recorder(run, record) if record else nullcontext() as recorder,
         ):
             if log:
                 script = enumerate(log.indices(run.setup.actions))
                 run.replay(Edit(tick, 0, "action", action) for tick, action in script)
             elif settings.run.agent in PLANNERS:  # start-up is no decision's time
-                if not is_warm(settings):
-                    warm_up(settings, lambda _, text: bar.update(task, description=text))
+                compile_kernels()
                 load_planner(settings)
             stops = ticks, len(log.actions) if log else None
             # An episode's end is one more step, which a limit on ticks does not cut off.
@@ -117,7 +128,7 @@ def play(
 def _replaying(log: ActionLog, settings: Settings, agent: str | None, seed: int | None) -> Settings:
     if agent is not None:
         raise NeatbenchError("Give --actions or --agent, not both.")
-    if settings.run.agent not in PLANNERS:
+    if settings.run.agent not in PLANNERS or settings.plans_on_atari:
         raise NeatbenchError(f"An action log is for a grid game, and {settings.run.game} is none.")
     if log.seed is not None and seed is not None and (seed - log.seed) % 2**32:
         raise NeatbenchError(f"The log's seed is {log.seed}; leave out --seed {seed}.")

@@ -1,0 +1,44 @@
+"""A planner playing a grid game."""
+
+from core.games.contract import RUNNING
+from core.games.vgdl.game import GridGame
+from core.rollouts.grid import GridModel
+from core.runs.planning import PlanningRun
+from core.runs.records import Setup
+from core.runs.run import Snapshot
+from core.runs.settings import Settings
+from core.sensors.objects import ObjectSensor
+from core.streams import new_stream
+
+
+class GridPlanningRun(PlanningRun):
+    _game: GridGame
+    _model: GridModel
+
+    def __init__(self, settings: Settings, game: GridGame, setup: Setup, genomes: bool) -> None:
+        self._sensor = ObjectSensor(game)
+        model = GridModel(game, self._sensor, new_stream(settings.run.seed, "copies"))
+        super().__init__(settings, game, model, setup, genomes)
+
+    def _reset_game(self, seed: int) -> None:
+        self._game.reset(seed)
+        self._sensor.reset()
+        self._sensor.refresh()
+        self._model.trail.fill(0)
+        self._played = bytearray()  # this episode's actions
+
+    def _move(self, action: int) -> bool:
+        self._model.mark_place()
+        self._game.step(action)
+        self._played.append(action)
+        return self._game.outcome == RUNNING and self._sensor.refresh()
+
+    def _game_state(self) -> Snapshot:
+        # The actions stand in for the engine's memory, which kernels would trust.
+        return {"played": bytes(self._played), "trail": self._model.trail.copy()}
+
+    def _restore_game(self, state: Snapshot) -> None:
+        self._reset_game(state["seed"])
+        for action in state["played"]:
+            self._move(action)
+        self._model.trail[:] = state["trail"]

@@ -1,0 +1,66 @@
+"""What planners and trained agents share: they play episodes, and a player may step in."""
+
+from abc import abstractmethod
+
+from core.errors import NeatbenchError
+from core.games.contract import RUNNING
+from core.rollouts.records import Generation
+from core.runs.records import Edit, Moment
+from core.runs.run import Run, Snapshot
+
+
+class PlayingRun(Run):
+    """An episode's end is a step of its own, and the next step begins the next episode."""
+
+    _end_reported = False
+    _population: Generation | None = None  # the latest to show
+
+    def act(self, action: int) -> None:
+        """End this tick, at the next step, with the player's choice of `setup.actions`."""
+        if not 0 <= action < len(self.setup.actions):
+            raise NeatbenchError(f"{self.setup.title} has no action number {action}.")
+        self._asked.append(("action", int(action)))
+
+    def step(self) -> Moment:
+        if self.finished:
+            raise NeatbenchError("The run has finished.")
+        if self.scene.outcome != RUNNING and not self._end_reported:
+            self._set_end(True)
+            return Moment(self.tick, self.generation, self.scene, population=self._population)
+        if edits := self._take_edits():
+            self._configure()
+        if self._end_reported:
+            self._set_end(False)
+            self._population = None
+            self._begin_episode(self.scene.episode + 1)
+        return self._advance(edits)
+
+    def _set_end(self, reported: bool) -> None:
+        self._end_reported = reported
+        self.finished = reported and 0 < self.settings.run.episodes <= self.scene.episode + 1
+
+    def _state(self) -> Snapshot:
+        ending = {"episode": self.scene.episode, "end_reported": self._end_reported}
+        return ending | self._episode_state()
+
+    def _restore(self, state: Snapshot) -> None:
+        self._configure()
+        self._population = None
+        self._restore_episode(state)
+        self._set_end(state["end_reported"])
+
+    def _configure(self) -> None:
+        """Take up `settings`, which may have changed."""
+
+    @abstractmethod
+    def _begin_episode(self, episode: int) -> None: ...
+
+    @abstractmethod
+    def _advance(self, edits: tuple[Edit, ...]) -> Moment:
+        """A step within an episode, after these edits have taken effect."""
+
+    @abstractmethod
+    def _episode_state(self) -> Snapshot: ...
+
+    @abstractmethod
+    def _restore_episode(self, state: Snapshot) -> None: ...
