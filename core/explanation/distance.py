@@ -149,7 +149,8 @@ class Speciation:
         self, population: Generation, measure: Measure, earlier: Mapping[int, Genome]
     ) -> None:
         assert population.genomes is not None
-        self.population, genomes = population, list(population.genomes)
+        self.population = population
+        self.genomes = genomes = list(population.genomes)
         asked = population.representatives
         self.is_exact = asked is not None and earlier.keys() >= set(asked[:, 1].tolist())
         if asked is not None and self.is_exact:

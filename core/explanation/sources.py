@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from core.errors import NeatbenchError
 from core.games.contract import GridFrame, Look
 from core.games.vgdl import layout as at
 from core.games.vgdl.compile_types import category_of
@@ -17,7 +18,7 @@ from core.sensors.categories import CATEGORIES
 
 Box = tuple[float, float, float]  # left, top and side, in the frame's own pixels
 _GROUP = re.compile(rf"(patch \d+) .+|({'|'.join(CATEGORIES)}) (?:near|angle)")
-_OF_AVATAR = ("x", "y", "facing x", "facing y", "health")
+_POSE = ("x", "y", "facing x", "facing y")
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,15 @@ def _locate(name: str, scene: Scene, setup: Setup) -> tuple[Box | None, str]:
         rank = name.removeprefix("patch ")
         return (_patch(scene.sight, int(rank)) if rank.isdecimal() else None), ""
     look, read = setup.look, dict(zip(scene.input_names, scene.inputs.tolist(), strict=True))
-    if look is None or not isinstance(scene.frame, GridFrame) or not {"x", "y"} <= read.keys():
+    if look is None or not isinstance(scene.frame, GridFrame) or not set(_POSE) <= read.keys():
         return None, ""
     avatar = round(read["x"] * look.width), round(read["y"] * look.height)
-    if name in _OF_AVATAR or name in look.names:  # the second is a resource that it holds
+    if name in (*_POSE, "health", *look.names):  # the last are resources that it holds
         return (*avatar, look.block), ""
-    if name not in CATEGORIES or "rules" not in setup.files:
+    if not {f"{name} near", f"{name} angle"} <= read.keys() or name not in CATEGORIES:
         return None, ""
     sprites = scene.frame.sprites
-    members = sprites[np.isin(sprites[:, 0], _types(setup.files["rules"])[name])]
+    members = sprites[np.isin(sprites[:, 0], _types(setup.files.get("rules", "")).get(name, []))]
     return _nearest(name, read, avatar, members, look)
 
 
@@ -90,7 +91,10 @@ def _nearest(
 @lru_cache(maxsize=2)
 def _types(rules: str) -> dict[str, list[int]]:
     """The sprite types that each category may hold."""
-    types = parse_rules(rules, "rules").types
+    try:
+        types = parse_rules(rules, "rules").types
+    except NeatbenchError:  # a recording opens even if this release cannot play its game
+        return {}
     members = {
         name: [place for place, sprite in enumerate(types) if category_of(sprite) == category]
         for category, name in enumerate(CATEGORIES)

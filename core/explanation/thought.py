@@ -26,7 +26,8 @@ class Trace:
 
     total: float
     links: np.ndarray  # what reached the total along each link
-    inputs: np.ndarray  # and from each input, by all ways
+    leading: np.ndarray  # whether a link leads to the total, even if it carried nothing
+    inputs: np.ndarray  # what reached it from each input, by all ways
     memory: float  # from the values that a recurrent network's nodes had a tick ago
     rest: float  # from biases, and from what hidden nodes give when their sum is 0
 
@@ -80,9 +81,10 @@ class Thought:
         """What made a node's sum or, for an input, what it sends along its own links."""
         if node >= self.input_count:
             return self._trace({node: 1.0})
-        links, inputs = self.sent * (self._sources == node), np.zeros(self.input_count)
+        leading = (self._sources == node) & (self._weights != 0)
+        links, inputs = self.sent * leading, np.zeros(self.input_count)
         inputs[node] = links.sum()
-        return Trace(inputs[node], links, inputs, 0.0, 0.0)
+        return Trace(inputs[node], links, leading, inputs, 0.0, 0.0)
 
     def lead(self, node: int, rival: int) -> Trace:
         """What put one output ahead of another."""
@@ -101,7 +103,8 @@ class Thought:
         links = self.sent * gains[self._targets]
         inputs, others = np.split(self._gather(self._sources, links), [self.input_count])
         memory = 0.0 if self.memory is None else float(others.sum())
-        return Trace(total, links, inputs, memory, total - float(inputs.sum()) - memory)
+        leading = self._weights * gains[self._targets] != 0
+        return Trace(total, links, leading, inputs, memory, total - float(inputs.sum()) - memory)
 
     def _slopes(self) -> np.ndarray:
         """Of each node's function, from a sum of 0 to the sum that it has."""

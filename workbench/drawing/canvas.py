@@ -65,8 +65,8 @@ def fitness_figure(value: float) -> str:
 
 def signed(value: float) -> str:
     """For numbers that stand in a column."""
-    digits = 3 if 0 < abs(value) < 0.01 else 2 if abs(value) < 100 else 0
-    return f"{value:+.{digits}f}".replace("-", "−") if value else "0"
+    digits = 3 if abs(value) < 0.01 else 2 if abs(value) < 100 else 0
+    return f"{value:+.{digits}f}".replace("-", "−") if abs(value) >= 0.0005 else "0"
 
 
 @cache

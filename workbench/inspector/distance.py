@@ -79,7 +79,9 @@ class DistancePage(Page):
         rows = zip(("excess", "disjoint", "weights"), self._sums(), terms, colours, strict=True)
         for name, (formula, tip), term, colour in rows:
             tip = f"{formula} = {figure(term)}\n{tip}"
-            sheet.line(Line(name, figure(term), tip=tip, colour=colour, note=formula))
+            sheet.line(
+                Line(name, figure(term), tip=tip, colour=colour, note=formula.replace(" ÷ ", "/"))
+            )
 
     def _sums(self) -> list[tuple[str, str]]:
         """Each term's arithmetic, and what it means."""
@@ -90,8 +92,8 @@ class DistancePage(Page):
         if measure.counts_nodes:
             nodes = self._distances.nodes.tally(0)
             disjoint = f"({disjoint} + {nodes.excess[1] + nodes.disjoint[1]} ÷ {nodes.larger[1]})"
-            weights = f"({difference + links.switched[1]:.2f} ÷ {size} + "
-            weights += f"{nodes.difference[1]:.2f} ÷ {nodes.larger[1]})"
+            weights = f"({difference + links.switched[1]:.4g} ÷ {size} + "
+            weights += f"{nodes.difference[1]:.3g} ÷ {nodes.larger[1]})"
             meanings = [
                 f"{per_link}.",
                 f"{per_link}. The second fraction does the same for nodes.",

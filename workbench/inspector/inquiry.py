@@ -13,6 +13,7 @@ from core.games.contract import RUNNING
 from core.runs.records import Moment, Setup
 from workbench.inspector.page import Case
 from workbench.inspector.panel import InspectorPanel
+from workbench.model import choices
 from workbench.model.archive import Archive
 from workbench.model.bench import Bench
 from workbench.model.playhead import Playhead
@@ -81,9 +82,10 @@ class Inquiry(QObject):
         if state == self._shown or (playhead.moving and now < self._due):
             return
         self._shown = state
-        view.show_case(
-            Case(playhead.setup, moment, self.selection, bench.wanted, self._archive, why, state[4])
-        )
+        setup, settings = playhead.setup, bench.wanted
+        if bench.opening or bench.shows_sample:  # the bench's settings are then another run's
+            settings = choices.recorded(setup.settings)
+        view.show_case(Case(setup, moment, self.selection, settings, self._archive, why, state[4]))
         spent = time.monotonic() - now
         self._due = now + max(view.pages[self.selection.page].pause, spent / _MOST_BUSY)
 
@@ -130,9 +132,10 @@ class Inquiry(QObject):
         return "apply" if bench.is_editable else "restart"
 
     def _edit(self, key: str, value: float) -> None:
-        if (playhead := self._bench.playhead) and (remedy := self._remedy(playhead)):
+        remedy = self._remedy(playhead) if (playhead := self._bench.playhead) else ""
+        if remedy == "restart":
+            self._bench.restart({key: value})
+        elif remedy:
             self._bench.edit(key, value)
-            if remedy == "fork":
-                self._bench.fork()
-            elif remedy == "restart":
-                self._bench.restart()
+        if remedy == "fork":
+            self._bench.fork()

@@ -17,6 +17,8 @@ from workbench.model.selection import Selection
 from workbench.panels.view import NO_GENOMES, is_baseline, node_names
 from workbench.theme import species_colour
 
+_ALONE = "A trained agent is one genome. Choose an agent that evolves to see a population here."
+
 
 @dataclass(frozen=True, eq=False)
 class Case:
@@ -48,7 +50,9 @@ class Page:
         raise NotImplementedError
 
     def draw_empty(self, sheet: Sheet) -> None:
-        sheet.canvas.message(NO_GENOMES if is_baseline(self.case.setup) else self.hint)
+        setup = self.case.setup
+        usual = NO_GENOMES if is_baseline(setup) else self.hint
+        sheet.canvas.message(_ALONE if "agent" in setup.files and not setup.training else usual)
 
     def choosing(self, selection: Selection) -> Callable[[], None]:
         return partial(self.select, selection)

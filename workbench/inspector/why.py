@@ -8,7 +8,7 @@ import numpy as np
 from core.explanation.ancestry import ends
 from core.explanation.decision import Explanation, ranking
 from core.games.contract import RUNNING
-from workbench.drawing.canvas import figure, fitness_figure, signed
+from workbench.drawing.canvas import LARGE, figure, fitness_figure, signed, text_width
 from workbench.drawing.sheet import Button, Line, Sheet
 from workbench.drawing.sources import title
 from workbench.inspector.page import Page, count
@@ -60,11 +60,13 @@ class WhyPage(Page):
             words += "."
         else:
             rival = self._name(why, why.rival)
-            sheet.title(f"Why {name}, not {rival}?")
-            words = f"Its {'sum' if thought.compares_sums else 'value'} leads by "
-            words += f"{signed(why.trace.total).lstrip('+')}."
+            whole = f"Why {name}, not {rival}?"
+            sheet.title(whole if text_width(whole, LARGE, True) < sheet.width else f"Why {name}?")
+            words = f"Its {'sum' if thought.compares_sums else 'value'} is "
+            words += f"{abs(why.trace.total):.3g} above that of {rival}."
             if why.trace.total <= 0:
-                words = f"Both outputs read {figure(thought.values[why.node])}, so the first wins."
+                value = figure(thought.values[why.node])
+                words = f"It ties with {rival} at {value}, and the first of equals is played."
         heading, decision = case.selection.subject(case.moment)[0], case.moment.decision
         if decision and decision.by_player:
             words += f" You played {action_name(case.setup.actions[decision.action])} yourself."
@@ -131,7 +133,7 @@ class WhyPage(Page):
         trace, selection, scene = why.trace, self.case.selection, why.scene
         masked = selection.question.masked
         shares = {each: why.share(each) for each in why.sources}
-        linked = set(why.thought.genome.links["source"][trace.links != 0].tolist()) | {why.node}
+        linked = set(why.thought.genome.links["source"][trace.leading].tolist()) | {why.node}
         shown = [each for each in shares if linked & set(each.inputs) or each.name in masked]
         largest = max(map(abs, [*shares.values(), trace.memory, trace.rest])) or 1.0
         sheet.heading("Inputs", f"total {signed(trace.total)}", _INPUTS)
@@ -155,13 +157,14 @@ class WhyPage(Page):
         for name, share, tip in others:
             if abs(share) > 1e-6:
                 sheet.line(Line(name, signed(share), share / largest, tip))
-        if not trace.links.any():
-            sheet.say("No link carries anything to it in this tick.")
+        if not trace.leading.any():
+            is_input = why.node < why.thought.input_count
+            sheet.say(f"No enabled link {'leaves it' if is_input else 'leads there'}.")
 
     def _draw_links(self, sheet: Sheet, why: Explanation) -> None:
         genome, shares, selection = why.thought.genome, why.trace.links, self.case.selection
         order = np.argsort(-np.abs(shares), kind="stable")
-        order = order[(shares[order] != 0) | why.cut[order]]
+        order = order[(why.trace.leading | why.cut)[order]]
         shown = order[(np.arange(len(order)) < _MOST_LINKS) | why.cut[order]]
         if not len(shown):
             return

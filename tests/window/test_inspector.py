@@ -1,0 +1,217 @@
+"""The shared selection and the inspector, through clicks in the real window."""
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+
+from core import Recording
+from tests.recording.golden import DATA
+from tests.recording.helpers import HYBRID
+from tests.window.user import PLAY, XOR, headless, story
+from workbench.drawing.canvas import Canvas, figure
+
+LEFT = Qt.MouseButton.LeftButton
+VARIED = PLAY | {"rhneat.first_links": 8, "rhneat.population": 24, "rhneat.threshold": 14.0}
+VARIED |= {"planner.budget_unit": "generations", "planner.generations": 2}
+
+
+class Student:
+    def __init__(self, user, words):
+        self.user, self._words, self.stage = user, words, user.window.stage
+        self.view = self.stage.inquiry.panel.view
+
+    @property
+    def selection(self):
+        return self.stage.inquiry.selection
+
+    @property
+    def why(self):
+        self.user.frames(2)
+        return self.stage.game.why
+
+    def read(self):
+        """The inspector's words."""
+        self.user.frames(2)
+        self._words.clear()
+        self.view.redraw()
+        self.view.grab()
+        return " ".join(self._words)
+
+    def spot(self, view, words):
+        self.user.frames(2)
+        self.user.wait(lambda: any(words in spot.tip for spot in view.spots))
+        return next(spot for spot in view.spots if words in spot.tip)
+
+    def click(self, view, words):
+        self.click_at(view, self.spot(view, words).box.center())
+
+    def click_at(self, view, point, keys=Qt.KeyboardModifier.NoModifier):
+        QTest.mouseClick(view, LEFT, keys, point.toPoint())
+        self.user.frames(3)
+
+    def drag_threshold(self, share):
+        box = self.spot(self.view, "Drag to try").box
+        QTest.mousePress(self.view, LEFT, pos=box.center().toPoint())
+        end = QPointF(box.left() + share * box.width(), box.center().y()).toPoint()
+        QTest.mouseMove(self.view, end)
+        QTest.mouseRelease(self.view, LEFT, pos=end)
+        return self.view.page.threshold
+
+
+@pytest.fixture
+def student(user, monkeypatch):
+    words, text, message = [], Canvas.text, Canvas.message
+    monkeypatch.setattr(Canvas, "text", lambda *a, **k: words.append(a[3]) or text(*a, **k))
+    monkeypatch.setattr(Canvas, "message", lambda *a: words.append(a[1]) or message(*a))
+    yield Student(user, words)
+    assert [each.notice for each in user.window.notices.cards if each.notice.level == "error"] == []
+
+
+def test_an_action_is_explained_and_tried_without_its_causes(user, student):
+    game, genome, dock = student.stage.game, student.stage.genome, user.window.docks["inspector"]
+    user.play_to(6, VARIED)
+    user.press("Left")
+    assert not dock.isVisible() and student.why is None
+    student.click(game, "The action taken")
+    why, action = student.why, user.moment.decision.action
+    assert dock.isVisible() and why.choice == action and genome.diagram.subject.why is why
+    assert f"Why {user.bench.playhead.setup.actions[action][7:].lower()}" in student.read()
+
+    student.click(game, "Click to mask")
+    link = int(abs(why.trace.links).argmax())
+    student.click(student.view, "Untick")
+    ends = [why.thought.genome.links[end][link] for end in ("source", "target")]
+    student.click_at(genome, QPointF(*genome.diagram.points[ends].mean(axis=0)))
+    assert student.why.masked and student.why.cut[link] and "The action would" in student.read()
+
+    student.click_at(genome, QPointF(*genome.diagram.points[ends[0]]))
+    assert (student.why.node, student.why.rival) == (ends[0], None)
+    user.press("End", "P")
+    user.wait(lambda: user.moment.tick > 12)
+    assert student.why.altered is None and student.why.scene is user.moment.scene
+    student.click(student.view, "Click to ask why")
+    user.window.stage.inquiry.select(student.selection.masking("x"))
+    assert not user.bench.playhead.moving
+    user.press("Esc")
+    user.settle()
+    assert not dock.isVisible() and student.why is None
+    told = story(user.bench.recording)
+    assert told == story(headless(VARIED, user.moment.tick + 1))[: len(told)]
+
+
+def test_paths_and_bands_open_genomes_which_can_be_compared(user, student):
+    game, genome, chart = (student.stage.views[name] for name in ("game", "genome", "species"))
+    user.play_to(8, VARIED)
+    user.press("Left")
+    user.frames()
+    (chosen, _), (trails, genomes) = game.paths
+    ends = [QPointF(*end) for end in trails.ends]
+    clear = [n for n, end in enumerate(ends) if trails.at(end) == n and chosen.at(end) is None]
+    place = next(n for n in clear if genomes[n].head["parent"] >= 0)
+    head = genomes[place].head
+    student.click_at(game, ends[place])
+    words = student.read()
+    assert genome.picked == head["id"] and chart.selection.species == head["species"]
+    assert f"Genome #{head['id']}" in words and f"#{head['parent']}" in words
+    assert "Mutations" in words and "not recorded" not in words
+    student.click(student.view, "The child has its structure")
+    assert genome.picked == head["parent"]
+
+    student.click_at(genome, genome.strip.center(), Qt.KeyboardModifier.ShiftModifier)
+    assert genome.picked == head["parent"] and student.selection.other is not None
+    assert all(each in student.read() for each in ("Distance", "threshold 14", "matching"))
+
+    user.wait(lambda: chart.plotted and chart.plotted[0][1].span[1] > 10)
+    axes = chart.plotted[0][1]
+    student.click_at(chart, QPointF(axes.x(5), axes.y(0.5)))
+    population = user.moment.population
+    assert (population.number, student.selection.species) == (5, population.species.min())
+    best = population.fitness[population.species == population.species.min()].max()
+    assert genome.diagram.subject.genome.head["fitness"] == best
+    assert "best of its species" in student.read()
+
+
+def test_a_threshold_is_previewed_then_applied_or_forked(user, student):
+    user.play_to(6, VARIED)
+    student.click(student.stage.views["species"], "See the distances")
+    page, actual = student.view.pages["Threshold"], user.moment.population.species
+    assert page.species.tolist() == actual.tolist() and "estimate" not in student.read()
+    value = student.drag_threshold(0.12)
+    count = len(set(page.species))
+    assert count > len(set(actual)) and f"{figure(value)} gives {count} species" in student.read()
+    assert user.bench.settings.rhneat.threshold == 14
+    student.click(student.view, "from its next generation")
+    assert "sorted before the change" in student.read()
+    user.press("Up", "Up")
+    user.settle()
+    assert [(each.key, each.value) for each in user.bench.recording.edits()] == [
+        ("rhneat.threshold", value)
+    ]
+    assert page.species.tolist() == user.moment.population.species.tolist()
+
+    user.scrub(2)
+    assert "Threshold 14 " in student.read()
+    value = student.drag_threshold(0.5)
+    user.opens(student.click, student.view, "starts a branch")
+    assert user.bench.settings.rhneat.threshold == value and user.bench.recording.origin[1] == 2
+
+
+def test_training_is_explained_to_its_end_and_restarted_with_a_threshold(user, student):
+    user.start(XOR | {"training.tune": 2})
+    user.wait(lambda: user.bench.live.finished and user.moment.population.number == 9)
+    user.pause()
+    user.bench.playhead.seek_episode(3)
+    user.press("Y")
+    student.click(student.view, "Untick")
+    assert "a xor b would go from" in student.read()
+    student.click_at(student.stage.genome, student.stage.genome.strip.center())
+    assert "CMA-ES drew" in student.read() and "not recorded" not in student.read()
+    user.press("T")
+    assert "Generation 7" in student.read() and "estimate" not in student.read()
+    value = student.drag_threshold(0.2)
+    user.opens(student.click, student.view, "starts it again")
+    assert user.bench.playhead.setup.settings["neat.threshold"] == value
+
+
+def test_a_recurrent_network_is_explained_in_training_and_as_a_saved_agent(user, student, tmp_path):
+    user.bench.workers = 0
+    user.start(HYBRID | {"training.generations": 1, "training.tune": 0})
+    user.wait(lambda: user.bench.live.finished)
+    user.pause()
+    user.bench.playhead.seek_episode(9)
+    user.press("Y")
+    student.click(student.stage.game, "Click to mask patch")
+    assert len(student.why.masked) >= 2 and "memory" in student.read()
+
+    user.bench.save_agent(agent := tmp_path / "agent.json")
+    user.wait(lambda: any("Saved" in each for each in user.notices))
+    user.start({"run.game": "ALE/Seaquest-v5", "run.agent": str(agent)}, 1.0)
+    user.wait(lambda: user.moment.tick > 15)
+    user.pause()
+    for keys in ((), ("Home", "Right", "Right")):  # the tick before is in memory, or on the disk
+        user.press(*keys)
+        assert student.why.choice == user.moment.decision.action and student.why.trace.memory
+    user.press("T")
+    assert "is one genome" in student.read()
+
+
+@pytest.mark.parametrize("agent", ["rhea", "mcts"])
+def test_a_planner_without_a_network_shows_its_rollouts(user, student, agent):
+    user.play_to(2, PLAY | {"run.agent": agent})
+    user.press("Y")
+    assert "has no network" in student.read() and "Rollouts by first move" in student.read()
+    for key in ("G", "Shift+G", "T"):
+        user.press(key)
+        assert "has no genomes" in student.read()
+
+
+def test_a_recording_of_the_first_release_is_explained(user, student, tmp_path):
+    (path := tmp_path / "old.neatbench").write_bytes((DATA / "play-1.neatbench").read_bytes())
+    with Recording(path) as recording:
+        index = recording.at_tick(2)
+    user.opens(user.bench.open_recording, path)
+    user.bench.seek(index)
+    user.press("Y")
+    assert student.why.choice == user.moment.decision.action
+    user.press("T")
+    assert "is an estimate" in student.read()
