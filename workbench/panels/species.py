@@ -43,7 +43,8 @@ class SpeciesPanel(Chart):
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
-        for (_, series), (lane, axes) in zip(self.runs, self.plotted, strict=False):
+        with_lanes = [series for _, series in self.runs if len(series.species)]
+        for series, (lane, axes) in zip(with_lanes, self.plotted, strict=False):
             if lane.stack and series.rows["stage"][-1] == STAGES.index("tuning"):
                 left, right = float(axes.x(lane.stack.x[-1])), axes.box.right()
                 middle = ((left + right) / 2, axes.box.center().y())
