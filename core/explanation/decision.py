@@ -50,7 +50,7 @@ def explain(
     """`decision` is the one taken in this scene, perhaps by another genome or by the player."""
     genome, first = thought.genome, thought.input_count
     choice, *others = order = ranking(thought, setup)
-    is_contest = len(setup.actions) == len(order) > 1
+    is_contest = setup.is_contest and len(setup.actions) == len(order)
     is_contest &= decision is None or decision.amounts is None
     if is_contest and decision and decision.genome is genome and not decision.by_player:
         choice = decision.action  # an episode's rounded inputs could tip a near tie

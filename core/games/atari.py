@@ -89,6 +89,10 @@ class AtariGame(ObservedGame):
         _paint(self._screens[1].reshape(-1), self._palette, self._picture.reshape(-1))
         return self._picture
 
+    def observe_merged(self) -> np.ndarray:
+        _paint_merged(self._screens.reshape(2, -1), self._palette, self._picture.reshape(-1))
+        return self._picture
+
     def frame(self) -> PixelFrame:
         """Some games draw their objects on alternate frames, so take the brighter of two."""
         colours = self._palette.view(np.uint8).reshape(-1, 4)[:, :3].copy()
@@ -140,3 +144,21 @@ def _has_unknown_colour(words: np.ndarray, palette: np.ndarray) -> bool:
 def _paint(screen: np.ndarray, palette: np.ndarray, picture: np.ndarray) -> None:
     for place in range(len(screen)):
         picture[place] = palette[screen[place]]
+
+
+@kernel
+def _paint_merged(screens: np.ndarray, palette: np.ndarray, picture: np.ndarray) -> None:
+    """Each pixel has the brighter of its two colours, so that no new colour arises."""
+    _paint(screens[1], palette, picture)
+    earlier, later = screens[0].view(np.uint64), screens[1].view(np.uint64)
+    for word in range(len(later)):
+        if earlier[word] != later[word]:
+            for place in range(8 * word, 8 * word + 8):
+                colour = palette[screens[0, place]]
+                if _brightness(colour) > _brightness(picture[place]):
+                    picture[place] = colour
+
+
+@kernel
+def _brightness(colour: int) -> int:
+    return (colour & 255) + (colour >> 8 & 255) + (colour >> 16 & 255)

@@ -46,6 +46,10 @@ class ObservedGame(Game):
         It is good until the next call.
         """
 
+    def observe_merged(self) -> np.ndarray:
+        """As `observe`, with whatever the game draws only on alternate frames."""
+        return self.observe()
+
     def respond(self, outputs: np.ndarray) -> None:
         """Play one tick by a network's outputs: the highest wins, the first on a tie."""
         self.step(int(outputs.argmax()))

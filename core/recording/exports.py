@@ -97,7 +97,7 @@ def _network(recording: Recording, index: int, wanted: int | None) -> networks.N
         kind = str(settings["neat.activation"]), bool(settings["neat.recurrent"])
     else:
         kind = "logistic", False
-    return networks.Network(genome, names, setup.actions, setup.title, *kind)
+    return networks.Network(genome, names, setup.output_names, setup.title, *kind)
 
 
 def _champion(moment: Moment) -> Genome:

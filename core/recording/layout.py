@@ -188,6 +188,7 @@ SETUP = {
             "actions": _TEXTS,
             "look": Rows("looks"),
             "files": Values(dict),
+            "outputs": _TEXTS,
         },
     ),
     "looks": Table(

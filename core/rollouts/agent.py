@@ -41,6 +41,7 @@ class Agent:
     attention: AttentionSettings | None = None
     attention_parameters: np.ndarray | None = None
     origin: dict[str, Any] = field(default_factory=dict)  # how it was trained, for people to read
+    joystick: bool = False  # its outputs are a joystick's axes, not the game's actions
 
     @property
     def parameter_count(self) -> int:

@@ -36,6 +36,7 @@ class Origin:
     snapshot: bytes
     eyes: Eyes | None
     inputs: np.ndarray  # as the real game gives them now, the clock's included
+    memory: np.ndarray  # attention's, once it has given those
     clock: Clock
     now: int  # the clock's time
     length: int
@@ -72,11 +73,16 @@ class AtariModel(ForwardModel):
         if self._eyes is not None:
             self._attention = _new_attention(self._eyes, self._game)
 
+    @property
+    def memory(self) -> np.ndarray:
+        """What attention carries from one look to the next. Not a copy."""
+        return np.zeros(0) if self._attention is None else self._attention.memory
+
     def look(self) -> tuple[str, ...]:
-        self._snapshot = self._game.snapshot()
+        self._snapshot, self.memory_before = self._game.snapshot(), self.memory.copy()
         if self._attention is None or self._eyes is None:
             return self._set_inputs((), np.zeros(0), self.moves)
-        inputs = self._attention.sense(self._game.observe()).copy()
+        inputs = self._attention.watch(self._game).copy()
         self.sight = sight_of(self._attention)
         return self._set_inputs(input_names(self._eyes[0]), inputs, self.moves)
 
@@ -107,8 +113,8 @@ class AtariModel(ForwardModel):
     ) -> int:
         """Start together all that the budget is sure to allow, so that workers change nothing."""
         origin = Origin(
-            self._task, self._snapshot, self._eyes, self.inputs, self.clock, self._now,
-            self.length, self.repeat, self.life_cost, self.discount,
+            self._task, self._snapshot, self._eyes, self.inputs, self.memory.copy(), self.clock,
+            self._now, self.length, self.repeat, self.life_cost, self.discount,
         )  # fmt: skip
         while rows := range(row, min(stop, row + self.calls_left // self.length)):
             jobs = [partial(roll_out, origin, policy(each), bits(self.stream)) for each in rows]
@@ -149,11 +155,11 @@ def _steering(origin: Origin, network: Network, game: AtariGame) -> Callable[[in
     assert origin.eyes is not None
     attention, count = _attention_of(origin.eyes, game), len(origin.inputs)
     values = np.zeros(len(network[-1]))
-    values[:count] = origin.inputs
+    values[:count], attention.memory[:] = origin.inputs, origin.memory
 
     def act(step: int) -> int:
-        sensed = attention.sense(game.observe())
         if step:
+            sensed = attention.watch(game)
             values[: len(sensed)] = sensed
             tell_time(origin.clock, origin.now + step, values, count)
         return choose(network, values, len(game.actions))
@@ -179,4 +185,4 @@ def _prepare(task: Task, eyes: Eyes | None) -> None:
     game.reset(0)
     game.step(0)
     if eyes is not None:
-        _attention_of(eyes, game).sense(game.observe())
+        _attention_of(eyes, game).watch(game)

@@ -6,6 +6,7 @@ from core.errors import NeatbenchError
 from core.games.contract import RUNNING
 from core.games.names import XOR, is_atari
 from core.games.observed import ObservedGame
+from core.games.stick import AXES, SIGNED, Stick, require_stick
 from core.games.xor import XorGame
 from core.kernels import kernel
 from core.neat.network import ACTIVATIONS, Network, new_network, propagate, wire
@@ -13,8 +14,6 @@ from core.neat.pool import new_pool, put
 from core.rollouts.agent import Agent, Task
 from core.rollouts.records import Decision, Scene, Sight
 from core.sensors.attention import Attention, input_names
-
-_SIGNED = ("tanh", "sin", "clamped")  # activations that run from −1 to 1
 
 
 def open_game(task: Task) -> ObservedGame:
@@ -33,8 +32,17 @@ def open_game(task: Task) -> ObservedGame:
     return open_gym(task.game)
 
 
+def output_names(game: ObservedGame, joystick: bool) -> tuple[str, ...]:
+    if not joystick:
+        return game.actions
+    require_stick(game, "neat.joystick")
+    return AXES
+
+
 class Pilot:
-    def __init__(self, agent: Agent, game: ObservedGame) -> None:
+    """A `frozen` pilot is a control: its inputs stay as they were at its first look."""
+
+    def __init__(self, agent: Agent, game: ObservedGame, frozen: bool = False) -> None:
         genome = self._genome = agent.genome
         self._game, self._attention = game, None
         self._names = game.observation_names
@@ -46,10 +54,11 @@ class Pilot:
             self._attention = Attention(agent.attention, shape, agent.attention_parameters)
             self._names = input_names(agent.attention)
         inputs, outputs = int(genome.head["inputs"]), int(genome.head["outputs"])
-        if (inputs, outputs) != (len(self._names), len(game.actions)):
+        wanted_outputs = len(output_names(game, agent.joystick))
+        if (inputs, outputs) != (len(self._names), wanted_outputs):
             raise NeatbenchError(
                 f"The agent has {inputs} inputs and {outputs} outputs, but {game.name} takes "
-                f"{len(self._names)} and {len(game.actions)}."
+                f"{len(self._names)} and {wanted_outputs}."
             )
         pool = new_pool(1, len(genome.nodes), len(genome.links))
         put(pool, 0, genome)
@@ -59,20 +68,39 @@ class Pilot:
         self._before = np.zeros_like(self.values) if agent.recurrent else self.values
         self._inputs, self._outputs = self.values[:inputs], self.values[inputs : inputs + outputs]
         self._activation = ACTIVATIONS.index(agent.activation)
-        self._is_signed = game.is_continuous and agent.activation in _SIGNED
+        self._is_signed = agent.activation in SIGNED
+        self._stick = Stick(game.actions, agent.activation) if agent.joystick else None
+        self._held = self._sense().copy() if frozen else None
+
+    @property
+    def memory(self) -> tuple[np.ndarray, np.ndarray]:
+        """All that one step leaves to the next, in the network and in attention. Not copies."""
+        return self.values, self._attention.memory if self._attention else np.zeros(0)
 
     def think(self) -> None:
         """Sense the game, and run the network once."""
-        seen = self._game.observe()
-        inputs = seen if self._attention is None else self._attention.sense(seen)
+        inputs = self._sense() if self._held is None else self._held
         _think(self._network, inputs, self._before, self.values, self._activation)
 
     def play(self) -> None:
         """Take the action that `think` chose."""
-        self._game.respond(self._response())
+        if self._game.is_continuous:
+            self._game.respond(self._amounts())
+        elif self._stick:
+            self._game.step(self._action())
+        else:
+            self._game.respond(self._outputs)
 
-    def _response(self) -> np.ndarray:
+    def _sense(self) -> np.ndarray:
+        return self._attention.watch(self._game) if self._attention else self._game.observe()
+
+    def _amounts(self) -> np.ndarray:
         return (self._outputs + 1) / 2 if self._is_signed else self._outputs
+
+    def _action(self) -> int:
+        if self._stick is None:
+            return int(self._outputs.argmax())
+        return self._stick.action(self._outputs)
 
     def report(self, episode: int, seed: int) -> tuple[Scene, Decision | None]:
         """What `think` saw and chose."""
@@ -85,9 +113,9 @@ class Pilot:
         )  # fmt: skip
         if not running:
             return scene, None
-        action, amounts = int(self._outputs.argmax()), game.amounts(self._response())
+        amounts = game.amounts(self._amounts())
         return scene, Decision(
-            action, genome=self._genome, activations=self.values.copy(), amounts=amounts
+            self._action(), genome=self._genome, activations=self.values.copy(), amounts=amounts
         )
 
 

@@ -30,6 +30,7 @@ class Trial:
     seed: int
     max_steps: int = 0  # 0 leaves the end to the game
     patience: int = 0  # steps without a change of score that end the episode; 0 for no limit
+    frozen: bool = False  # an agent's inputs stay as they are in the first frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ def play(trial: Trial) -> tuple[float, int]:
     """An episode's score and its number of steps."""
     game, player = _begin(trial), trial.player
     if isinstance(player, Agent):
-        pilot = Pilot(player, game)
+        pilot = Pilot(player, game, trial.frozen)
         for _ in _ticks(game, trial):
             pilot.think()
             pilot.play()

@@ -106,12 +106,14 @@ class AtariPlanningRun(PlanningRun):
         self._repeats = 0  # ticks for which the last decision is still to be played
 
     def _game_state(self) -> Snapshot:
-        return {"game": self._game.snapshot(), "moves": self._model.moves}
+        model = self._model
+        return {"game": self._game.snapshot(), "moves": model.moves, "seen": model.memory_before}
 
     def _restore_game(self, state: Snapshot) -> None:
         self._reset_game(state["seed"])
         self._game.restore(state["game"])
         self._model.moves = int(state["moves"])
+        self._model.memory[:] = state["seen"]
 
 
 def _eyes(settings: Settings, files: dict[str, str]) -> Eyes | None:

@@ -11,7 +11,7 @@ from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
 from core.games.names import task_id
 from core.parameters import Value
-from core.runs.settings import PLANNERS, Settings
+from core.runs.settings import PLANNERS, TRAINERS, Settings
 from core.runs.start import default_agent, names_atari
 
 FORMAT_VERSION = 1
@@ -30,14 +30,15 @@ def presets() -> dict[str, str]:
 def resolve(
     values: Mapping[str, object], preset: str = "paper", config: str | Path | None = None
 ) -> Settings:
-    """Settings in layers: a task's own defaults, the preset, the `config` file, then `values`."""
+    """Settings in layers: a task's own defaults, the preset, the `config` file, then `values`.
+
+    A preset may have a part of its own for a task, in tasks/TASK.PRESET.toml.
+    """
     name = preset.strip().lower()
     if name not in (known := presets()):
         hint = suggestion(name, known) or f" There are: {', '.join(known)}."
         raise NeatbenchError(f"There is no preset {preset!r}.{hint}")
-    chosen = read_values(_FOLDER / f"{name}.toml")
-    if config is not None:
-        chosen |= read_values(config)
+    chosen = read_values(config) if config is not None else {}
     chosen |= dict(Settings.checked(key, value) for key, value in values.items())
     game = str(chosen.get("run.game", "")).strip()
     if "run.agent" not in chosen:
@@ -45,8 +46,12 @@ def resolve(
     task = game.lower()
     if chosen["run.agent"] in PLANNERS and names_atari(game):
         task, chosen["run.game"] = "atari-planning", task_id(game)
-    own = [file for file in (_FOLDER / "tasks").glob("*.toml") if file.stem == task]
-    return Settings().changed((read_values(own[0]) if own else {}) | chosen)
+    elif chosen["run.agent"] in TRAINERS and names_atari(game):
+        task = "atari-training"
+    own = {file.stem: file for file in (_FOLDER / "tasks").glob("*.toml")}
+    layers = [own.get(task), _FOLDER / f"{name}.toml", own.get(f"{task}.{name}")]
+    below = {key: value for file in layers if file for key, value in read_values(file).items()}
+    return Settings().changed(below | chosen)
 
 
 def read_toml(file: str | Path) -> dict[str, Any]:

@@ -34,16 +34,26 @@ class Setup:
     settings: dict[str, Value]  # every parameter as it was at the start, by key
     title: str  # the game's name, to show
     training: bool  # time runs in generations, not in ticks
-    actions: tuple[str, ...]  # also the names of a network's outputs
+    actions: tuple[str, ...]
     look: Look | None = None  # for a grid game
     files: dict[str, str] = field(default_factory=dict)  # a grid game's "rules" and "level"
+    outputs: tuple[str, ...] = ()  # a network's, where they are not the actions
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        return self.outputs or self.actions
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether there are several actions, each with its own output."""
+        return len(self.actions) > 1 and not self.outputs
 
 
 @dataclass(frozen=True)
 class Progress:
     """How far training has come."""
 
-    stage: str  # "controls", "attention", "neat", "tuning" or "done"
+    stage: str  # "priming", "controls", "attention", "neat", "tuning" or "done"
     fraction: float  # of the whole run, 0 to 1
     steps: int  # game steps spent so far
     random_score: float = math.nan  # the mean score of random play

@@ -4,6 +4,7 @@ from dataclasses import replace
 from time import perf_counter
 
 from core.errors import NeatbenchError
+from core.games.stick import AXES
 from core.rollouts.pilot import Pilot, open_game
 from core.runs.playing import PlayingRun
 from core.runs.records import Edit, Moment, Setup
@@ -31,7 +32,7 @@ class ShowingRun(PlayingRun):
         self._game = open_game(self.agent.task)
         self.setup = setup or Setup(
             settings.flat(), agent.task.title, False, self._game.actions,
-            files={"agent": write_agent(self.agent)},
+            files={"agent": write_agent(self.agent)}, outputs=AXES * self.agent.joystick,
         )  # fmt: skip
         self._begin_episode(0)
 
@@ -64,16 +65,18 @@ class ShowingRun(PlayingRun):
         self._look(episode)
 
     def _look(self, episode: int) -> None:
-        self._memory, started = self._pilot.values.copy(), perf_counter()
+        self._memory, self._seen = (part.copy() for part in self._pilot.memory)
+        started = perf_counter()
         self._pilot.think()
         self._seconds = perf_counter() - started
         self.scene, self._decision = self._pilot.report(episode, self._seed)
 
     def _episode_state(self) -> Snapshot:
-        return {"game": self._game.snapshot(), "memory": self._memory}
+        return {"game": self._game.snapshot(), "memory": self._memory, "seen": self._seen}
 
     def _restore_episode(self, state: Snapshot) -> None:
         self._begin_episode(state["episode"])
         self._game.restore(state["game"])
-        self._pilot.values[:] = state["memory"]
+        values, seen = self._pilot.memory
+        values[:], seen[:] = state["memory"], state.get("seen", 0)
         self._look(state["episode"])

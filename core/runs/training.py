@@ -8,13 +8,16 @@ from hashlib import sha256
 from typing import Any, TypeVar
 
 from core.errors import NeatbenchError
+from core.games.stick import require_stick
 from core.parameters import Value
 from core.rollouts.agent import Agent
 from core.rollouts.batch import Work, during
 from core.rollouts.episode import Episode
+from core.rollouts.pilot import Pilot, output_names
 from core.rollouts.records import Generation
 from core.rollouts.trials import Trial, game_of, play_trials
 from core.rollouts.workers import Workers
+from core.runs.founder import find_start, fitted, start_files
 from core.runs.records import Edit, Moment, Progress, Setup
 from core.runs.run import Run, Snapshot
 from core.runs.settings import Settings
@@ -44,7 +47,11 @@ class TrainingRun(Run):
         setup: Setup | None = None,
         films: bool = True,
     ) -> None:
-        task = find_task(settings, setup.files if setup else None)
+        files = setup.files if setup else None
+        self._start = start = find_start(settings, files)
+        if start and not setup:
+            settings = fitted(settings, start)
+        task = find_task(settings, files)
         name = settings.run.game if task.grid else task.game
         super().__init__(settings := settings.changed({"run.game": name}))
         method = "hybrid" if task.is_pictured else "neat"
@@ -54,20 +61,26 @@ class TrainingRun(Run):
                 f"{name} is seen as {seen}, so {method} trains on it, not {settings.run.agent}."
             )
         game = game_of(task)
+        outputs = output_names(game, settings.neat.joystick)
         self.setup = setup or Setup(
-            settings.flat(), task.title, True, game.actions, files=task_files(task)
-        )
+            settings.flat(), task.title, True, game.actions,
+            files=task_files(task) | start_files(start), outputs=outputs * settings.neat.joystick,
+        )  # fmt: skip
         self._constants = len(game.constants)
         attention, inputs = None, game.observation_names
         if method == "hybrid":
             attention, inputs = settings.attention, input_names(settings.attention)
             patch_grid(attention, game.observe().shape)
+            if attention.priming and not start:
+                require_stick(game, "attention.priming")
+        if start:
+            Pilot(start, game)  # which refuses an agent that does not fit
 
         self._own: list[Workers] = []
         self._players = self._hire(workers) if isinstance(workers, int) else workers
         self._trainer = Trainer(
-            task, (len(inputs), len(game.actions)), settings.run.seed, settings.neat,
-            settings.training, attention, self._players, self._hire(int(workers != 0)),
+            task, (len(inputs), len(outputs)), settings.run.seed, settings.neat,
+            settings.training, attention, self._players, self._hire(int(workers != 0)), start,
         )  # fmt: skip
         self._films = films
         self._work: Moments[Moment] | None = None  # the generation in progress
@@ -138,9 +151,16 @@ class TrainingRun(Run):
             self.finished = self._next_stage() == "done" and not (self._asked or is_due)
 
     def _next_stage(self) -> str:
-        if self._trainer.evolved < self.settings.training.generations:
+        generations, tune = self._planned()
+        if self._trainer.evolved < generations:
             return "neat"
-        return "tuning" if self._trainer.tuned < self.settings.training.tune else "done"
+        return "tuning" if self._trainer.tuned < tune else "done"
+
+    def _planned(self) -> tuple[int, int]:
+        """Generations of NEAT and of tuning. There is always one that gives a champion."""
+        settings = self.settings.training
+        can_skip = self._start is not None and settings.tune > 0
+        return max(settings.generations, not can_skip), settings.tune
 
     def _configure(self) -> None:
         trainer, settings = self._trainer, self.settings
@@ -195,6 +215,8 @@ class TrainingRun(Run):
         self._trainer.breed(0)
         self._population = first = self._trainer.record(0)
         yield self._moment()
+        if self._trainer.needs_priming:
+            yield from self._doing("priming", self._trainer.prime())
         assert first.genomes is not None
         if self._films:
             agent = self._trainer.agent(first.genomes[0])
@@ -244,6 +266,8 @@ class TrainingRun(Run):
             "settings": {k: v for k, v in self.setup.settings.items() if k.startswith(sections)},
             "edits": [[edit.generation, edit.key, edit.value] for edit in self.edits],
         }
+        if self._start is not None:
+            origin["start"] = self._start.origin
         return (champion := trainer.champion) and replace(champion, origin=origin)
 
     def _doing(self, stage: str, work: Work[T], candidates: int = 0) -> Moments[T]:
@@ -275,9 +299,8 @@ class TrainingRun(Run):
             return 1.0
         tuned = trainer.tuned if self._stage == "tuning" else 0
         done = candidates(trainer.evolved, tuned) + self._candidates
-        return min(
-            done / candidates(max(settings.generations, trainer.evolved), settings.tune), 1.0
-        )
+        generations, tune = self._planned()
+        return min(done / max(candidates(max(generations, trainer.evolved), tune), 1), 1.0)
 
     def _moment(self, scored: Generation | None = None, events: tuple[str, ...] = ()) -> Moment:
         controls = astuple(self._controls)[:2] if self._controls else ()

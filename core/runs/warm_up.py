@@ -73,8 +73,10 @@ def _exercise_training() -> None:
             run.step()
     game = open_game(Task(PAPER_GAMES[0]))
     game.step(0)
-    picture, parameters = game.observe(), first_parameters(settings.attention, 0)
-    Attention(settings.attention, picture.shape, parameters).sense(picture)
+    unusual = {"merged": True, "centred": True, "colour": True, "movement": True}
+    for changes in ({}, unusual | {"marked_colours": 1}):
+        sight = settings.attention.model_copy(update=changes)
+        Attention(sight, game.observe().shape, first_parameters(sight, 0)).watch(game)
 
 
 _EXERCISES: dict[str, Callable[[], None]] = {

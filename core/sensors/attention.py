@@ -1,29 +1,27 @@
-"""Self-attention over a picture's patches, exact and cheap.
-
-Few patches change from one step to the next, so only those are projected. Few are distinct, so the
-softmax runs over distinct patches, weighted by their counts. The result depends on the picture and
-the parameters alone, never on the pictures before.
-"""
+"""The attention sensor: it weighs a picture's patches, selects a few, and describes them."""
 
 import math
 
 import numpy as np
 
 from core.errors import NeatbenchError
-from core.kernels import kernel
+from core.games.observed import ObservedGame
+from core.sensors.features import locate, mean_colours, movements, relate
+from core.sensors.importance import Importance
+from core.sensors.marks import colour_table, recoloured
+from core.sensors.selection import most_important, nearest_moving, refresh
 from core.sensors.settings import AttentionSettings
 
-_LANES = 64  # rows are padded to a multiple of this, so that vector loops leave no remainder
-_FAST = {"reassoc", "contract", "nnan", "ninf", "nsz"}
-_F = np.float32
-_SMALL_SCORE = 50.0  # a softmax of scores within this needs no shift by their maximum
-_LEAST_SCORE = _F(-110)  # after that shift; the floor keeps clear of slow denormals
-_SIZES, _ROW, _VOTES = -3, -2, -1  # the rows of `distinct` that follow the projections
+_FEATURES = (
+    "y", "x", "near y", "near x", "in line y", "in line x",
+    "red", "green", "blue", "moving y", "moving x",
+)  # fmt: skip
+_PLACE, _CUES, _COLOUR, _MOVEMENT = slice(0, 2), slice(2, 6), slice(6, 9), slice(9, 11)
 
 
 def input_names(settings: AttentionSettings) -> tuple[str, ...]:
-    ranks = range(1, settings.patches + 1)
-    return (*(f"patch {rank} {axis}" for rank in ranks for axis in "yx"), "constant")
+    given = np.argwhere(_given(settings))
+    return (*(f"patch {rank + 1} {_FEATURES[feature]}" for rank, feature in given), "constant")
 
 
 def patch_grid(settings: AttentionSettings, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -39,14 +37,20 @@ def patch_grid(settings: AttentionSettings, shape: tuple[int, ...]) -> tuple[int
 
 def first_parameters(settings: AttentionSettings, seed: int) -> np.ndarray:
     bound = 1 / math.sqrt(3 * settings.patch_size**2)
-    return np.random.default_rng(seed).uniform(-bound, bound, settings.parameter_count)
+    weights = np.random.default_rng(seed).uniform(-bound, bound, settings.weight_count)
+    return np.pad(weights, (0, 3 * settings.marked_colours))
+
+
+def picture_of(game: ObservedGame, settings: AttentionSettings) -> np.ndarray:
+    return game.observe_merged() if settings.merged else game.observe()
 
 
 class Attention:
-    """Turns pictures into a network's inputs: the top patches' centres, then a constant 1.
+    """Turns pictures into a network's inputs: the selected patches' features, then a constant 1.
 
     `parameters` has a row for each dimension of the query, then of the key, end to end. A row is a
-    patch's weights, by row, column and colour, and then a bias.
+    patch's weights, by row, column and colour, and then a bias. Any marks follow.
+    The inputs depend on the picture and on `memory`, which is all zeros when an episode starts.
     """
 
     def __init__(
@@ -54,237 +58,66 @@ class Attention:
     ) -> None:
         size, stride = self.size, self.stride = settings.patch_size, settings.stride
         self.grid = rows, columns = patch_grid(settings, shape)
-        count = rows * columns
-        self.patches = np.zeros(settings.patches, np.int16)  # the most important first
-        self.importance = np.zeros(count, _F)
-        self._inputs = np.ones(2 * settings.patches + 1)
-        places = np.indices(self.grid).reshape(2, -1).T
-        self._centres = (places * stride + size // 2) / shape
+        self._settings, self._shape, count = settings, np.array(shape), rows * columns
+        weights, marks = np.split(parameters, [settings.weight_count])
+        self._colours = colour_table(marks.reshape(-1, 3)) if len(marks) else None
+        table = weights.reshape(2, settings.dimensions, -1)
+        self._weigher = Importance(table, shape, size, stride, count)
+        self.importance = self._weigher.values
+        self.patches = np.zeros(settings.patches, np.int16)  # an empty place repeats the first
 
-        # Kernels take dimensions four at a time, and a patch's values one colour after another.
-        table: np.ndarray = parameters.reshape(2, settings.dimensions, -1)
-        table = np.pad(table, [(0, 0), (0, -settings.dimensions % 4), (0, 0)])
-        table[0] /= math.sqrt(3 * size**2) * math.log(2)  # scores become powers of two
-        table = table.reshape(-1, table.shape[-1])
-        weights = table[:, :-1].reshape(len(table), -1, 3).transpose(0, 2, 1) / 255
-        weights = np.pad(weights.reshape(len(table), -1), [(0, 0), (0, -3 * size**2 % _LANES)])
-        self._maps = weights.astype(_F, order="C"), table[:, -1].astype(_F)
-        self._seen = np.full(shape, 0xFFFFFFFF, np.uint32)  # no colour, so every patch will change
-        self._projections = np.zeros((count, len(table)), _F)
-        self._hashes = np.zeros(count, np.uint64)
-        self._distinct = _aligned(len(table) + 3, count + -count % _LANES)
+        tracked = count * settings.centred
+        self.memory = np.zeros(1 + 2 * settings.patches + 2 * tracked)
+        self._found, before, self._last, self._freshness = np.split(
+            self.memory, np.cumsum([1, 2 * settings.patches, tracked])
+        )
+        self._before, self._places = before.reshape(-1, 2), np.zeros((settings.patches, 2))
+        self._features = np.zeros((settings.patches, len(_FEATURES)))
+        self._given = np.flatnonzero(_given(settings))
+        self._inputs = np.ones(len(self._given) + 1)
+
+    def watch(self, game: ObservedGame) -> np.ndarray:
+        return self.sense(picture_of(game, self._settings))
 
     def sense(self, picture: np.ndarray) -> np.ndarray:
         """The inputs for a picture of packed colours. They are good until the next call."""
-        changed = _changed_patches(picture, self._seen, self.size, self.stride)
-        _project(
-            picture, changed, self.size, self.stride, *self._maps, self._projections, self._hashes
+        self._weigher.weigh(
+            picture if self._colours is None else recoloured(picture, self._colours)
         )
-        _weigh(self._projections, self._hashes, self._distinct, self.importance)
-        _select(self.importance, self._centres, self.patches, self._inputs)
+        found = self._select()
+        self._describe(picture, self.patches[:found], self._places[:found])
+        self._features[found:] = 0
+        self._features.take(self._given, out=self._inputs[:-1])
         return self._inputs
 
-
-def _aligned(rows: int, columns: int) -> np.ndarray:
-    """Zeros that start on a cache line, since vector loads that straddle two cost double."""
-    spare = np.zeros(rows * columns + 16, _F)
-    return spare[-spare.ctypes.data % 64 // 4 :][: rows * columns].reshape(rows, columns)
-
-
-@kernel
-def _changed_patches(picture: np.ndarray, seen: np.ndarray, size: int, stride: int) -> np.ndarray:
-    """Which patches differ between two pictures. `seen` then becomes a copy of `picture`."""
-    height, width = picture.shape
-    rows, columns = (height - size) // stride + 1, (width - size) // stride + 1
-    changed = np.zeros((rows, columns), np.bool_)
-    differs = np.zeros(height, np.bool_)
-    for y in range(height):
-        bits = np.uint32(0)
-        for x in range(width):
-            bits = np.uint32(bits | picture[y, x] ^ seen[y, x])
-        differs[y] = bits != 0
-    band = np.empty(width, np.uint32)
-    for row in range(rows):
-        if differs[row * stride : row * stride + size].any():
-            band[:] = 0
-            for y in range(row * stride, row * stride + size):
-                for x in range(width if differs[y] else 0):
-                    band[x] |= picture[y, x] ^ seen[y, x]
-            for column in range(columns):
-                bits = np.uint32(0)
-                for x in range(size):
-                    bits |= band[np.uint32(column * stride + x)]
-                changed[row, column] = bits != 0
-    for y in range(height):
-        for x in range(width if differs[y] else 0):
-            seen[y, x] = picture[y, x]
-    return changed
-
-
-@kernel(fastmath=_FAST)
-def _project(
-    picture: np.ndarray,
-    changed: np.ndarray,
-    size: int,
-    stride: int,
-    weights: np.ndarray,
-    biases: np.ndarray,
-    projections: np.ndarray,
-    hashes: np.ndarray,
-) -> None:
-    """Compute the query and key of each changed patch, and a hash of the two."""
-    area = size * size
-    pixels, values = np.empty(area, np.int32), np.zeros(weights.shape[1], _F)
-    offsets = (np.arange(area) // size * picture.shape[1] + np.arange(area) % size).astype(
-        np.uint32
-    )
-    red, green, blue, flat = values[:area], values[area:], values[2 * area :], picture.reshape(-1)
-    for patch in np.flatnonzero(changed):
-        row, column = divmod(patch, changed.shape[1])
-        corner = np.uint32((row * picture.shape[1] + column) * stride)
-        for place in range(area):
-            pixels[place] = flat[corner + offsets[place]]
-        for place in range(area):
-            red[place] = _F(np.int32(pixels[place] & 255))
-            green[place] = _F(np.int32(pixels[place] >> 8 & 255))
-            blue[place] = _F(np.int32(pixels[place] >> 16))
-        mixed = np.uint64(0)
-        for first in range(0, len(biases), 4):
-            a = b = c = d = _F(0)
-            for place in range(len(values)):
-                a += weights[first, place] * values[place]
-                b += weights[first + 1, place] * values[place]
-                c += weights[first + 2, place] * values[place]
-                d += weights[first + 3, place] * values[place]
-            for offset, total in enumerate((a, b, c, d)):
-                projected = _F(total + biases[first + offset])
-                projections[patch, first + offset] = projected
-                mixed = (mixed ^ projected.view(np.uint32)) * np.uint64(0x9E3779B97F4A7C15)
-        hashes[patch] = mixed
-
-
-@kernel
-def _group(
-    projections: np.ndarray, hashes: np.ndarray, distinct: np.ndarray
-) -> tuple[np.ndarray, int]:
-    """Each patch's group of equals, and the number of groups.
-
-    A group gets a column of `distinct`: its projection, and under that its size.
-    """
-    count, width = projections.shape
-    slots = np.full(1 << int(math.log2(count) + 2), -1, np.int32)
-    groups, found = np.empty(count, np.uint32), 0
-    sizes, words = np.zeros(count, np.int32), projections.view(np.uint64)
-    for patch in range(count):
-        slot = np.int64(hashes[patch] >> np.uint64(40)) & len(slots) - 1
-        while slots[slot] >= 0:
-            unlike = np.uint64(0)
-            for word in range(width // 2):
-                unlike |= words[patch, word] ^ words[np.uint32(slots[slot]), word]
-            if unlike == 0:
-                break
-            slot = slot + 1 & len(slots) - 1
-        if slots[slot] >= 0:
-            groups[patch] = groups[slots[slot]]
+    def _select(self) -> int:
+        importance, plain = self.importance.reshape(self.grid), self._weigher.plain
+        reach = self._settings.spacing // self.stride
+        if self._settings.centred:
+            refresh(self._weigher.hashes, self._last, self._freshness)
+            found = nearest_moving(importance, plain, self._freshness, reach, self.patches)
         else:
-            slots[slot], groups[patch] = patch, found
-            for place in range(width):
-                distinct[place, found] = projections[patch, place]
-            found += 1
-        sizes[groups[patch]] += 1
-    for group in range(found):
-        distinct[_SIZES, group] = sizes[group]
-    return groups, found
+            found = most_important(importance, reach, self.patches)
+        self.patches[found:] = self.patches[0]
+        locate(self.patches, importance, plain, reach > 0, self._places)
+        return found
+
+    def _describe(self, picture: np.ndarray, patches: np.ndarray, places: np.ndarray) -> None:
+        settings, features, side = self._settings, self._features, self.size / self.stride
+        features[:, _PLACE] = (self._places * self.stride + self.size // 2) / self._shape
+        if settings.centred:
+            features[0, _PLACE] = 2 * features[0, _PLACE] - 1
+            relate(places, side, features)
+        if settings.colour:
+            mean_colours(picture, patches, self.size, self.stride, features[:, _COLOUR])
+        if settings.movement:
+            movements(places, self._before[: int(self._found[0])], side, features[:, _MOVEMENT])
+            self._before[:], self._found[0] = self._places, len(places)
 
 
-@kernel(inline="always")
-def _exp2(x: np.float32) -> np.float32:
-    """2^x to float32's precision, for x within ±125. Unlike the library's, it can be vectorised."""
-    whole = np.rint(x)
-    rest = x - whole
-    # The polynomial with the least relative error from −1/2 to 1/2, which is 1e-7.
-    series = _F(0.0555073374) + rest * (_F(0.00967151281) + rest * _F(0.00132647272))
-    series = _F(1) + rest * (_F(0.693146978) + rest * (_F(0.240222421) + rest * series))
-    return np.int32(_F(series).view(np.int32) + np.int32(np.int32(whole) << 23)).view(_F)
-
-
-@kernel(inline="always")
-def _ordered(bits: np.int32) -> np.int32:
-    """A float's bits as an integer of the same rank, and back: only its maximum is vectorised."""
-    return np.int32(bits ^ np.int32(bits >> 31 & 0x7FFFFFFF))
-
-
-@kernel(fastmath=_FAST, _nrt=False)
-def _exponentiate_small(distinct: np.ndarray, voter: int, count: int) -> np.float32:
-    """`_exponentiate` in one pass, for four dimensions and scores that cannot overflow."""
-    a, b, c, d = distinct[0, voter], distinct[1, voter], distinct[2, voter], distinct[3, voter]
-    sizes, row, total = distinct[_SIZES], distinct[_ROW], _F(0)
-    for group in range(count):
-        score = a * distinct[4, group] + b * distinct[5, group]
-        row[group] = _exp2(score + c * distinct[6, group] + d * distinct[7, group])
-        total += sizes[group] * row[group]
-    return total
-
-
-@kernel(fastmath=_FAST)
-def _exponentiate(distinct: np.ndarray, voter: int, count: int) -> np.float32:
-    """Compute one row of the softmax's numerators, and return its denominator."""
-    sizes, row, total = distinct[_SIZES], distinct[_ROW], _F(0)
-    keys, bits = (len(distinct) - 3) // 2, row.view(np.int32)
-    for group in range(count):
-        row[group] = 0
-    for place in range(keys):
-        query = distinct[place, voter]
-        for group in range(count):
-            row[group] += query * distinct[keys + place, group]
-    top = _ordered(bits[0])
-    for group in range(count):
-        top = max(top, _ordered(bits[group]))
-    highest = np.int32(_ordered(top)).view(_F)
-    for group in range(count):
-        row[group] = _exp2(max(row[group] - highest, _LEAST_SCORE))
-        total += sizes[group] * row[group]
-    return total
-
-
-@kernel(fastmath={"contract"})
-def _weigh(
-    projections: np.ndarray, hashes: np.ndarray, distinct: np.ndarray, importance: np.ndarray
-) -> None:
-    """A patch's importance: its column's sum, in the row-wise softmax of queries times keys."""
-    groups, count = _group(projections, hashes, distinct)
-    keys, padded = projections.shape[1] // 2, count + -count % _LANES
-    sizes, row, votes = distinct[_SIZES], distinct[_ROW], distinct[_VOTES]
-    largest = np.zeros(2 * keys, _F)
-    for place in range(2 * keys):
-        for group in range(count):
-            largest[place] = max(largest[place], abs(distinct[place, group]))
-        distinct[place, count:padded] = distinct[place, 0]  # a real group, with no members
-    sizes[count:padded], votes[:padded] = 0, 0
-    is_small = keys == 4 and (largest[:keys] * largest[keys:]).sum() < _SMALL_SCORE
-    for voter in range(count):
-        if is_small:
-            share = sizes[voter] / _exponentiate_small(distinct, voter, padded)
-        else:
-            share = sizes[voter] / _exponentiate(distinct, voter, padded)
-        for group in range(padded):
-            votes[group] += share * row[group]
-    for patch in range(len(groups)):
-        importance[patch] = votes[groups[patch]]
-
-
-@kernel
-def _select(
-    importance: np.ndarray, centres: np.ndarray, patches: np.ndarray, inputs: np.ndarray
-) -> None:
-    """Rank the most important patches, the lowest index first on a tie, and give their centres."""
-    last = len(patches) - 1
-    for patch in range(len(importance)):
-        rank = min(patch, last)
-        if patch <= last or importance[patch] > importance[patches[last]]:
-            while rank and importance[patch] > importance[patches[rank - 1]]:
-                patches[rank] = patches[rank - 1]
-                rank -= 1
-            patches[rank] = patch
-    for rank, patch in enumerate(patches):
-        inputs[2 * rank], inputs[2 * rank + 1] = centres[patch, 0], centres[patch, 1]
+def _given(settings: AttentionSettings) -> np.ndarray:
+    """Which features of which patches are inputs."""
+    given = np.ones((settings.patches, len(_FEATURES)), bool)
+    given[:, _CUES], given[0, _CUES] = settings.centred, False
+    given[:, _COLOUR], given[:, _MOVEMENT] = settings.colour, settings.movement
+    return given

@@ -4,6 +4,12 @@ from typing import Literal
 
 from core.parameters import Section, parameter
 
+# The settings that an agent plays by. The rest only steer training.
+SIGHT = {
+    "patches", "patch_size", "stride", "dimensions", "merged", "spacing", "centred", "colour",
+    "movement", "marked_colours",
+}  # fmt: skip
+
 
 class AttentionSettings(Section):
     """Attention"""
@@ -21,6 +27,45 @@ class AttentionSettings(Section):
     dimensions: int = parameter(
         4, "Dimensions", "The length of a patch's query and key.",
         within=(1, 16), symbol="d", restart=True,
+    )  # fmt: skip
+    merged: bool = parameter(
+        False, "Merge frames",
+        "See the brighter of an Atari step's last two frames, since some games draw their objects "
+        "on alternate frames.",
+        restart=True,
+    )  # fmt: skip
+    spacing: int = parameter(
+        0, "Patch spacing",
+        "Select only patches that outrank all others within this many pixels, so that no two show "
+        "the same thing. From one stride up, their places are also finer than the stride.",
+        within=(0, 64), restart=True,
+    )  # fmt: skip
+    centred: bool = parameter(
+        False, "Centre on the first patch",
+        "Take the most important patch for the player. The others are then the nearest that move "
+        "and stand out, and the network is told where they lie from there.",
+        restart=True,
+    )  # fmt: skip
+    colour: bool = parameter(
+        False, "Patch colour", "Three more inputs for each patch: its mean red, green and blue.",
+        restart=True,
+    )  # fmt: skip
+    movement: bool = parameter(
+        False, "Patch movement",
+        "Two more inputs for each patch: how far it moved since the last step.",
+        restart=True,
+    )  # fmt: skip
+    priming: int = parameter(
+        0, "Priming frames",
+        "Before the first generation, fit attention to this many frames of random play, so that it "
+        "ranks first what answers the joystick, and next what moves. 0 starts it at random.",
+        within=(0, 2000), restart=True,
+    )  # fmt: skip
+    marked_colours: int = parameter(
+        0, "Marked colours",
+        "Priming also learns which of this many colours are the player's, and which stand still. "
+        "Attention then sees those marks in place of red and green.",
+        within=(0, 256), restart=True,
     )  # fmt: skip
     learning: bool = parameter(
         True, "Learn attention",
@@ -44,6 +89,11 @@ class AttentionSettings(Section):
     )  # fmt: skip
 
     @property
-    def parameter_count(self) -> int:
+    def weight_count(self) -> int:
         """The weights and biases of the query and the key."""
         return 2 * self.dimensions * (3 * self.patch_size**2 + 1)
+
+    @property
+    def parameter_count(self) -> int:
+        """The weights, then a code and two marks for each marked colour."""
+        return self.weight_count + 3 * self.marked_colours

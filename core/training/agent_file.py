@@ -16,13 +16,12 @@ from core.games.settings import AtariSettings
 from core.games.vgdl.portable import PortableGrid
 from core.neat.genome import HEAD, LINK, NODE, Genome
 from core.rollouts.agent import Agent, Task
-from core.sensors.settings import AttentionSettings
+from core.sensors.settings import SIGHT, AttentionSettings
 from core.training.settings import Activation
 
 FORMAT, VERSION = "neatbench agent", 1
 MAX_FILE_BYTES = 20_000_000
 _BUNDLED = ASSETS / "agents"
-_SIGHT = {"patches", "patch_size", "stride", "dimensions"}  # the rest only steers training
 _Id = Annotated[int, Field(ge=0, lt=2**31)]
 
 
@@ -47,6 +46,7 @@ class _Link(_Part):
 class _Network(_Part):
     activation: Activation
     recurrent: bool
+    joystick: bool = False
     inputs: int = Field(ge=1, le=1000)
     outputs: int = Field(ge=1, le=1000)
     nodes: list[_Node] = Field(max_length=2000)  # the outputs, then the hidden nodes by depth
@@ -109,6 +109,7 @@ def write_agent(agent: Agent) -> str:
     data["network"] = {
         "activation": agent.activation,
         "recurrent": agent.recurrent,
+        "joystick": agent.joystick,
         "inputs": inputs,
         "outputs": int(genome.head["outputs"]),
         "nodes": [
@@ -122,7 +123,7 @@ def write_agent(agent: Agent) -> str:
     }
     if agent.attention is not None and agent.attention_parameters is not None:
         data["attention"] = {
-            "settings": agent.attention.model_dump(include=_SIGHT),
+            "settings": agent.attention.model_dump(include=SIGHT),
             "parameters": agent.attention_parameters.tolist(),
         }
     return json.dumps(data, indent=1) + "\n"
@@ -156,6 +157,7 @@ def read_agent(text: str) -> Agent:
         attention.settings if attention else None,
         np.array(attention.parameters) if attention else None,
         file.origin,
+        network.joystick,
     )
 
 

@@ -11,7 +11,7 @@ from core.rollouts.trials import Trial, play_trials
 from core.streams import derive
 from core.training.population import ranking
 
-STUCK_STEPS = 1000  # a constant action that has not scored for this long is taken to be stuck
+STUCK_STEPS = 1000  # a player that cannot see, and has not scored for this long, is stuck
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,13 @@ def evaluation_seed(seed: int, episode: int) -> int:
 def score_agent(executor: Executor | None, agent: Agent, seeds: list[int]) -> Work[np.ndarray]:
     results = yield from play_trials(executor, [Trial(agent, seed) for seed in seeds])
     return results.scores
+
+
+def score_frozen(executor: Executor | None, agent: Agent, seeds: list[int]) -> Work[float]:
+    """The mean score of an agent's network if its inputs stay as they are in the first frame."""
+    trials = [Trial(agent, seed, patience=STUCK_STEPS, frozen=True) for seed in seeds]
+    results = yield from play_trials(executor, trials)
+    return float(results.scores.mean())
 
 
 def evaluate(

@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from core.neat.genome import Genomes
+from core.neat.genome import Genome, Genomes
 from core.neat.pool import (
     GENERATION,
     NEXT_GENOME,
+    NEXT_INNOVATION,
+    NEXT_NODE,
+    NEXT_SPECIES,
     Pool,
     copy_genome,
     new_counters,
@@ -25,7 +28,15 @@ from core.training.settings import NeatSettings
 class Population:
     """`breed`, then `score`, in turn. The champion takes the first place of the next generation."""
 
-    def __init__(self, settings: NeatSettings, inputs: int, outputs: int, seed: int) -> None:
+    def __init__(
+        self,
+        settings: NeatSettings,
+        inputs: int,
+        outputs: int,
+        seed: int,
+        founder: Genome | None = None,
+    ) -> None:
+        """With a `founder`, the first generation is that genome and its children."""
         first_links = (inputs + settings.recurrent) * outputs
         self._room = inputs + outputs + settings.max_hidden, first_links + settings.extra_links
         self._shape = inputs, outputs
@@ -33,6 +44,8 @@ class Population:
         self._pool = new_pool(0, *self._room)
         self._records: dict[int, tuple[float, int]] = {}  # a species' best fitness, and its age
         self.representatives: np.ndarray | None = None  # of the latest speciation, as recorded
+        if founder is not None:
+            self._found(founder)
 
     @property
     def genomes(self) -> Genomes:
@@ -97,6 +110,19 @@ class Population:
         self.representatives = None
         self._counters[:], self._stream[:] = state["counters"], state["stream"]
         self._records = {int(key): (float(best), int(age)) for key, best, age in state["records"]}
+
+    def _found(self, genome: Genome) -> None:
+        genome.require_shape(*self._shape)
+        self._room = max(self._room[0], len(genome.nodes)), max(self._room[1], len(genome.links))
+        self._pool, counters = new_pool(1, *self._room), self._counters
+        put(self._pool, 0, genome)
+        # Renumbered, so that a file's ids, however large, leave room for new genes.
+        heads, nodes, links = self._pool
+        hidden = nodes[0, sum(self._shape) : len(genome.nodes)]
+        hidden["id"] = counters[NEXT_NODE] + np.arange(len(hidden))
+        links["innovation"][0, : len(genome.links)] = np.arange(len(genome.links))
+        heads["id"], heads["species"], heads["fitness"] = self.new_ids(1), counters[NEXT_SPECIES], 0
+        counters[[NEXT_NODE, NEXT_INNOVATION, NEXT_SPECIES]] += len(hidden), len(genome.links), 1
 
     def _species(self, order: np.ndarray) -> dict[int, np.ndarray]:
         """Each species' places, from its best genome down. The champion's species is first."""

@@ -112,6 +112,12 @@ class NeatSettings(Section):
         "network in each step.",
         restart=True,
     )  # fmt: skip
+    joystick: bool = parameter(
+        False, "Joystick outputs",
+        "Three outputs move the stick up or down, left or right, and press the button, in place "
+        "of one output for each action. That leaves far fewer weights to learn.",
+        restart=True,
+    )  # fmt: skip
     first_links: float = parameter(
         1.0, "First links",
         "Chance for each link from an input to an output, and for each output's loop, that a "
@@ -139,9 +145,17 @@ class NeatSettings(Section):
 class TrainingSettings(Section):
     """Training"""
 
+    start: str = parameter(
+        "", "Start from",
+        "An agent's file, or the game of a bundled agent, to train further. Its attention and "
+        "its kind of network replace those of these settings.",
+        paper=None, restart=True,
+    )  # fmt: skip
     generations: int = parameter(
-        50, "Generations", "Generations of NEAT, before tuning.", within=(1, 1_000_000)
-    )
+        50, "Generations",
+        "Generations of NEAT, before tuning. Without an agent to start from there is at least one.",
+        within=(0, 1_000_000),
+    )  # fmt: skip
     episodes: int = parameter(
         3, "Episodes a candidate", "A candidate's fitness is its mean score over this many.",
         within=(1, 100), basic=True,
@@ -177,6 +191,11 @@ class TrainingSettings(Section):
         0.1, "Tuning step size",
         "The first step size of CMA-ES. A change restarts the search from its mean.",
         within=(0.0001, 10), symbol="σ",
+    )  # fmt: skip
+    tuning_keeps: Literal["best", "mean"] = parameter(
+        "best", "Tuning keeps",
+        "The champion of tuning: the best candidate ever scored, as in the paper, or the mean of "
+        "CMA-ES, which owes far less to luck.",
     )  # fmt: skip
     covariance: Literal["full", "diagonal"] = parameter(
         "full", "Covariance",

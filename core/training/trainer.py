@@ -21,6 +21,7 @@ from core.sensors.attention import first_parameters
 from core.sensors.settings import AttentionSettings
 from core.streams import derive
 from core.training.population import Population, ranking
+from core.training.priming import prime
 from core.training.search import Drawn, Search, draw
 from core.training.settings import NeatSettings, TrainingSettings
 
@@ -38,17 +39,21 @@ class Trainer:
         attention: AttentionSettings | None,
         players: Executor | None,
         searcher: Executor | None,
+        start: Agent | None = None,
     ) -> None:
         """`shape` is the network's inputs and outputs; `searcher` runs CMA-ES."""
         self.task, self.neat, self.training, self.attention = task, neat, training, attention
-        self.population = Population(neat, *shape, seed)
+        self.population = Population(neat, *shape, seed, start.genome if start else None)
         self.evolved = self.tuned = self.steps = 0  # generations of each stage, and game steps
+        if start and isinstance(spent := start.origin.get("steps"), int):
+            self.steps = min(max(spent, 0), 2**53)
         self.notices: list[str] = []
         self._seed, self._players, self._searcher = seed, players, searcher
         self._activation: str = neat.activation  # as it was when the champion was scored
-        self._parameters = (
-            first_parameters(attention, derive(seed, "attention")) if attention else None
-        )
+        self._parameters = start.attention_parameters if start else None
+        self._is_founded = start is not None
+        if attention and not start:
+            self._parameters = first_parameters(attention, derive(seed, "attention"))
         self._searches: dict[str, Search] = {}
         self._champion: Genome | None = None  # the best of NEAT's latest generation
         self._best_tuned: Genome | None = None  # once tuning has beaten that
@@ -59,28 +64,43 @@ class Trainer:
         return None if genome is None else self.agent(genome)
 
     def agent(self, genome: Genome) -> Agent:
-        recurrent = self.neat.recurrent
         return Agent(
-            self.task, genome, self._activation, recurrent, self.attention, self._parameters
-        )
+            self.task, genome, self._activation, self.neat.recurrent, self.attention,
+            self._parameters, joystick=self.neat.joystick,
+        )  # fmt: skip
+
+    @property
+    def needs_priming(self) -> bool:
+        return bool(self.attention and self.attention.priming and not self._is_founded)
+
+    def prime(self) -> Work[None]:
+        assert self.attention
+        job = partial(prime, self.task, self.attention, derive(self._seed, "priming"))
+        [(self._parameters, steps)] = yield from gather(self._players, [job])
+        self.steps += steps
 
     def score_attention(self, number: int) -> Work[Generation]:
         """Try attention candidates with the champion's network, and pass one on."""
         assert self.attention and self._champion and self._parameters is not None
         settings, agent = self.attention, self.agent(self._champion)
-        drawn = yield from self._ask(
-            "attention", self._parameters, settings.sigma, settings.candidates
-        )
-        agents = [replace(agent, attention_parameters=sample) for sample in drawn.samples]
+        weights, marks = np.split(self._parameters, [settings.weight_count])
+        drawn = yield from self._ask("attention", weights, settings.sigma, settings.candidates)
+        agents = [
+            replace(agent, attention_parameters=np.append(sample, marks))
+            for sample in drawn.samples
+        ]
         fitness = yield from self._score(agents, "attention", self.evolved)
         mean = yield from self._tell("attention", fitness)
         best = int(ranking(fitness)[0])
-        self._parameters = drawn.samples[best].copy() if settings.passes_on == "best" else mean
+        passed_on = drawn.samples[best] if settings.passes_on == "best" else mean
+        self._parameters = np.append(passed_on, marks)
         return Generation(number, "attention", fitness, np.zeros(len(fitness), np.int32), best)
 
     def breed(self, number: int) -> None:
         self._activation = self.neat.activation
         self.population.breed(self.neat, number)
+        if self._is_founded and self._champion is None:
+            self._champion = self.population.genomes[0]
 
     def record(self, number: int) -> Generation:
         """NEAT's genomes as they stand, scored or not."""
@@ -99,7 +119,7 @@ class Trainer:
         return scored
 
     def tune(self, number: int) -> Work[Generation]:
-        """Try other weights and biases in the champion's network, and keep the best ever scored."""
+        """Try other weights and biases in the champion's network."""
         assert self._champion is not None
         settings, base = self.training, self._champion
         enabled, inputs = base.links["enabled"] == 1, base.head["inputs"]
@@ -108,21 +128,26 @@ class Trainer:
             "tuning", start, settings.tuning_sigma, settings.tuning_candidates
         )
 
-        count = len(drawn.samples)
-        heads, nodes = np.full(count, base.head), np.tile(base.nodes, (count, 1))
-        links = np.tile(base.links, (count, 1))
-        weights, biases = np.hsplit(drawn.samples, [enabled.sum()])
-        links["weight"][:, enabled], nodes["bias"][:, inputs:] = weights, biases
-        heads["id"], heads["parent"] = self.population.new_ids(count), base.head["id"]
-        heads["mate"], heads["born"], heads["mutations"] = -1, number, 0
-        genomes = Genomes(heads, nodes.reshape(-1), links.reshape(-1))
+        def reweighted(samples: np.ndarray) -> Genomes:
+            count = len(samples)
+            heads, nodes = np.full(count, base.head), np.tile(base.nodes, (count, 1))
+            links = np.tile(base.links, (count, 1))
+            weights, biases = np.hsplit(samples, [enabled.sum()])
+            links["weight"][:, enabled], nodes["bias"][:, inputs:] = weights, biases
+            heads["id"], heads["parent"] = self.population.new_ids(count), base.head["id"]
+            heads["mate"], heads["born"], heads["mutations"] = -1, number, 0
+            heads["fitness"] = np.nan
+            return Genomes(heads, nodes.reshape(-1), links.reshape(-1))
 
+        genomes = reweighted(drawn.samples)
         agents = [self.agent(genome) for genome in genomes]
-        heads["fitness"] = fitness = yield from self._score(agents, "tuning", self.tuned)
-        yield from self._tell("tuning", fitness)
+        genomes.heads["fitness"] = fitness = yield from self._score(agents, "tuning", self.tuned)
+        mean = yield from self._tell("tuning", fitness)
         scored = _record(number, "tuning", genomes, int(ranking(fitness)[0]))
         record = (self._best_tuned or base).head["fitness"]
-        if fitness[scored.best] > record or math.isnan(record):
+        if settings.tuning_keeps == "mean":
+            self._best_tuned = reweighted(mean[None])[0]
+        elif fitness[scored.best] > record or math.isnan(record):
             self._best_tuned = genomes[scored.best]
         self.tuned += 1
         return scored

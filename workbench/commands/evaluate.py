@@ -34,7 +34,8 @@ def evaluate(
         int, typer.Option(metavar="N", min=1, max=100_000, help="Episodes to play.")
     ] = 100,
     controls: Annotated[
-        bool, typer.Option(help="Also score random play and the best constant action.")
+        bool,
+        typer.Option(help="Also score random play, the best constant action and frozen inputs."),
     ] = True,
     game: Annotated[
         str | None,
@@ -60,8 +61,9 @@ def evaluate(
     from core.rollouts import workers as pool
     from core.rollouts.trials import game_of
     from core.runs.tasks import require_game, under_rules
+    from core.studies.statistics import Mean
     from core.training.agent_file import load_agent
-    from core.training.evaluation import evaluation_seed, score_agent, score_controls
+    from core.training.evaluation import evaluation_seed, score_agent, score_controls, score_frozen
 
     if Path(agent).is_file() and is_recording(Path(agent)):
         with Recording(agent) as recording:
@@ -85,9 +87,16 @@ def evaluate(
             return outcome
 
         scores = follow(task.game, score_agent(executor, player, seeds))
+        mean = Mean()
+        for score in scores.tolist():
+            mean.add(score)
+        estimate = mean.estimate()
+        assert estimate is not None
         result: dict[str, Any] = {
             "mean": float(scores.mean()),
             "std": float(scores.std()),
+            "low": estimate.low,
+            "high": estimate.high,
             "scores": scores.tolist(),
             "game": task.game,
             "parameters": player.parameter_count,
@@ -97,6 +106,7 @@ def evaluate(
             result["random_score"] = scored.random_score
             result["constant_score"] = scored.constant_score
             result["constant_action"] = actions[scored.constant_action]
+            result["frozen_score"] = follow("Frozen inputs", score_frozen(executor, player, seeds))
 
     if as_json:
         print_json(result)
@@ -105,8 +115,11 @@ def evaluate(
         "{game}: a mean of {mean:.5g} in {episodes:,} episodes, with a standard deviation of "
         "{std:.3g} ({parameters:,} parameters).".format(episodes=episodes, **result)
     )
+    if episodes > 1:
+        print("The mean's 95% interval is {low:.5g} to {high:.5g}.".format(**result))
     if controls:
         print(
-            "Random play scores {random_score:.5g}, and the best constant action "
-            "({constant_action}) {constant_score:.5g}.".format(**result)
+            "Random play scores {random_score:.5g}, the best constant action ({constant_action}) "
+            "{constant_score:.5g}, and the same network with its inputs frozen "
+            "{frozen_score:.5g}.".format(**result)
         )

@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from core.recording.recorder import Recorder
     from core.runs.training import TrainingRun
 
-_STAGE_NAMES = {"neat": "NEAT", "controls": "scoring the controls"}
+_STAGE_NAMES = {"neat": "NEAT", "controls": "scoring the controls", "priming": "priming attention"}
 _LINE_SECONDS = 10  # between lines of progress, where a log takes the place of the bar
 
 
@@ -55,6 +55,10 @@ def train(
         typer.Argument(callback=named_game, help="A Gymnasium id, a grid game, or xor."),
     ] = None,
     level: Level = None,
+    start_from: Annotated[
+        str | None,
+        typer.Option("--from", metavar="AGENT", help="Train this saved or bundled agent further."),
+    ] = None,
     generations: Annotated[
         int | None, typer.Option(metavar="N", help="Generations of NEAT in all. [paper: 50]")
     ] = None,
@@ -87,7 +91,7 @@ def train(
     from core.recording.atomic import writing
     from core.recording.recorder import Recorder
     from core.rollouts.workers import core_count
-    from core.training.agent_file import write_agent
+    from core.training.agent_file import load_agent, write_agent
 
     if hours is not None and not hours > 0:
         raise NeatbenchError(f"--hours must be above 0, not {hours:g}.")
@@ -97,6 +101,9 @@ def train(
     more = {"generations": generations, "tune": tune}
     given: dict[str, Value] = {f"training.{key}": n for key, n in more.items() if n is not None}
     given |= {"run.level": level} if level else {}
+    if start_from is not None:
+        given["training.start"] = start_from
+        game = game or load_agent(start_from).task.game
 
     run: Any
     if resume is None:
@@ -262,7 +269,7 @@ def _result(run: "TrainingRun", session: Path, out: Path | None) -> dict[str, An
 
 
 def _summary(result: dict[str, Any]) -> str:
-    if not result["generations"]:
+    if not result["generations"] + result["tuning_generations"]:
         return f"No generation was finished. Recorded in {result['session']}"
     text = (
         "Generations: {generations:,} of NEAT and {tuning_generations:,} of tuning "

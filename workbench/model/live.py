@@ -160,7 +160,7 @@ class LiveRun:
         if not passing or began > self._shown_at + _PATIENCE_SECONDS:  # the rest would flicker
             self.newest, self._shown_at = self._last, began
         self._due = max(self._due, began - _CATCH_UP_SECONDS) + pause
-        if moment.progress is not None and moment.progress.stage != "controls":
+        if moment.progress is not None and moment.progress.stage not in ("controls", "priming"):
             self._estimate(moment.progress.fraction, max(time.monotonic() - began, pause))
 
     def _estimate(self, fraction: float, seconds: float) -> None:

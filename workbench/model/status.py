@@ -8,6 +8,7 @@ from core.runs.records import Moment
 from workbench.model.bench import Bench
 
 _STAGES = {
+    "priming": "priming attention",
     "controls": "scoring the controls", "attention": "learning attention",
     "neat": "evolving networks", "tuning": "tuning weights",
 }  # fmt: skip

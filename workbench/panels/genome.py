@@ -105,7 +105,7 @@ class GenomePanel(MomentView):
             action = why.choice if why.is_contest else None
             return heading, Subject(why.thought.genome, names, why.thought.values, action, why)
         if decision and decision.genome is genome:
-            is_choice = len(self.setup.actions) > 1 and decision.amounts is None
+            is_choice = self.setup.is_contest and decision.amounts is None
             action = decision.action if is_choice else None
             return heading, Subject(genome, names, decision.activations, action)
         scene = moment.scene

@@ -43,7 +43,7 @@ def node_names(genome: Genome, moment: Moment, setup: Setup) -> tuple[str, ...]:
     names = source.input_names if (source := moment.scene or moment.episode) else ()
     if not fits(genome, names):
         names = tuple(f"input {place + 1}" for place in range(genome.head["inputs"]))
-    return names + tuple(map(action_name, setup.actions))
+    return names + tuple(map(action_name, setup.output_names))
 
 
 def biography(genome: Genome) -> str:
