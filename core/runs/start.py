@@ -60,6 +60,13 @@ def default_agent(game: str) -> str:
     return "hybrid" if is_pictured(task_id(game)) else "neat"
 
 
+def agents_for(game: str) -> tuple[str, ...]:
+    """The planners and the method of training that can take on a game."""
+    if not _is_task(game):
+        return (*PLANNERS, "hybrid")
+    return (default_agent(game), *(PLANNERS if names_atari(game) else ()))
+
+
 def names_atari(game: str) -> bool:
     """Whether this is an Atari game's id, however it is spelled."""
     return _is_task(game) and is_atari(task_id(game))

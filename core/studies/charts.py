@@ -18,6 +18,7 @@ _LETTER = 7  # a generous mean width, in pixels
 _LONGEST = 44  # letters of a name
 
 Scale = Callable[[float], float]
+Bar = tuple[Estimate, float | None]  # and where the published figure is marked on it
 Key = tuple[str, str, str]  # a legend's label, mark and colour
 
 
@@ -29,14 +30,15 @@ def colour(summary: Summary, name: str) -> str:
 
 def charts(summary: Summary) -> dict[str, str]:
     """By a name for its file."""
-    if not summary.study.training:
+    if summary.plan.counts_wins:
         return {"win-rate": _overall(summary), "win-rate-by-game": _by_game(summary)}
     played = [
         game
         for game in summary.titles
         if any(summary.figures[n, game].plays for n in summary.names)
     ]
-    return {f"learning-{game}": _learning(summary, game) for game in played}
+    name, chart = ("learning", _learning) if summary.study.training else ("score", _scores)
+    return {f"{name}-{game}": chart(summary, game) for game in played}
 
 
 class _Picture:
@@ -102,16 +104,27 @@ class _Picture:
 
 
 def _overall(summary: Summary) -> str:
-    rows = summary.rows
-    picture = _Picture("Win rate over all games, with 95% intervals", 1000, _diamond_key(summary))
-    left, bottom = 28 + _LETTER * max(len(_short(n)) for n in rows), picture.top + 30 * len(rows)
-    bars = [_bar(summary, name, None) for name in rows]
-    most = max([1.0, *(end for bar, mark in bars for end in (bar.high, bar.value, mark) if end)])
-    x = picture.x_axis("Win rate (%)", _ticks(0, most), left, bottom)
-    for row, (name, (bar, mark)) in enumerate(zip(rows, bars, strict=True)):
+    bars = {name: _bar(summary, name, None) for name in summary.rows}
+    return _rows(summary, "Win rate over all games", "Win rate (%)", bars)
+
+
+def _scores(summary: Summary, game: str) -> str:
+    bars: dict[str, Bar] = {
+        name: (summary.figures[name, game].score or Estimate(0.0), None) for name in summary.names
+    }
+    return _rows(summary, f"{summary.titles[game]}: mean score", "Score", bars)
+
+
+def _rows(summary: Summary, title: str, axis: str, bars: dict[str, Bar]) -> str:
+    picture = _Picture(f"{title}, with 95% intervals", 1000, _diamond_key(summary))
+    left, bottom = 28 + _LETTER * max(len(_short(n)) for n in bars), picture.top + 30 * len(bars)
+    ends = [end or 0 for bar, mark in bars.values() for end in (bar.low, bar.high, bar.value, mark)]
+    x = picture.x_axis(axis, _ticks(min(0, *ends), max(1, *ends)), left, bottom)
+    for row, (name, (bar, mark)) in enumerate(bars.items()):
         y, fill = picture.top + 30 * row + 15, colour(summary, name)
         picture.text(_short(name), left - 8, y + 4, "end")
-        picture.add("rect", x=left, y=y - 10, width=x(bar.value) - left, height=20, fill=fill)
+        start, end = sorted((x(0), x(bar.value)))
+        picture.add("rect", x=start, y=y - 10, width=end - start, height=20, fill=fill)
         if bar.low is not None and bar.high is not None:
             picture.line(x(bar.low), y, x(bar.high), y, _INK, stroke_width=1.5)
         if mark is not None:
@@ -190,8 +203,7 @@ def _learning(summary: Summary, game: str) -> str:
     return picture.svg(bottom + 48)
 
 
-def _bar(summary: Summary, name: str, game: str | None) -> tuple[Estimate, float | None]:
-    """A bar, and where the published figure is marked on it."""
+def _bar(summary: Summary, name: str, game: str | None) -> Bar:
     published = summary.published[name, game].win_percent
     if name not in summary.names:
         return Estimate(published or 0.0), published

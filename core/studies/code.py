@@ -28,15 +28,16 @@ _PARSING = threading.Lock()  # Python 3.11's parser fails when two threads are i
 
 
 @cache
-def fingerprint(agent: str) -> str:
+def fingerprint(agent: str, plans_on_atari: bool = False) -> str:
     """A hash of the code and libraries that this agent's plays run on."""
     if agent in PLANNERS:
         others = tuple(f"core.planners.{name}" for name in PLANNERS if name != agent)
-        modules = _closure(_ENTRY, (*_NEVER, *_PICTURES, *_TRAINING, *_ATARI_PLANNING, *others))
+        unused = () if plans_on_atari else _ATARI_PLANNING
+        modules = _closure(_ENTRY, (*_NEVER, *_PICTURES, *_TRAINING, *unused, *others))
         # A planner may build on another.
         for own in [name for name in modules if name.startswith(f"core.planners.{agent}")]:
             modules |= _closure(own, _NEVER)
-        libraries = ["numba", "numpy"]
+        libraries = ["numba", "numpy", *["ale-py"] * plans_on_atari]
     else:
         modules = _closure(_ENTRY, (*_NEVER, *_PLANNING))
         libraries = ["numba", "numpy", "ale-py", "cma", "gymnasium"]
@@ -44,9 +45,9 @@ def fingerprint(agent: str) -> str:
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
 
-def require(agent: str, code: str) -> None:
+def require(agent: str, code: str, plans_on_atari: bool = False) -> None:
     """In a worker: refuse a job from a process with other code."""
-    if fingerprint(agent) != code:
+    if fingerprint(agent, plans_on_atari) != code:
         raise NeatbenchError(
             "A worker runs other code than this process. Install the same versions of neatbench "
             "and its libraries everywhere, and start the workers again."

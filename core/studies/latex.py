@@ -13,7 +13,7 @@ _ESCAPES = str.maketrans(
 
 def latex_table(summary: Summary) -> str:
     """A group of rows for each game. Scores of different games are not averaged."""
-    wins = not summary.study.training
+    wins = summary.plan.counts_wins
     heads = ["Game", "Variant", "Plays", *[r"Win rate (\%)"] * wins, "Mean score"]
     games: dict[str | None, str] = {None: "All"} if wins and len(summary.titles) > 1 else {}
     lines = [

@@ -8,8 +8,12 @@ from pathlib import Path
 
 from core.errors import NeatbenchError
 from core.games import catalogue, names
+from core.games.own import require_imported
 from core.parameters import Value
-from core.runs.settings import Settings
+from core.runs.borrowed import attention_files
+from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.start import agents_for
+from core.runs.tasks import find_task, task_files
 from core.streams import derive
 from core.studies.code import fingerprint
 from core.studies.study import MAX_PLAYS, Study, Variant
@@ -33,6 +37,7 @@ class Cell:
     variant: Variant
     level: Level
     settings: Settings
+    files: dict[str, str]  # the level's, and what else its run would read from disk
     key: str  # a hash of all that decides its results, but for the code
     code: str
 
@@ -70,11 +75,9 @@ class Plan:
             levels = _levels(game, study.levels)
             if self.games.setdefault(levels[0].game, levels) is not levels:
                 raise NeatbenchError(f"The study has the game {levels[0].game} twice.")
-            if study.training == bool(levels[0].files):
-                raise NeatbenchError(
-                    f"{study.variants[0].agent} cannot play {game}: planners play grid games, "
-                    "and hybrid and neat train on Gymnasium's."
-                )
+        on_grid = {bool(levels[0].files) for levels in self.games.values()}
+        self.has_levels = True in on_grid
+        self.counts_wins = self.has_levels and not study.training
         self.total = sum(map(len, self.games.values())) * len(study.variants) * study.repeats
         if self.total > MAX_PLAYS:
             raise NeatbenchError(f"The study has {self.total:,} plays; the limit is {MAX_PLAYS:,}.")
@@ -84,8 +87,14 @@ class Plan:
                 settings = variant.settings(levels[0].where["run.game"])
                 if settings.planner.hold:
                     raise NeatbenchError("With planner.hold on, no play of a study would end.")
+                _require_fit(settings, levels[0])
                 for level in levels:
                     self.cells[level].append(_cell(variant, level, settings))
+        if self.counts_wins and False in on_grid:
+            raise NeatbenchError(
+                "A study of planners has grid games, which are won, or Atari games, which are "
+                "scored, but not both."
+            )
 
     def plays(self) -> Iterator[Play]:
         """Repeat by repeat and level by level, so that any first part of them is balanced."""
@@ -100,7 +109,7 @@ class Plan:
 
 def _levels(game: str, asked: tuple[str, ...]) -> list[Level]:
     if not catalogue.is_grid_game(game) and names.is_task(game):
-        task = names.task_id(game)
+        require_imported(task := names.task_id(game))
         return [Level(task, names.task_title(task), "", {"run.game": task}, {})]
     levels: dict[str, Level] = {}
     for level in asked or map(str, catalogue.find_grid_game(game).levels):
@@ -121,7 +130,21 @@ def bearing(settings: Settings) -> dict[str, Value]:
     return {"run.agent": settings.run.agent, **values}
 
 
+def _require_fit(settings: Settings, level: Level) -> None:
+    agent, game = settings.run.agent, level.where["run.game"]
+    if agent not in (fitting := agents_for(game)):
+        cause = "it has no forward model" if agent in PLANNERS else "it is seen in another way"
+        raise NeatbenchError(
+            f"{agent} cannot play {level.game}: {cause}. It takes {', '.join(fitting)}."
+        )
+
+
 def _cell(variant: Variant, level: Level, settings: Settings) -> Cell:
-    facts = [level.game.lower(), level.name, level.files, bearing(settings)]
+    if level.files and variant.agent in TRAINERS:
+        files = task_files(find_task(settings.changed(level.where)))
+    else:
+        files = level.files | attention_files(settings)
+    facts = [level.game.lower(), level.name, files, bearing(settings)]
     key = hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]
-    return Cell(variant, level, settings, key, fingerprint(variant.agent))
+    code = fingerprint(variant.agent, settings.plans_on_atari)
+    return Cell(variant, level, settings, files, key, code)

@@ -4,6 +4,7 @@ import math
 from contextlib import closing
 from time import thread_time
 
+from core.games.own import import_game
 from core.runs.records import Setup
 from core.runs.settings import PLANNERS, Settings
 from core.runs.start import start
@@ -13,27 +14,30 @@ from core.studies.result import Result, Training
 
 
 def play(settings: Settings, files: dict[str, str], code: str) -> Result:
-    require(settings.run.agent, code)
-    return _plan(settings, files) if settings.run.agent in PLANNERS else _train(settings)
+    require(settings.run.agent, code, settings.plans_on_atari)
+    is_training = settings.run.agent not in PLANNERS
+    setup = Setup(settings.flat(), settings.run.game, is_training, (), None, files)
+    return (_train if is_training else _plan)(settings, setup)
 
 
-def _plan(settings: Settings, files: dict[str, str]) -> Result:
+def _plan(settings: Settings, setup: Setup) -> Result:
     tally = Tally()
-    setup = Setup(settings.flat(), settings.run.game, False, (), None, files)
-    with start(settings, setup=setup, genomes=False) as run:
+    with start(settings, workers=0, setup=setup, genomes=False) as run:
         started = thread_time()
         while not run.finished:
             tally.add(run.step())
     seconds = thread_time() - started
-    return Result(tally.win, float(tally.score), tally.ticks, int(tally.model_calls), seconds)
+    win = None if settings.plans_on_atari else tally.win
+    return Result(win, float(tally.score), tally.ticks, int(tally.model_calls), seconds)
 
 
-def _train(settings: Settings) -> Result:
+def _train(settings: Settings, setup: Setup) -> Result:
     from core.runs.training import TrainingRun
     from core.training.agent_file import write_agent
 
+    import_game(settings.run.game)  # the plan has checked that the user named it
     curve: list[tuple[int, float]] = []
-    with closing(TrainingRun(settings, workers=0, films=False)) as run:
+    with closing(TrainingRun(settings, workers=0, setup=setup, films=False)) as run:
         started = thread_time()
         while not run.finished:
             moment = run.step()

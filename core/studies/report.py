@@ -112,5 +112,6 @@ def _write_agents(folder: Path, plan: Plan, store: Store) -> None:
         if (result := store.get(play)) and result.training:
             cell = play.cell
             place = plan.study.variants.index(cell.variant) + 1  # names may differ only in signs
-            name = f"{place}-{file_name(cell.variant.name)}-{file_name(cell.level.title)}"
+            level = file_name(f"{cell.level.title} {cell.level.name}")
+            name = f"{place}-{file_name(cell.variant.name)}-{level}"
             (folder / f"{name}-{play.repeat}.json").write_text(result.training.agent, "utf-8")

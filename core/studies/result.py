@@ -19,7 +19,7 @@ class Training:
 class Result:
     """One episode of a planner, or one whole training run."""
 
-    win: bool | None  # None in training
+    win: bool | None  # None in training and on Atari
     score: float  # in training, the last champion's
     ticks: int  # in training, generations
     steps: int  # calls of the forward model; in training, game steps

@@ -34,7 +34,7 @@ class Runner:
         # A play in reserve for each worker hides the time that its result takes to be stored.
         while len(self._running) < 2 * max(workers, 1) and (play := next(self._missing, None)):
             cell = play.cell
-            future = self._executor.submit(job, play.settings, cell.level.files, cell.code)
+            future = self._executor.submit(job, play.settings, cell.files, cell.code)
             self._running[future] = play
         if not self._running:
             self.done, self.finished = self._plan.total, True

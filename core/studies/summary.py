@@ -20,7 +20,7 @@ _CURVE_POINTS = 100
 class Figures:
     """One variant's plays of one game, or of all."""
 
-    wins: int | None = None  # None in training
+    wins: int | None = None  # None in training and on Atari
     scores: Mean = field(default_factory=Mean)
     ticks: int = 0
     seconds: float = 0.0

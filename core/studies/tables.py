@@ -12,7 +12,8 @@ Row = dict[str, Any]
 
 
 def play_columns(plan: Plan) -> list[str]:
-    planning = ["win", "score", "reported_score", "ticks", "model_calls"]
+    scores = ["win", "score", "reported_score"] if plan.counts_wins else ["score"]
+    planning = [*scores, "ticks", "model_calls"]
     training = ["score", "generations", "steps", "random_score", "constant_score"]
     own = training if plan.study.training else planning
     return ["variant", "agent", "game", "level", "repeat", "seed", *own]
@@ -28,9 +29,11 @@ def play_rows(plan: Plan, store: Store) -> Iterator[Row]:
             if training := result.training:
                 controls = training.random_score, training.constant_score
                 own = (result.score, result.ticks, result.steps, *controls)
+            elif result.win is None:
+                own = (result.score, result.ticks, result.steps)
             else:
                 scores = result.score, result.reported_score
-                own = (int(bool(result.win)), *scores, result.ticks, result.steps)
+                own = (int(result.win), *scores, result.ticks, result.steps)
             facts = (variant.name, variant.agent, level.game, level.name, play.repeat, play.seed)
             yield dict(zip(columns, facts + own, strict=True))
 
@@ -87,7 +90,7 @@ def as_data(summary: Summary) -> Row:
 def _paired_row(summary: Summary, name: str, rival: str, game: str | None) -> Row:
     paired = summary.paired[name, rival, game]
     row = {"pairs": paired.pairs, **_spread("score_difference", paired.score)}
-    if summary.study.training:
+    if not summary.plan.counts_wins:
         return row
     return row | _spread("win_points", paired.win_points) | {"p_value": paired.p_value}
 

@@ -70,7 +70,7 @@ def test_other_settings_game_files_or_code_never_mix(plan_of, study_file, store,
     assert Runner(plan_of(values={"rhneat.threshold": 2}), store, Idle()).done == 6
     (study_file().parent / "flies_lvl1.txt").write_text("wwww\nwAfw\nwwww\n")
     assert Runner(plan_of(), store, Idle()).done == 6
-    monkeypatch.setattr("core.studies.plan.fingerprint", lambda agent: "newer")
+    monkeypatch.setattr("core.studies.plan.fingerprint", lambda *_: "newer")
     runner = Runner(plan_of(), store, Idle())
     assert runner.done == 0
     assert runner.notices == [

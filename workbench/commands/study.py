@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from core.games.own import import_game
 from workbench.commands.cluster import ClusterAddress, connect
 from workbench.commands.options import (
     Config,
@@ -78,6 +79,8 @@ def study(
     from core.studies.summary import Summary
     from core.studies.tables import as_data
 
+    for each in game or ():
+        import_game(each)
     given = settings_from(None, None, None, None, set_)
     values = {(key := each.partition("=")[0]): given[key] for each in set_ or ()}
     asked = load_study(name, preset=preset, config=config, values=values)
@@ -149,16 +152,16 @@ def _print_table(summary: "Summary") -> None:
 
     from core.studies.report import interval, number
 
-    training = summary.study.training
-    heads = ["Plays", "Score" if training else "Win %", "95% interval", "Published"]
-    table = Table("Variant", *(["Game"] if training else []), box=None, pad_edge=False)
+    scored = not summary.plan.counts_wins
+    heads = ["Plays", "Score" if scored else "Win %", "95% interval", "Published"]
+    table = Table("Variant", *(["Game"] if scored else []), box=None, pad_edge=False)
     for head in heads:
         table.add_column(head, justify="right")
-    for game in summary.titles if training else [None]:
+    for game in summary.titles if scored else [None]:
         for name in summary.names:
             figures, published = summary.figures[name, game], summary.published[name, game]
-            ours = figures.score if training else figures.win_percent
-            theirs = published.score if training else published.win_percent
+            ours = figures.score if scored else figures.win_percent
+            theirs = published.score if scored else published.win_percent
             cells = [name, *([summary.titles[game]] if game else []), f"{figures.plays:,}"]
             cells += [number(ours.value if ours else None), interval(ours), number(theirs)]
             table.add_row(*map(Text, cells))

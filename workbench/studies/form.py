@@ -17,13 +17,17 @@ from PySide6.QtWidgets import (
 
 from core.errors import NeatbenchError
 from core.games import catalogue
+from core.games.names import PAPER_GAMES
 from core.rollouts.workers import core_count
 from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.start import names_atari
 from core.studies.file import to_toml
 from core.studies.plan import bearing
 from core.studies.report import file_name
 from core.studies.study import Study, Variant
 from workbench.controls.setup_bar import AGENTS
+
+_SHARED = ("planner.", "lookahead.", "atari.")  # the budget and the rules, which rivals take over
 
 
 def agent_name(settings: Settings) -> str:
@@ -83,7 +87,9 @@ class StudyForm(QWidget):
         """A study with no name is one made here, whose games and rivals are open to choice."""
         is_open = not study.name and not study.training
         offers = {"The study's own" if study.name else "This game": study}
-        if is_open:
+        if is_open and names_atari(study.games[0]):
+            offers["The Hybrid paper's four games"] = replace(study, games=PAPER_GAMES)
+        elif is_open:
             offers = {
                 f"This level: {Path(study.games[0]).stem}, {Path(study.levels[0]).stem}": study,
                 "Every level of this game": replace(study, levels=()),
@@ -107,7 +113,7 @@ class StudyForm(QWidget):
     def study(self) -> Study:
         study = self._offered[self.games.currentIndex()]
         values = study.variants[0].values
-        shared = {key: value for key, value in values.items() if key.startswith("planner.")}
+        shared = {key: value for key, value in values.items() if key.startswith(_SHARED)}
         rivals = [
             Variant(f"{box.text()} (baseline)", agent, values=shared)
             for agent, box in self.rivals.items()

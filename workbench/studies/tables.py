@@ -20,20 +20,18 @@ _PLACE = ("Game", "Level", "Seed")
 
 class VariantsModel(QStandardItemModel):
     def show(self, summary: Summary) -> None:
-        first, training = summary.names[0], summary.study.training
-        heads = ["Variant", "Plays", *([] if training else ["Win rate (%)"]), "Mean score"]
+        first, wins = summary.names[0], summary.plan.counts_wins
+        heads = ["Variant", "Plays", *["Win rate (%)"] * wins, "Mean score"]
         self.setHorizontalHeaderLabels(heads + ["Against the first"] * bool(summary.rivals))
         for row, name in enumerate(summary.names):
             figures = summary.figures[name, None]
             texts = [name, f"{figures.plays:,}"]
-            texts += [] if training else [_spread(figures.win_percent)]
+            texts += [_spread(figures.win_percent)] * wins
             texts += [_spread(figures.score)]
             if name != first and (paired := summary.paired[name, first, None]).pairs:
-                sign = paired.score_sign if training else paired.win_sign
-                words = (
-                    ("scores higher", "scores lower") if training else ("wins more", "wins less")
-                )
-                gap = _spread(paired.score if training else paired.win_points, "+")
+                sign = paired.win_sign if wins else paired.score_sign
+                words = ("wins more", "wins less") if wins else ("scores higher", "scores lower")
+                gap = _spread(paired.win_points if wins else paired.score, "+")
                 texts.append(f"{gap}: {('no detectable difference', *words)[sign]}")
             for column, text in enumerate(texts):
                 self.setItem(row, column, QStandardItem(text))

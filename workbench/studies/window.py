@@ -225,7 +225,7 @@ class StudyWindow(QWidget):
             header.resizeSection(column, width)
         for column in range(3, header.count()):
             header.resizeSection(column, max(200, header.sectionSizeHint(column)))
-        self.plays.setColumnHidden(1, plan.study.training)
+        self.plays.setColumnHidden(1, not plan.has_levels)
         self.progress.setRange(0, plan.total)
         self.hint.setText(_AFTER)
 
