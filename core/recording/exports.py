@@ -12,6 +12,7 @@ from core.neat.genome import Genome
 from core.recording import action_log, networks
 from core.recording.atomic import writing
 from core.recording.reader import Recording
+from core.rollouts.agent import Agent
 from core.runs.records import Moment
 from core.training.agent_file import read_agent
 
@@ -52,6 +53,20 @@ def export_data(
             file.write(_NETWORKS[suffix](_network(recording, index, genome)))
         else:
             file.write(_log(recording, index, episode))
+
+
+def export_agent(agent: Agent, target: str | Path) -> None:
+    """Write a trained agent's network as .json, .graphml or .dot. Its attention is left out."""
+    from core.rollouts.pilot import Pilot, open_game, output_names
+
+    if (suffix := Path(target).suffix.lower()) not in _NETWORKS:
+        raise NeatbenchError(f"{target}: an agent is exported as {', '.join(_NETWORKS)}.")
+    game = open_game(agent.task)
+    names = Pilot(agent, game).input_names, output_names(game, agent.joystick)
+    kind = agent.activation, agent.recurrent
+    with writing(target) as temporary:
+        network = networks.Network(agent.genome, *names, agent.task.title, *kind)
+        temporary.write_text(_NETWORKS[suffix](network), "utf-8")
 
 
 def _write_table(

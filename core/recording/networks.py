@@ -16,7 +16,7 @@ class Network:
 
     genome: Genome
     input_names: Sequence[str]
-    actions: Sequence[str]
+    output_names: Sequence[str]
     game: str
     activation: str
     recurrent: bool
@@ -26,7 +26,7 @@ class Network:
         inputs, outputs = (int(self.genome.head[name]) for name in ("inputs", "outputs"))
         names = {
             "input": dict(enumerate(self.input_names)),
-            "output": dict(enumerate(self.actions)),
+            "output": dict(enumerate(self.output_names)),
         }
         nodes = []
         for place, node in enumerate(self.genome.nodes):

@@ -45,20 +45,20 @@ class Pilot:
     def __init__(self, agent: Agent, game: ObservedGame, frozen: bool = False) -> None:
         genome = self._genome = agent.genome
         self._game, self._attention = game, None
-        self._names = game.observation_names
-        if bool(self._names) == (agent.attention is not None):
-            wanted = "no attention" if self._names else "attention"
+        self.input_names = game.observation_names
+        if bool(self.input_names) == (agent.attention is not None):
+            wanted = "no attention" if self.input_names else "attention"
             raise NeatbenchError(f"An agent for {game.name} must have {wanted}.")
         if agent.attention is not None and agent.attention_parameters is not None:
             shape = game.observe().shape
             self._attention = Attention(agent.attention, shape, agent.attention_parameters)
-            self._names = input_names(agent.attention)
+            self.input_names = input_names(agent.attention)
         inputs, outputs = int(genome.head["inputs"]), int(genome.head["outputs"])
         wanted_outputs = len(output_names(game, agent.joystick))
-        if (inputs, outputs) != (len(self._names), wanted_outputs):
+        if (inputs, outputs) != (len(self.input_names), wanted_outputs):
             raise NeatbenchError(
                 f"The agent has {inputs} inputs and {outputs} outputs, but {game.name} takes "
-                f"{len(self._names)} and {wanted_outputs}."
+                f"{len(self.input_names)} and {wanted_outputs}."
             )
         pool = new_pool(1, len(genome.nodes), len(genome.links))
         put(pool, 0, genome)
@@ -109,7 +109,7 @@ class Pilot:
         frame = game.frame_with(self._outputs) if running else game.frame()
         scene = Scene(
             episode, seed, game.ticks, game.score, game.outcome, frame,
-            self._names, self._inputs.copy(), sight,
+            self.input_names, self._inputs.copy(), sight,
         )  # fmt: skip
         if not running:
             return scene, None

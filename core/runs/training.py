@@ -49,7 +49,7 @@ class TrainingRun(Run):
     ) -> None:
         files = setup.files if setup else None
         self._start = start = find_start(settings, files)
-        if start and not setup:
+        if start and not (setup and setup.actions):  # a recording's settings are fitted already
             settings = fitted(settings, start)
         task = find_task(settings, files)
         name = settings.run.game if task.grid else task.game
@@ -214,6 +214,7 @@ class TrainingRun(Run):
         """Show the first genomes and one of them at play, then score the controls."""
         self._trainer.breed(0)
         self._population = first = self._trainer.record(0)
+        self._stage = "priming" if self._trainer.needs_priming else "controls"
         yield self._moment()
         if self._trainer.needs_priming:
             yield from self._doing("priming", self._trainer.prime())

@@ -11,6 +11,7 @@ from core.games import catalogue, names
 from core.games.own import require_imported
 from core.parameters import Value
 from core.runs.borrowed import attention_files
+from core.runs.founder import find_start, start_files
 from core.runs.settings import PLANNERS, TRAINERS, Settings
 from core.runs.start import agents_for
 from core.runs.tasks import find_task, task_files
@@ -144,6 +145,8 @@ def _cell(variant: Variant, level: Level, settings: Settings) -> Cell:
         files = task_files(find_task(settings.changed(level.where)))
     else:
         files = level.files | attention_files(settings)
+    if variant.agent in TRAINERS:
+        files |= start_files(find_start(settings, None))
     facts = [level.game.lower(), level.name, files, bearing(settings)]
     key = hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]
     code = fingerprint(variant.agent, settings.plans_on_atari)

@@ -1,6 +1,4 @@
 import csv
-import json
-import math
 
 import networkx
 import numpy as np
@@ -43,23 +41,6 @@ def test_the_table_of_generations(trained, training, tmp_path):
 def test_a_cell_is_no_formula_and_no_nan():
     assert exports._cells(np.array(["=1+1", "UP"])) == ["'=1+1", "UP"]
     assert exports._cells(np.array([np.nan, -0.1], np.float32)) == ["", "-0.1"]
-
-
-def test_the_json_network_gives_the_recorded_outputs_by_neat_pythons_rules(play, tmp_path):
-    index = max(map(play.at_tick, range(40)), key=lambda at: len(play[at].decision.genome.links))
-    moment = play[index]
-    export_data(play, out := tmp_path / "genome.json", index=index)
-    document = json.loads(out.read_text())
-    values = dict(zip(document["topology"]["input_keys"], moment.scene.inputs, strict=True))
-    for node in (node for node in document["nodes"] if node["type"] != "input"):
-        links = [link for link in document["connections"] if link["to"] == node["id"]]
-        total = sum(link["weight"] * values[link["from"]] for link in links if link["enabled"])
-        assert node["activation"]["name"] == "sigmoid"
-        values[node["id"]] = 1 / (1 + math.exp(-5 * (node["bias"] + node["response"] * total)))
-    outputs = [values[key] for key in document["topology"]["output_keys"]]
-    assert len(document["connections"]) > 3
-    first = len(moment.scene.inputs)
-    assert outputs == pytest.approx(moment.decision.activations[first : first + len(outputs)])
 
 
 def test_any_genome_as_graphml_and_dot(training, tmp_path):

@@ -48,7 +48,8 @@ def test_planners_on_atari_are_compared_by_score(plan_of, store, run):
         while not again.finished:
             tally.add(again.step())
     row = next(csv.DictReader(files["csv"].read_text("utf-8").splitlines()))
-    assert "win" not in row and (row["ticks"], row["model_calls"]) == ("60", "48")
+    assert "win" not in row and row["ticks"] == "60"
+    assert int(row["model_calls"]) == tally.model_calls
     assert float(row["score"]) == tally.score
     assert plays[0].cell.code != fingerprint("rhneat")
 

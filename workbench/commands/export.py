@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from core.errors import NeatbenchError
+from core.games.names import is_task
 from workbench.commands.options import progress_bar
 
 _VIDEO = {"panel", "from", "to", "size", "fps", "show", "hide", "theme", "genome", "compare"}
@@ -30,7 +31,7 @@ def _word(help: str, metavar: str = "NAME") -> Any:
 
 
 def export(
-    session: Annotated[Path, typer.Argument(help="A recording.")],
+    session: Annotated[Path, typer.Argument(help="A recording; for a network, also an agent.")],
     out: Annotated[Path, typer.Argument(help=f"Ends in one of {' '.join(_OPTIONS)}.")],
     first: Annotated[
         int | None, _number("--from", help="The first tick; in training, generation.")
@@ -67,6 +68,9 @@ def export(
         "hide": hide or None, "theme": theme, "compare": compare,
         "each-generation": each_generation or None,
     }  # fmt: skip
+    if _is_agent(session):
+        _export_agent(session, out, [name for name, value in given.items() if value is not None])
+        return
     with ExitStack() as opened:
         before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
         opened.callback(signal.signal, signal.SIGTERM, before)
@@ -95,6 +99,22 @@ def export(
                 each_generation=each_generation,
                 progress=lambda fraction: bar.update(task, completed=fraction),
             )  # fmt: skip
+    print(f"Wrote {out}.")
+
+
+def _is_agent(source: Path) -> bool:
+    return source.suffix.lower() == ".json" if source.exists() else is_task(source.as_posix())
+
+
+def _export_agent(source: Path, out: Path, options: list[str]) -> None:
+    from core.recording.exports import export_agent
+    from core.training.agent_file import find_agent, load_agent
+
+    if options:
+        raise NeatbenchError(f"--{options[0]} does not apply to an agent.")
+    if (file := find_agent(source.as_posix())).resolve() == out.resolve():
+        raise NeatbenchError(f"{out} is the agent itself; give the export another name.")
+    export_agent(load_agent(file), out)
     print(f"Wrote {out}.")
 
 

@@ -1,0 +1,125 @@
+"""Selection and description of patches, each against a slow, obvious version."""
+
+import math
+
+import numpy as np
+import pytest
+
+from core.games.atari import AtariGame
+from core.games.observed import unpacked
+from core.games.settings import AtariSettings
+from core.sensors.attention import Attention, first_parameters, input_names
+from core.sensors.features import locate, relate
+from core.sensors.marks import colour_table, recoloured
+from core.sensors.selection import FRESH_STEPS, most_important, nearest_moving, refresh
+from core.sensors.settings import AttentionSettings
+
+SEEDS = pytest.mark.parametrize("seed", range(10))
+
+
+def peaks(importance, reach):
+    """From the most important down."""
+    places = sorted(np.ndindex(importance.shape), key=lambda place: -importance[place])
+    return [
+        place
+        for rank, place in enumerate(places)
+        if all(np.abs(np.subtract(place, other)).max() > reach for other in places[:rank])
+    ]
+
+
+@SEEDS
+def test_selected_patches_are_the_highest_peaks(seed):
+    importance = np.random.default_rng(seed).integers(6, size=(7, 9)).astype(float)
+    patches, reach = np.zeros(5, np.int16), seed % 4
+    found = most_important(importance, reach, patches)
+    assert [divmod(each, 9) for each in patches[:found]] == peaks(importance, reach)[:5]
+
+
+@SEEDS
+def test_centred_patches_are_the_nearest_peaks_that_move(seed):
+    rng, patches = np.random.default_rng(seed), np.zeros(4, np.int16)
+    importance, moving = 2 * rng.random((9, 9)), rng.integers(2, size=(9, 9)).astype(float)
+    first, *others = peaks(importance, 1)
+    others = [place for place in sorted(others) if moving[place] and importance[place] > 1.25]
+    wanted = [first, *sorted(others, key=lambda place: np.square(np.subtract(place, first)).sum())]
+    found = nearest_moving(importance, 1.0, moving.reshape(-1), 1, patches)
+    assert [divmod(each, 9) for each in patches[:found]] == wanted[:4]
+
+
+@pytest.mark.parametrize(("trail", "found"), [(4, 1), (8, 2)])
+def test_a_shot_that_flies_away_is_left_out(trail, found):
+    importance, freshness = np.ones((1, 12)), np.zeros(12)
+    importance[0, [0, 6]], freshness[[6, trail]] = (9, 3), FRESH_STEPS
+    assert nearest_moving(importance, 1.0, freshness, 1, np.zeros(3, np.int16)) == found
+
+
+def test_a_patch_counts_as_moving_for_a_while_after_it_changed():
+    last, freshness, seen = np.zeros(1), np.zeros(1), []
+    for value in [1, 1, 2, *[2] * FRESH_STEPS]:
+        refresh(np.array([value << 40], np.uint64), last, freshness)
+        seen.append(freshness[0])
+    assert seen == [0, 0, *range(FRESH_STEPS, -1, -1)]
+
+
+@SEEDS
+def test_a_refined_place_is_the_centre_of_mass(seed):
+    importance, places = np.random.default_rng(seed).random((3, 3)), np.zeros((1, 2))
+    locate(np.array([4], np.int16), importance, 0.3, True, places)
+    mass = np.maximum(importance - 0.3, 0)
+    assert np.allclose(places[0], (np.indices((3, 3)) * mass).sum(axis=(1, 2)) / mass.sum())
+
+
+def test_cues_tell_the_way_what_is_near_and_what_is_in_line():
+    features = np.zeros((4, 11))
+    relate(np.array([[20.0, 20], [0, 20], [20, 21], [40, 40]]), 2.0, features)
+    assert features[1:, :6].round(1).tolist() == [
+        [-1, 0, 0, 0, -1, 0],
+        [0, 0.5, 0, 0.9, 0, 0.5],
+        [1, 1, 0, 0, 0, 0],
+    ]
+
+
+def test_colour_and_movement_follow_a_square():
+    settings = AttentionSettings(patches=1, dimensions=1, colour=True, movement=True)
+    parameters = np.zeros((2, 301))
+    parameters[0, -1], parameters[1, :-1] = 1, 0.1  # bright patches matter
+    attention = Attention(settings, (60, 80), parameters.reshape(-1))
+
+    def see(top, left):
+        picture = np.zeros((60, 80), np.uint32)
+        picture[top : top + 10, left : left + 10] = 255 | 51 << 8 | 102 << 16
+        return attention.sense(picture).tolist()
+
+    assert len(input_names(settings)) == 8
+    assert see(10, 15) == pytest.approx([15 / 60, 20 / 80, 1, 0.2, 0.4, 0, 0, 1])
+    assert see(5, 25)[5:7] == [-0.5, 1]
+    assert see(45, 65)[5:7] == [0, 0]  # too far to be the same thing
+
+
+@SEEDS
+def test_marks_replace_red_and_green(seed):
+    picture = np.random.default_rng(seed).integers(2**24, size=(2, 3)).astype(np.uint32)
+    parts = unpacked(picture).astype(int) // 8
+    table = colour_table(np.array([[parts[0, 0] @ [1, 32, 1024], 1, 0.2]]))
+    wanted = np.dstack([np.zeros((2, 3)), np.full((2, 3), 64), parts.sum(axis=2) * 255 // 93])
+    wanted[0, 0, :2] = 255, 51
+    assert (unpacked(recoloured(picture, table)) == wanted).all()
+
+
+def test_merged_frames_show_what_flickers_and_memory_is_all_that_carries_over():
+    settings = AttentionSettings(patches=4, merged=True, centred=True, movement=True, spacing=10)
+    game, parameters = AtariGame("ALE/Asteroids-v5", AtariSettings()), first_parameters(settings, 0)
+    attention, other = (Attention(settings, (210, 160), parameters) for _ in range(2))
+    gained = 0
+    for step in range(60):
+        game.step(step % len(game.actions))
+        last = unpacked(game.observe())
+        earlier = unpacked(game._palette[game._screens[0]])
+        brighter = earlier.sum(axis=2, keepdims=True) > last.sum(axis=2, keepdims=True)
+        assert (unpacked(game.observe_merged()) == np.where(brighter, earlier, last)).all()
+        gained += brighter.sum()
+        other.memory[:] = attention.memory
+        inputs = attention.watch(game)
+        assert step % 7 or (other.watch(game) == inputs).all()
+        assert math.isfinite(inputs.sum())
+    assert gained > 1000
