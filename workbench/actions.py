@@ -74,6 +74,8 @@ MENUS: dict[str, list[list[Command]]] = {
                     ("Ctrl+Shift+R",), "dice"),
             Command("defaults", "Reset all parameters", "Back to the preset's values.",
                     label="Reset"),
+            Command("train", "Train this agent further",
+                    "Start a training from the trained agent on show, with its own settings."),
             Command("demo", "Start the demo", "rhNEAT on a bundled game."),
         ],
         [

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from core.games.names import is_task, task_title
 from core.runs.settings import PARAMETERS, Settings
+from core.runs.start import agents_for
 from workbench.actions import Actions
 from workbench.controls.editor import Field
 from workbench.controls.icons import icon
@@ -110,7 +111,7 @@ class SetupBar(QWidget):
 
     def _offer_agents(self, settings: Settings) -> None:
         self.agent.clear()
-        for name in choices.agents_for(settings):
+        for name in agents_for(settings.run.game):
             self.agent.offer(AGENTS[name][0], name, AGENTS[name][1])
         if choices.has_bundled_agent(settings.run.game):
             self.agent.offer("Trained", settings.run.game, "A bundled agent, already trained.")
@@ -120,11 +121,11 @@ class SetupBar(QWidget):
         self.agent.select(agent)
 
     def _choose_agent(self) -> None:
+        self._shown = None
         if (agent := self.agent.currentData()) == _FILE:
-            self._shown = None
             self.file_asked.emit()
         else:
-            self._restart("run.agent", agent)
+            self._attempt(self._bench.choose_agent, agent)
 
     def _restart(self, key: str, value: str) -> None:
         self._shown = None  # so that a refused value does not stay on show

@@ -113,6 +113,9 @@ class Bench(QObject):
             level = choices.first_level(game)
         self.start(settings.changed({HOLD: False, "run.level": level}), preset)
 
+    def choose_agent(self, agent: str) -> None:
+        self.start(*choices.with_agent(self.wanted.changed({HOLD: False}), self.preset, agent))
+
     def choose_preset(self, preset: str) -> None:
         self.start(choices.with_preset(self.wanted, preset), preset)
 

@@ -10,8 +10,8 @@ from core.games.names import is_task
 from core.parameters import Value
 from core.runs.presets import presets, read_values, resolve
 from core.runs.settings import PARAMETERS, PLANNERS, Settings
-from core.runs.start import default_agent
-from core.training.agent_file import find_agent
+from core.runs.start import agents_for, default_agent
+from core.training.agent_file import find_agent, load_agent
 
 # On a change to another kind of game, it gets the preset that is best to watch.
 _WATCHABLE = {"rhneat": "demo", "hybrid": "quick"}
@@ -21,13 +21,36 @@ def with_game(settings: Settings, preset: str, game: str) -> tuple[Settings, str
     """Another game, and its preset. The user's own choices carry over where they still fit."""
     own = {key: settings[key] for key in ("run.seed", "run.episodes")}
     agent, before = default_agent(game), settings.run.agent
-    if (before in PLANNERS and agent in PLANNERS) or before == agent == "hybrid":
-        plain = resolve({"run.game": settings.run.game}, preset)
+    if agent == default_agent(settings.run.game) != "neat" and before in agents_for(game):
+        plain = with_preset(settings, preset)
         own |= {key: value for key, value in settings.flat().items() if value != plain[key]}
+        own.pop("training.start", None)  # an agent of the other game
         agent = before
     else:
         preset = _WATCHABLE.get(agent, "paper")
     return resolve(own | {"run.game": game, "run.level": "0", "run.agent": agent}, preset), preset
+
+
+def with_agent(settings: Settings, preset: str, agent: str) -> tuple[Settings, str]:
+    """Another agent, and its preset. Planning and training have few parameters in common."""
+    chosen = settings.changed({"run.agent": agent})
+    if (agent in PLANNERS) == (settings.run.agent in PLANNERS):
+        return chosen, preset
+    if chosen.plans_on_atari:
+        preset = "paper"
+    else:
+        preset = _WATCHABLE["rhneat" if agent in PLANNERS else "hybrid"]
+    return with_preset(chosen, preset), preset
+
+
+def training_further(settings: Settings) -> Settings:
+    """A training that starts from these settings' saved agent, and goes on as that was trained."""
+    agent = load_agent(name := settings.run.agent)
+    stored = agent.origin.get("settings")
+    own = dict(stored) if isinstance(stored, dict) else {}
+    own |= {key: settings[key] for key in PARAMETERS if key.startswith("run.")}
+    own |= {"run.agent": "hybrid" if agent.attention else "neat", "training.start": name}
+    return resolve({key: value for key, value in own.items() if key in PARAMETERS})
 
 
 def presets_for(settings: Settings) -> dict[str, str]:
@@ -48,11 +71,6 @@ def _differences(one: Settings, other: Settings) -> int:
     """How many of the parameters that bear on the first's game and agent differ."""
     sections = tuple(f"{section}." for section in one.sections())
     return sum(one[key] != other[key] for key in PARAMETERS if key.startswith(sections))
-
-
-def agents_for(settings: Settings) -> tuple[str, ...]:
-    usual = default_agent(settings.run.game)
-    return PLANNERS if usual in PLANNERS else (usual,)
 
 
 def first_level(game: str) -> str:

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from functools import partial
 
-from core.runs.settings import PARAMETERS
+from core.runs.settings import PARAMETERS, PLANNERS, TRAINERS
 from workbench.model import choices
 from workbench.model.bench import HOLD, Bench
 from workbench.model.pace import SPEEDS
@@ -29,6 +29,7 @@ def of(bench: Bench) -> dict[str, Callable[..., object]]:
         "new_seed": lambda: bench.restart({"run.seed": secrets.randbelow(100_000)}),
         "defaults": partial(_reset_parameters, bench),
         "demo": bench.start_demo,
+        "train": lambda: bench.start(choices.training_further(bench.settings)),
         "fork": bench.fork,
         "resume": bench.resume,
     }
@@ -47,6 +48,7 @@ def possible(bench: Bench) -> dict[str, bool]:
         **dict.fromkeys(("keep", "save_copy", "export", "compare"), recorded),
         "hold": bench.plans and bench.is_editable and bench.keyboard is None,
         "keyboard": bench.plans and (bench.is_editable or can_branch),
+        "train": has_game and bench.settings.run.agent not in (*PLANNERS, *TRAINERS),
         "fork": can_branch,
         "resume": can_branch and is_over,
         "save_agent": playhead is not None and playhead.setup.training and not bench.shows_sample,
