@@ -32,3 +32,14 @@ def hall():
     """A tiny game. Level 0: a pit, a coin and the goal. 1: coins and a bat, and no way to win.
     2: a bat hatches after a few ticks. 3: a goal far beyond any rollout."""
     return str(Path(__file__).parent / "data" / "hall.txt")
+
+
+@pytest.fixture
+def no_plugins():
+    """What a test loads is forgotten after it."""
+    from core.plugins.parts import LOADED
+    from core.runs.plugins import _FILES
+
+    yield
+    LOADED.clear()
+    _FILES.clear()

@@ -35,6 +35,8 @@ MENUS: dict[str, list[list[Command]]] = {
                     ("Ctrl+L",), "list", "Recordings"),
             Command("add_folder", "Add a folder of games…",
                     "A GVGAI checkout, or any folder of VGDL games."),
+            Command("load_plugin", "Load a plugin…", "Run a Python file that declares planners, "
+                    "sensors, heuristics or mutations. Load only what you trust."),
         ],
         [
             Command("keep", "Save the recording…",

@@ -11,7 +11,7 @@ from pathlib import Path
 from core.errors import NeatbenchError
 from core.games.catalogue import DEMO_GAME, find_grid_game, is_grid_game
 from core.games.names import PAPER_GAMES, XOR, is_task, task_id
-from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.settings import TRAINERS, Settings
 from core.runs.start import check_saved_agent
 from core.training.agent_file import load_agent
 
@@ -80,7 +80,7 @@ def missing_library(reason: str) -> str:
 def _with_known_game(settings: Settings) -> Settings:
     """A misspelt name is refused before any window opens. With no name, the game is the demo's."""
     game, agent = settings.run.game, settings.run.agent
-    if agent not in PLANNERS + TRAINERS:
+    if not (settings.plans or agent in TRAINERS):
         check_saved_agent(agent)
         game = game or load_agent(agent).task.game
     game = game or {"hybrid": PAPER_GAMES[-1], "neat": XOR}.get(agent, DEMO_GAME)

@@ -8,7 +8,16 @@ from typing import Annotated
 import typer
 
 from core.errors import NeatbenchError
-from workbench.commands.options import Agent, Config, Level, Preset, Seed, Set, settings_from
+from workbench.commands.options import (
+    Agent,
+    Config,
+    Level,
+    Plugin,
+    Preset,
+    Seed,
+    Set,
+    settings_from,
+)
 
 # Each is a function, or a Typer group, in the module of the same name.
 COMMANDS = (
@@ -34,6 +43,7 @@ def window(
     preset: Preset = None,
     config: Config = None,
     set_: Set = None,
+    plugin: Plugin = None,
 ) -> None:
     """Watch neuroevolution play games. With no command, the window opens on a demo."""
     is_set_up = any(each is not None for each in context.params.values() if each not in ((), []))
@@ -54,7 +64,9 @@ def window(
 
 
 @app.command("open")
-def open_(session: Annotated[Path, typer.Argument(help="A recording.")]) -> None:
+def open_(
+    session: Annotated[Path, typer.Argument(help="A recording.")], plugin: Plugin = None
+) -> None:
     """Open the window on a recording, and follow it if it is still being written."""
     from core.recording.reader import Recording
 

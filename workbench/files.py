@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 from core.recording import sessions
 from core.recording.atomic import writing
 from core.recording.database import SUFFIX, is_recording
+from core.runs.plugins import load_plugin
 from core.runs.presets import resolve, to_toml
 from core.training.agent_file import load_agent
 from workbench import recent
@@ -35,6 +36,9 @@ class Files:
         return {
             "open": lambda: self._ask_to_open("Open", kinds, self.open),
             "load_settings": lambda: self._ask_to_open("Load settings", _SETTINGS, self._load),
+            "load_plugin": lambda: self._ask_to_open(
+                "Load a plugin", "Python (*.py)", self.plug_in
+            ),
             "add_folder": self._ask_for_folder,
             "keep": self._keep,
             "save_copy": self._save_copy,
@@ -74,6 +78,11 @@ class Files:
         values = {"run.game": game, "run.agent": str(file), "run.seed": seed, "run.episodes": 0}
         self._bench.start(resolve(values))
         self._remember(file)
+
+    def plug_in(self, file: Path) -> None:
+        """Only on this command: a Python file that is opened or dropped must not run."""
+        names = ", ".join(load_plugin(file))
+        self._bench.noticed.emit(Notice(f"Loaded {names}. Choose them as agent, or in Parameters."))
 
     def _load(self, file: Path) -> None:
         self._bench.start(choices.from_file(self._bench.settings, file))

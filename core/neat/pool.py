@@ -1,5 +1,7 @@
 """A pool: room for some genomes, one a row, in arrays that kernels change in place."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from core.kernels import kernel
@@ -16,6 +18,10 @@ FIRST_HIDDEN_ID = 1 << 16  # inputs and outputs take their places as ids
 
 def new_counters() -> np.ndarray:
     return np.array([0, 0, FIRST_HIDDEN_ID, 0, 1], np.int64)
+
+
+# Changes some rows of a pool, given the counters and a stream, after the standard mutations.
+Mutator = Callable[[Pool, np.ndarray, np.ndarray, np.ndarray], None]
 
 
 def new_pool(rows: int, max_nodes: int, max_links: int) -> Pool:

@@ -8,7 +8,7 @@ import numpy as np
 from core.kernels import kernel
 from core.neat.genome import Genome, Genomes
 from core.neat.network import LOGISTIC, new_network, propagate, wire
-from core.neat.pool import GENERATION, new_counters, new_pool, pack, put
+from core.neat.pool import GENERATION, Mutator, new_counters, new_pool, pack, put
 from core.planners.breeding import Newborn, breed_blindly, breed_species, carry, classify, renew
 from core.planners.planner import Planner, fittest
 from core.planners.settings import RhneatSettings
@@ -18,6 +18,7 @@ from core.rollouts.records import DECIDED, Decision, Generation
 
 class Rhneat(Planner):
     settings: RhneatSettings
+    mutation: Mutator | None = None
     _species: int  # how many are alive
     _fitness: np.ndarray  # each place's latest
     _trials: np.ndarray  # rollouts behind it, for a fitness with memory
@@ -157,7 +158,7 @@ class Rhneat(Planner):
 
     def _breed(self) -> None:
         settings = self.settings
-        shared = settings.rates, self._counters, self.stream
+        shared, ids = (settings.rates, self._counters, self.stream), self._pool[0]["id"].copy()
         if settings.speciation:
             rules = settings.discard, settings.elites, *shared
             self._species = breed_species(
@@ -165,6 +166,8 @@ class Rhneat(Planner):
             )
         else:
             breed_blindly(self._pool, self._elders, *shared)
+        if self.mutation is not None:
+            self.mutation(self._pool, np.flatnonzero(self._pool[0]["id"] != ids), *shared[1:])
         if settings.fitness_memory != "last":
             self._trials[self._pool[0]["mate"] >= 0] = 0
 

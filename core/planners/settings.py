@@ -34,6 +34,12 @@ class PlannerSettings(Section):
         "on the machine, so the calls that it allowed are recorded.",
         within=(0.1, 10_000), paper=None,
     )  # fmt: skip
+    heuristic: str = parameter(
+        "score", "Heuristic",
+        "What a grid game's state is worth: its score, with a million for a win and minus that for "
+        "a loss, or a plugin's heuristic.",
+        restart=True,
+    )  # fmt: skip
     reward: Literal["last", "accumulated", "discounted"] = parameter(
         "last", "Reward",
         "A rollout's fitness: the heuristic's value of its last state, or the sum over all its "
@@ -175,6 +181,14 @@ class RhneatSettings(Section):
     mutation_rounds: int = parameter(
         1, "Mutation rounds", "How often in a generation each operator's coin is tossed.",
         within=(1, 50),
+    )  # fmt: skip
+    sensor: str = parameter(
+        "standard", "Sensor", "A network's inputs in a grid game: the paper's, or a plugin's.",
+        restart=True,
+    )  # fmt: skip
+    mutation: str = parameter(
+        "standard", "Mutation", "A plugin's mutation, which follows the standard ones.",
+        restart=True,
     )  # fmt: skip
     first_links: int = parameter(
         0, "First links", "Random links with which a new genome starts.", within=(0, 200)

@@ -13,7 +13,7 @@ from core.recording.reader import Recording, is_sample
 from core.recording.recorder import Recorder, Stem
 from core.rollouts.agent import Agent
 from core.runs.run import Run
-from core.runs.settings import PARAMETERS, Settings
+from core.runs.settings import Settings, known_keys
 from core.runs.start import start
 
 
@@ -87,7 +87,7 @@ def _wound(recording: Recording, at: int, workers: Any) -> Iterator[tuple[Run, i
         moments, snapshot = (
             (int(rows[0][0]), unpack(rows[0][1], writable=True)) if rows else (0, {})
         )
-    if unknown := sorted(setup.settings.keys() - PARAMETERS.keys()):
+    if unknown := sorted(setup.settings.keys() - known_keys(setup.settings)):
         raise _cannot(recording, f"it has the setting {unknown[0]}, which is unknown here")
     run = start(Settings().changed(setup.settings), workers=workers, setup=setup)
     try:

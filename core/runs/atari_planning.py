@@ -7,6 +7,7 @@ from core.errors import NeatbenchError
 from core.games.atari import INEXACT, AtariGame
 from core.games.contract import RUNNING
 from core.games.names import atari_roms, task_id, task_title
+from core.plugins.states import PictureState
 from core.rollouts.agent import Task
 from core.rollouts.atari import AtariModel, Eyes
 from core.rollouts.records import Decision
@@ -40,11 +41,13 @@ class AtariPlanningRun(PlanningRun):
                 f"{name} has no forward model, since its emulator does not go on exactly from a "
                 f"snapshot. Train an agent on it: neatbench train {name}"
             )
+        if part := settings.part("sensor") or settings.part("heuristic"):
+            raise NeatbenchError(f"The {part.kind} {part.name} reads grid games, not Atari games.")
         settings = settings.changed({"run.game": name})
         files = setup.files if setup else attention_files(settings)
         game, eyes = AtariGame(name, settings.atari), _eyes(settings, files)
         setup = replace(
-            setup or Setup(settings.flat(), task_title(name), False, (), files=files),
+            setup or Setup(settings.stored(), task_title(name), False, (), files=files),
             actions=game.actions,
         )
         self._own, executor = None, None
@@ -70,6 +73,9 @@ class AtariPlanningRun(PlanningRun):
         if self._own is not None:
             self._own.close()
         self.finished = True
+
+    def _plugin_state(self) -> PictureState:
+        return PictureState(self._game)
 
     def _configure(self) -> None:
         super()._configure()

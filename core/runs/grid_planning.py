@@ -2,6 +2,9 @@
 
 from core.games.contract import RUNNING
 from core.games.vgdl.game import GridGame
+from core.plugins.model import PluginModel
+from core.plugins.sensor import PluginSensor
+from core.plugins.states import GridState
 from core.rollouts.grid import GridModel
 from core.runs.planning import PlanningRun
 from core.runs.records import Setup
@@ -16,9 +19,19 @@ class GridPlanningRun(PlanningRun):
     _model: GridModel
 
     def __init__(self, settings: Settings, game: GridGame, setup: Setup, genomes: bool) -> None:
-        self._sensor = ObjectSensor(game)
-        model = GridModel(game, self._sensor, new_stream(settings.run.seed, "copies"))
+        calls = {part.kind: self._call(part) for part in settings.parts}
+        sensor, heuristic = calls.get("sensor"), calls.get("heuristic")
+        self._sensor = PluginSensor(game, sensor) if sensor else ObjectSensor(game)
+        stream = new_stream(settings.run.seed, "copies")
+        if sensor or heuristic:
+            twin = GridGame(setup.files["rules"], setup.files["level"], name=game.name)
+            model: GridModel = PluginModel(game, twin, self._sensor, heuristic, stream)
+        else:
+            model = GridModel(game, self._sensor, stream)
         super().__init__(settings, game, model, setup, genomes)
+
+    def _plugin_state(self) -> GridState:
+        return GridState(self._game, self._sensor)
 
     def _reset_game(self, seed: int) -> None:
         self._game.reset(seed)

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from dataclasses import replace
 from time import perf_counter
+from typing import Any
 
 from core.games.contract import RUNNING, Game
 from core.planners.mcts import Mcts
@@ -10,12 +11,15 @@ from core.planners.planner import Planner
 from core.planners.random_play import RandomPlay
 from core.planners.rhea import Rhea
 from core.planners.rhneat import Rhneat
+from core.plugins.mutation import Mutation
+from core.plugins.planner import PluginPlanner
+from core.plugins.states import State
 from core.rollouts.model import ForwardModel
 from core.rollouts.records import Decision, Generation, Scene
 from core.runs.playing import PlayingRun
 from core.runs.records import Edit, Moment, Setup
 from core.runs.run import Snapshot
-from core.runs.settings import Settings
+from core.runs.settings import SECTIONS, Settings
 from core.streams import derive, new_stream
 
 _PLANNERS: dict[str, type[Planner]] = {
@@ -40,13 +44,29 @@ class PlanningRun(PlayingRun):
     ) -> None:
         super().__init__(settings)
         self.setup, self._game, self._model = setup, game, model
-        own = getattr(settings, settings.run.agent, None)
-        self._planner = _PLANNERS[settings.run.agent](
-            self._model, own, new_stream(settings.run.seed, "planner")
-        )
+        self._planner = self._new_planner()
         self._planner.shows_genomes = genomes
         self._configure()
         self._begin_episode(0)
+
+    def _new_planner(self) -> Planner:
+        settings, stream = self.settings, new_stream(self.settings.run.seed, "planner")
+        if part := settings.part("planner"):
+            view = self.setup.actions, self._plugin_state()
+            return PluginPlanner(self._model, self._call(part), *view, stream)
+        planner = _PLANNERS[settings.run.agent](self._model, self._own_settings, stream)
+        if isinstance(planner, Rhneat) and (part := settings.part("mutation")):
+            planner.mutation = Mutation(self._call(part), recurrent=False, biases=False)
+        return planner
+
+    @property
+    def _own_settings(self) -> Any:
+        agent = self.settings.run.agent
+        return getattr(self.settings, agent) if agent in SECTIONS else None
+
+    @abstractmethod
+    def _plugin_state(self) -> State:
+        """The real game, as a plugin's planner may see it."""
 
     def _advance(self, edits: tuple[Edit, ...]) -> Moment:
         orders = {edit.key: edit.value for edit in edits}
@@ -73,7 +93,7 @@ class PlanningRun(PlayingRun):
 
     def _configure(self) -> None:
         planner = self.settings.planner
-        self._planner.settings = getattr(self.settings, self.settings.run.agent, None)
+        self._planner.settings = self._own_settings
         self._model.length = planner.rollout_length
         self._model.novelty = planner.novelty
         discounts = {"last": -1.0, "accumulated": 1.0, "discounted": planner.discount}

@@ -11,7 +11,7 @@ from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
 from core.games.names import task_id
 from core.parameters import Value
-from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.settings import TRAINERS, Settings, planners
 from core.runs.start import default_agent, names_atari
 
 FORMAT_VERSION = 1
@@ -44,7 +44,7 @@ def resolve(
     if "run.agent" not in chosen:
         chosen["run.agent"] = default_agent(game)
     task = game.lower()
-    if chosen["run.agent"] in PLANNERS and names_atari(game):
+    if chosen["run.agent"] in planners() and names_atari(game):
         task, chosen["run.game"] = "atari-planning", task_id(game)
     elif chosen["run.agent"] in TRAINERS and names_atari(game):
         task = "atari-training"
@@ -99,6 +99,5 @@ def _values(tables: dict[str, Any]) -> dict[str, Value]:
 
 def to_toml(settings: Settings) -> str:
     """A settings file with every value that bears on this game and agent."""
-    tables = settings.model_dump()
-    shown = {name: tables[name] for name in ["run", *settings.sections()]}
+    shown = {name: settings.table(name) for name in ["run", *settings.sections()]}
     return tomli_w.dumps({"format_version": FORMAT_VERSION, **shown})

@@ -7,9 +7,11 @@ from typing import Any
 
 from core.errors import NeatbenchError
 from core.parameters import Value
+from core.plugins.call import Call
+from core.plugins.parts import Part
 from core.rollouts.records import Scene
 from core.runs.records import Edit, Moment, Setup
-from core.runs.settings import PARAMETERS, Settings
+from core.runs.settings import Settings
 
 # Nested dicts and lists of numbers, text, bytes and numpy arrays.
 Snapshot = dict[str, Any]
@@ -36,8 +38,8 @@ class Run(ABC):
 
     def edit(self, key: str, value: Value) -> None:
         """Change a parameter from the next generation on."""
-        key, value = Settings.checked(key, value)
-        if PARAMETERS[key].restart:
+        key, value = Settings.checked(key, value, self.settings.parts)
+        if self.settings.declared(key).restart:
             raise NeatbenchError(f"{key} cannot change during a run; start a new one.")
         self.settings.changed({**dict(self._asked), key: value})  # refuses a bad combination now
         self._asked.append((key, value))
@@ -58,14 +60,14 @@ class Run(ABC):
         return {
             "tick": self.tick,
             "generation": self.generation,
-            "settings": self.settings.flat(),
+            "settings": self.settings.stored(),
             "state": self._state(),
         }
 
     def restore(self, snapshot: Snapshot, edits: Iterable[Edit] = ()) -> None:
         """Go to a snapshot of a run with the same setup; `edits` are those made before it."""
         self.tick, self.generation = snapshot["tick"], snapshot["generation"]
-        self.settings = Settings().changed(snapshot["settings"])
+        self.settings = Settings(parts=self.settings.parts).changed(snapshot["settings"])
         self.edits = list(edits)
         self.finished = False
         self._restore(snapshot["state"])
@@ -78,6 +80,9 @@ class Run(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _call(self, part: Part) -> Call:
+        return Call(part, lambda: self.settings.table(part.name))
 
     def _take_edits(self) -> tuple[Edit, ...]:
         """Apply what is due. Subclasses call this where a generation may begin."""

@@ -1,9 +1,10 @@
 """All of a run's parameters, and the one route by which they change."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, InstanceOf, ValidationError
 
 from core.errors import NeatbenchError, suggestion
 from core.games.names import is_atari
@@ -16,11 +17,14 @@ from core.planners.settings import (
     RheaSettings,
     RhneatSettings,
 )
+from core.plugins.declare import Kind
+from core.plugins.parts import CHOOSERS, LOADED, Part, available, describe, described, unknown
 from core.sensors.settings import AttentionSettings
 from core.training.settings import NeatSettings, TrainingSettings
 
 PLANNERS = ("rhneat", "rhea", "mcts", "random")
 TRAINERS = ("hybrid", "neat")  # on pixels through attention, and on a vector of numbers
+PLUGINS = "plugins"  # among stored settings, the key that describes the chosen parts
 
 
 class RunSettings(Section):
@@ -65,41 +69,83 @@ class Settings(BaseModel):
     attention: AttentionSettings = AttentionSettings()
     atari: AtariSettings = AtariSettings()
 
+    parts: tuple[InstanceOf[Part], ...] = ()  # the chosen ones of plugins, with their code
+    extras: tuple[tuple[str, Value], ...] = ()  # values given to plugins' parameters
+
     def __getitem__(self, key: str) -> Any:
-        section, name = _known(key).split(".")
-        return getattr(getattr(self, section), name)
+        declared = _declared(key, self.parts)
+        section, name = declared.key.split(".")
+        if section in SECTIONS:
+            return getattr(getattr(self, section), name)
+        return dict(self.extras).get(declared.key, declared.default)
 
     def flat(self) -> dict[str, Value]:
         """Every value, by its key, such as "rhneat.threshold"."""
-        return {key: self[key] for key in PARAMETERS}
+        return {key: self[key] for key in _parameters(self.parts)}
+
+    def stored(self) -> dict[str, Value]:
+        """As a recording keeps them. `changed` reads these even where no plugin is loaded."""
+        return self.flat() | ({PLUGINS: describe(self.parts)} if self.parts else {})
 
     def changed(self, values: Mapping[str, object]) -> "Settings":
         """These settings with other values for some keys. A value may be given as text."""
-        tables = self.model_dump()
+        values, parts = dict(values), self.parts
+        if PLUGINS in values:
+            parts = described(str(values.pop(PLUGINS)), parts)
+        tables, extras = self.model_dump(include=set(SECTIONS)), dict(self.extras)
         for key, value in values.items():
-            key, value = self.checked(key, value)
+            key, value = self.checked(key, value, parts)
             section, name = key.split(".")
-            tables[section][name] = value
+            if section in SECTIONS:
+                tables[section][name] = value
+            else:
+                extras[key] = value
         try:
-            return Settings.model_validate(tables)
+            plain = Settings.model_validate(tables)
         except ValidationError as error:  # each value is good, so a section refuses them together
             raise NeatbenchError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        return plain._with_parts(parts, tuple(sorted(extras.items())))
+
+    def _with_parts(self, known: tuple[Part, ...], extras: object) -> "Settings":
+        """With the parts that the choosers name. The `known` come before those loaded since."""
+        found = LOADED | {part.name: part for part in known}
+        planner = found.get(self.run.agent)
+        parts = [planner] if planner and planner.kind == "planner" else []
+        sections = self.model_copy(update={"parts": tuple(parts)}).sections()
+        for key, kind in CHOOSERS.items():
+            if key.partition(".")[0] in sections and self[key] != PARAMETERS[key].default:
+                if (part := found.get(self[key])) is None or part.kind != kind:
+                    raise unknown(kind, self[key])
+                parts.append(part)
+        return self.model_copy(update={"parts": tuple(parts), "extras": extras})
 
     @staticmethod
-    def checked(key: str, value: object) -> tuple[str, Value]:
+    def checked(key: str, value: object, parts: tuple[Part, ...] = ()) -> tuple[str, Value]:
         """A key as we spell it and a value as its parameter's type, or an error saying why not."""
-        declared = PARAMETERS[_known(key)]
+        declared = _declared(key, parts)
         read = declared.read(value)
-        if (
-            declared.key == "run.agent"
-            and (name := str(read).strip().lower()) in PLANNERS + TRAINERS
-        ):
-            read = name
-        return declared.key, read
+        name = str(read).strip().lower()
+        is_agent = declared.key == "run.agent" and name in (*planners(), *TRAINERS)
+        return declared.key, name if is_agent or declared.key in CHOOSERS else read
+
+    def declared(self, key: str) -> Parameter:
+        """A chooser offers the parts that it can name now."""
+        declared = _declared(key, self.parts)
+        if declared.key not in CHOOSERS:
+            return declared
+        names = [str(declared.default), *available(CHOOSERS[declared.key]), self[key]]
+        return replace(declared, choices=tuple(dict.fromkeys(names)))
+
+    def part(self, kind: Kind) -> Part | None:
+        return next((part for part in self.parts if part.kind == kind), None)
+
+    @property
+    def plans(self) -> bool:
+        return self.run.agent in PLANNERS or self.part("planner") is not None
 
     @property
     def plans_on_atari(self) -> bool:
-        return self.run.agent in PLANNERS and is_atari(self.run.game)
+        return self.plans and is_atari(self.run.game)
 
     @property
     def plans_by_sight(self) -> bool:
@@ -107,32 +153,60 @@ class Settings(BaseModel):
         return self.plans_on_atari and self.run.agent == "rhneat"
 
     def sections(self) -> list[str]:
-        """The sections, other than `run`, that bear on this game and agent."""
-        agent = self.run.agent
-        if agent in PLANNERS:
-            names = [name for name in (agent, "planner") if name in SECTIONS]
+        """The sections, other than `run`, that bear on this game and agent. A part is one, too."""
+        agent, names = self.run.agent, [part.name for part in self.parts]
+        if self.plans:
+            names += [name for name in (agent, "planner") if name in SECTIONS]
             if not self.plans_on_atari:
                 return names
             own_sight = self.plans_by_sight and self.lookahead.is_untrained
             return [*names, "lookahead", *["attention"] * own_sight, "atari"]
         if agent not in TRAINERS:
             return []
-        pixels = ["attention"] if agent == "hybrid" else []
-        return ["neat", "training", *pixels, *(["atari"] if "ALE/" in self.run.game else [])]
+        names += ["neat", "training", *["attention"] * (agent == "hybrid")]
+        return names + ["atari"] * ("ALE/" in self.run.game)
+
+    def table(self, section: str) -> dict[str, Value]:
+        """A section's values, by their names within it."""
+        if section in SECTIONS:
+            return dict(getattr(self, section))
+        given, [part] = dict(self.extras), (each for each in self.parts if each.name == section)
+        return {
+            each.key.partition(".")[2]: given.get(each.key, each.default)
+            for each in part.parameters
+        }
 
 
 SECTIONS: dict[str, type[Section]] = {
-    name: type(field.default) for name, field in Settings.model_fields.items()
+    name: type(field.default)
+    for name, field in Settings.model_fields.items()
+    if isinstance(field.default, Section)
 }
 PARAMETERS: dict[str, Parameter] = {
     each.key: each for name, section in SECTIONS.items() for each in section.parameters(name)
 }
 
 
-def _known(key: str) -> str:
-    spelled = key.strip().lower()
-    if spelled not in PARAMETERS:
-        named = [known for known in PARAMETERS if known.endswith(f".{spelled}")]
-        hint = f" Did you mean {' or '.join(named)}?" if named else suggestion(key, PARAMETERS)
+def planners() -> tuple[str, ...]:
+    """Ours, then those of the loaded plugins."""
+    return (*PLANNERS, *available("planner"))
+
+
+def known_keys(stored: Mapping[str, Value]) -> set[str]:
+    """All that `changed` can read of a recording's settings, which may be a later release's."""
+    parts = described(str(stored.get(PLUGINS, "[]")), ())
+    return {PLUGINS, *_parameters(parts)}
+
+
+def _parameters(parts: Iterable[Part]) -> dict[str, Parameter]:
+    return PARAMETERS | {each.key: each for part in parts for each in part.parameters}
+
+
+def _declared(key: str, parts: tuple[Part, ...]) -> Parameter:
+    if (spelled := key.strip().lower()) in PARAMETERS:
+        return PARAMETERS[spelled]
+    if spelled not in (known := _parameters([*LOADED.values(), *parts])):
+        named = [each for each in known if each.endswith(f".{spelled}")]
+        hint = f" Did you mean {' or '.join(named)}?" if named else suggestion(key, known)
         raise NeatbenchError(f"There is no setting {key!r}.{hint}")
-    return spelled
+    return known[spelled]

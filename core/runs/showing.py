@@ -31,7 +31,7 @@ class ShowingRun(PlayingRun):
         super().__init__(settings)
         self._game = open_game(self.agent.task)
         self.setup = setup or Setup(
-            settings.flat(), agent.task.title, False, self._game.actions,
+            settings.stored(), agent.task.title, False, self._game.actions,
             files={"agent": write_agent(self.agent)}, outputs=AXES * self.agent.joystick,
         )  # fmt: skip
         self._begin_episode(0)

@@ -7,9 +7,10 @@ from pathlib import Path
 from core.errors import NeatbenchError, suggestion
 from core.games.catalogue import find_grid_game, is_grid_game
 from core.games.names import is_atari, is_pictured, is_task, task_id
+from core.plugins.parts import require_source
 from core.runs.records import Setup
 from core.runs.run import Run
-from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.settings import TRAINERS, Settings, planners
 
 _MOST_WARNINGS = 5
 
@@ -28,7 +29,9 @@ def start(
     its moments, which is faster. Neither changes a result.
     """
     agent = settings.run.agent
-    if agent in PLANNERS:
+    for part in settings.parts:
+        require_source(part)
+    if settings.plans:
         if not (setup and "rules" in setup.files) and names_atari(settings.run.game):
             from core.runs.atari_planning import AtariPlanningRun
 
@@ -48,7 +51,7 @@ def start(
 def check_saved_agent(agent: str) -> None:
     """Refuse a name that is neither a file nor a game's id, as a misspelt planner would be."""
     if not (Path(agent).is_file() or is_task(agent)):
-        known = (*PLANNERS, *TRAINERS)
+        known = (*planners(), *TRAINERS)
         hint = suggestion(agent, known) or f" Give one of {', '.join(known)}, or an agent's file."
         raise NeatbenchError(f"There is no agent {agent!r}.{hint}")
 
@@ -63,8 +66,8 @@ def default_agent(game: str) -> str:
 def agents_for(game: str) -> tuple[str, ...]:
     """The planners and the method of training that can take on a game."""
     if not _is_task(game):
-        return (*PLANNERS, "hybrid")
-    return (default_agent(game), *(PLANNERS if names_atari(game) else ()))
+        return (*planners(), "hybrid")
+    return (default_agent(game), *(planners() if names_atari(game) else ()))
 
 
 def names_atari(game: str) -> bool:
@@ -96,7 +99,7 @@ def _start_planning(settings: Settings, setup: Setup | None, genomes: bool) -> R
     game = GridGame(source.rules, source.level, name=source.name, **places)
     files = {"rules": source.rules, "level": source.level}
     setup = Setup(
-        settings.flat(), source.title, False, game.actions, build_look(game, source), files
+        settings.stored(), source.title, False, game.actions, build_look(game, source), files
     )
     run = GridPlanningRun(settings, game, setup, genomes)
     if game.warnings and Path(name).is_file():  # a user's own file; GVGAI's are not theirs to mend

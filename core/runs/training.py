@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from core.errors import NeatbenchError
 from core.games.stick import require_stick
 from core.parameters import Value
+from core.plugins.mutation import Mutation
 from core.rollouts.agent import Agent
 from core.rollouts.batch import Work, during
 from core.rollouts.episode import Episode
@@ -63,7 +64,7 @@ class TrainingRun(Run):
         game = game_of(task)
         outputs = output_names(game, settings.neat.joystick)
         self.setup = setup or Setup(
-            settings.flat(), task.title, True, game.actions,
+            settings.stored(), task.title, True, game.actions,
             files=task_files(task) | start_files(start), outputs=outputs * settings.neat.joystick,
         )  # fmt: skip
         self._constants = len(game.constants)
@@ -82,6 +83,9 @@ class TrainingRun(Run):
             task, (len(inputs), len(outputs)), settings.run.seed, settings.neat,
             settings.training, attention, self._players, self._hire(int(workers != 0)), start,
         )  # fmt: skip
+        if part := settings.part("mutation"):
+            rules = {"recurrent": settings.neat.recurrent, "biases": True}
+            self._trainer.population.mutation = Mutation(self._call(part), **rules)
         self._films = films
         self._work: Moments[Moment] | None = None  # the generation in progress
         self._controls: Controls | None = None

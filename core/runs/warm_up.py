@@ -51,7 +51,7 @@ def _kind(settings: Settings) -> str:
     """The module of `core.runs` that holds this kind of run."""
     if settings.plans_on_atari:
         return "atari_planning"
-    return "grid_planning" if settings.run.agent in PLANNERS else "training"
+    return "grid_planning" if settings.plans else "training"
 
 
 def _exercise_planning(game: str) -> None:

@@ -2,13 +2,13 @@
 
 import ast
 import hashlib
-import threading
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.runs.settings import PLANNERS
+from core.plugins.identity import PARSING
+from core.runs.settings import PLANNERS, TRAINERS
 
 _ROOT = Path(__file__).parents[2]
 _ENTRY = "core.studies.play"
@@ -24,13 +24,12 @@ _TRAINING = (
 )
 _ATARI_PLANNING = ("core.runs.atari_planning", "core.runs.borrowed")
 _PLANNING = ("core.planners", "core.runs.planning", "core.runs.grid_planning", *_ATARI_PLANNING)
-_PARSING = threading.Lock()  # Python 3.11's parser fails when two threads are in it
 
 
 @cache
 def fingerprint(agent: str, plans_on_atari: bool = False) -> str:
     """A hash of the code and libraries that this agent's plays run on."""
-    if agent in PLANNERS:
+    if agent not in TRAINERS:
         others = tuple(f"core.planners.{name}" for name in PLANNERS if name != agent)
         unused = () if plans_on_atari else _ATARI_PLANNING
         modules = _closure(_ENTRY, (*_NEVER, *_PICTURES, *_TRAINING, *unused, *others))
@@ -70,7 +69,7 @@ def _file(module: str) -> Path:
 @cache
 def _module(name: str) -> tuple[str, set[str]]:
     """A module's code without comments, docstrings or layout, and what it imports from `core`."""
-    with _PARSING:
+    with PARSING:
         tree, imported = ast.parse(_file(name).read_bytes()), set()
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom):

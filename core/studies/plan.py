@@ -12,7 +12,7 @@ from core.games.own import require_imported
 from core.parameters import Value
 from core.runs.borrowed import attention_files
 from core.runs.founder import find_start, start_files
-from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.settings import TRAINERS, Settings
 from core.runs.start import agents_for
 from core.runs.tasks import find_task, task_files
 from core.streams import derive
@@ -126,7 +126,7 @@ def _levels(game: str, asked: tuple[str, ...]) -> list[Level]:
 
 def bearing(settings: Settings) -> dict[str, Value]:
     """The agent, and the values that can change what it does."""
-    tables = settings.model_dump(include=set(settings.sections()))
+    tables = {name: settings.table(name) for name in settings.sections()}
     values = {f"{name}.{key}": table[key] for name, table in tables.items() for key in table}
     return {"run.agent": settings.run.agent, **values}
 
@@ -134,7 +134,7 @@ def bearing(settings: Settings) -> dict[str, Value]:
 def _require_fit(settings: Settings, level: Level) -> None:
     agent, game = settings.run.agent, level.where["run.game"]
     if agent not in (fitting := agents_for(game)):
-        cause = "it has no forward model" if agent in PLANNERS else "it is seen in another way"
+        cause = "it has no forward model" if settings.plans else "it is seen in another way"
         raise NeatbenchError(
             f"{agent} cannot play {level.game}: {cause}. It takes {', '.join(fitting)}."
         )
@@ -148,6 +148,7 @@ def _cell(variant: Variant, level: Level, settings: Settings) -> Cell:
     if variant.agent in TRAINERS:
         files |= start_files(find_start(settings, None))
     facts = [level.game.lower(), level.name, files, bearing(settings)]
+    facts += [part.code for part in settings.parts]
     key = hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]
     code = fingerprint(variant.agent, settings.plans_on_atari)
     return Cell(variant, level, settings, files, key, code)

@@ -6,7 +6,7 @@ from time import thread_time
 
 from core.games.own import import_game
 from core.runs.records import Setup
-from core.runs.settings import PLANNERS, Settings
+from core.runs.settings import Settings
 from core.runs.start import start
 from core.runs.tally import Tally
 from core.studies.code import require
@@ -15,8 +15,8 @@ from core.studies.result import Result, Training
 
 def play(settings: Settings, files: dict[str, str], code: str) -> Result:
     require(settings.run.agent, code, settings.plans_on_atari)
-    is_training = settings.run.agent not in PLANNERS
-    setup = Setup(settings.flat(), settings.run.game, is_training, (), None, files)
+    is_training = not settings.plans
+    setup = Setup(settings.stored(), settings.run.game, is_training, (), None, files)
     return (_train if is_training else _plan)(settings, setup)
 
 

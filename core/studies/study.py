@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from core.errors import NeatbenchError, suggestion
 from core.parameters import Value
 from core.runs.presets import resolve
-from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.settings import TRAINERS, Settings, planners
 
 MAX_VARIANTS = 200
 MAX_PLAYS = 1_000_000
@@ -65,7 +65,7 @@ class Study:
         for variant in self.variants:
             if names.count(variant.name.lower()) > 1:
                 raise NeatbenchError(f"Two variants are named {variant.name!r}.")
-            if variant.agent not in (agents := (*PLANNERS, *TRAINERS)):
+            if variant.agent not in (agents := (*planners(), *TRAINERS)):
                 hint = suggestion(variant.agent, agents) or f" There are: {', '.join(agents)}."
                 raise NeatbenchError(f"A study cannot run the agent {variant.agent!r}.{hint}")
             if (variant.agent in TRAINERS) != self.training:

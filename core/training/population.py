@@ -12,6 +12,7 @@ from core.neat.pool import (
     NEXT_INNOVATION,
     NEXT_NODE,
     NEXT_SPECIES,
+    Mutator,
     Pool,
     copy_genome,
     new_counters,
@@ -27,6 +28,8 @@ from core.training.settings import NeatSettings
 
 class Population:
     """`breed`, then `score`, in turn. The champion takes the first place of the next generation."""
+
+    mutation: Mutator | None = None
 
     def __init__(
         self,
@@ -71,6 +74,9 @@ class Population:
         if species:
             pairs = self._pairs(species, settings)
             breed(parents, pairs, children, rates, self._counters, self._stream)
+            if self.mutation is not None:
+                rows = np.flatnonzero(pairs[:, 1] != ELITE)
+                self.mutation(children, rows, self._counters, self._stream)
         else:
             populate(children, *self._shape, rates, self._counters, self._stream)
         children[0]["fitness"] = np.nan

@@ -112,6 +112,10 @@ class NeatSettings(Section):
         "network in each step.",
         restart=True,
     )  # fmt: skip
+    mutation: str = parameter(
+        "standard", "Mutation", "A plugin's mutation, which follows the standard ones.",
+        restart=True,
+    )  # fmt: skip
     joystick: bool = parameter(
         False, "Joystick outputs",
         "Three outputs move the stick up or down, left or right, and press the button, in place "

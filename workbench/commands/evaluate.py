@@ -11,6 +11,7 @@ from workbench.commands.options import (
     Config,
     Json,
     Level,
+    Plugin,
     Preset,
     Seed,
     Set,
@@ -52,6 +53,7 @@ def evaluate(
     preset: Preset = None,
     config: Config = None,
     set_: Set = None,
+    plugin: Plugin = None,
     as_json: Json = False,
 ) -> None:
     """Score a trained agent on seeds that no training uses."""

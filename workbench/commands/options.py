@@ -11,6 +11,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, Ti
 
 from core.errors import NeatbenchError
 from core.games.own import import_game
+from core.runs.plugins import load_plugin
 from core.runs.presets import read_values, resolve
 from core.runs.settings import PLANNERS, Settings
 
@@ -35,6 +36,20 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON
 Workers = Annotated[
     int | None,
     typer.Option(metavar="N", min=1, max=256, help="Worker processes. [default: one a core]"),
+]
+
+
+def _load_plugins(files: list[Path] | None) -> list[Path] | None:
+    for file in files or ():
+        load_plugin(file)
+    return files
+
+
+Plugin = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE.py", callback=_load_plugins, help="Run this plugin first; may be repeated."
+    ),
 ]
 
 

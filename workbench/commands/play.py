@@ -21,6 +21,7 @@ from workbench.commands.options import (
     Config,
     Json,
     Level,
+    Plugin,
     Preset,
     Seed,
     Set,
@@ -51,6 +52,7 @@ def play(
     preset: Preset = None,
     config: Config = None,
     set_: Set = None,
+    plugin: Plugin = None,
     as_json: Json = False,
 ) -> None:
     """Play a game with a planner or a trained agent."""
@@ -87,7 +89,7 @@ def play(
             if log:
                 script = enumerate(log.indices(run.setup.actions))
                 run.replay(Edit(tick, 0, "action", action) for tick, action in script)
-            elif settings.run.agent in PLANNERS:  # start-up is no decision's time
+            elif settings.plans:  # start-up is no decision's time
                 compile_kernels()
                 load_planner(settings)
             stops = ticks, len(log.actions) if log else None
@@ -128,7 +130,7 @@ def play(
 def _replaying(log: ActionLog, settings: Settings, agent: str | None, seed: int | None) -> Settings:
     if agent is not None:
         raise NeatbenchError("Give --actions or --agent, not both.")
-    if settings.run.agent not in PLANNERS or settings.plans_on_atari:
+    if not settings.plans or settings.plans_on_atari:
         raise NeatbenchError(f"An action log is for a grid game, and {settings.run.game} is none.")
     if log.seed is not None and seed is not None and (seed - log.seed) % 2**32:
         raise NeatbenchError(f"The log's seed is {log.seed}; leave out --seed {seed}.")

@@ -14,6 +14,7 @@ from workbench.commands.cluster import ClusterAddress, connect
 from workbench.commands.options import (
     Config,
     Json,
+    Plugin,
     Preset,
     Set,
     Workers,
@@ -64,6 +65,7 @@ def study(
     preset: Preset = None,
     config: Config = None,
     set_: Set = None,
+    plugin: Plugin = None,
     as_json: Json = False,
 ) -> None:
     """Run a study, or go on with it, and write its report."""

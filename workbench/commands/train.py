@@ -20,7 +20,7 @@ from core.parameters import Value
 from core.runs.history import STAGES
 from core.runs.presets import resolve
 from core.runs.records import Moment, Progress
-from core.runs.settings import PLANNERS, TRAINERS, Settings
+from core.runs.settings import PARAMETERS, PLANNERS, TRAINERS, Settings
 from core.runs.start import start
 from core.runs.tasks import is_same_game
 from core.runs.warm_up import is_warm, warm_up
@@ -29,6 +29,7 @@ from workbench.commands.options import (
     Config,
     Json,
     Level,
+    Plugin,
     Preset,
     Seed,
     Set,
@@ -85,6 +86,7 @@ def train(
     preset: Preset = None,
     config: Config = None,
     set_: Set = None,
+    plugin: Plugin = None,
     as_json: Json = False,
 ) -> None:
     """Train Hybrid Self-Attention NEAT on a game's picture, or NEAT on a game of numbers."""
@@ -171,12 +173,14 @@ def _resume(
         recorded = str(recording.setup.settings["run.game"])
         if game is not None and not is_same_game(game, recorded):
             raise NeatbenchError(f"{path} trains on {recorded}, not on {game}.")
-        asked = settings_from(recorded, seed, preset, config, assignments, more=dict(given)).flat()
+        asked = settings_from(recorded, seed, preset, config, assignments, more=dict(given))
         usual = resolve({"run.game": recorded})
         named = {*given, *named_keys(config, assignments)}
         named |= {"run.seed"} if seed is not None else set()
         changes: dict[str, Value] = {
-            key: value for key, value in asked.items() if key in named or value != usual[key]
+            key: asked[key]
+            for key in (*PARAMETERS, *named)
+            if key in named or asked[key] != usual[key]
         }
         if record is not None and record.resolve() != path.resolve():
             return fork(recording, recording.generations, changes, path=record, workers=workers)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from core.games.names import is_task, task_title
+from core.plugins.parts import LOADED
 from core.runs.settings import PARAMETERS, Settings
 from core.runs.start import agents_for
 from workbench.actions import Actions
@@ -77,7 +78,10 @@ class SetupBar(QWidget):
 
     def refresh(self) -> None:
         bench, settings = self._bench, self._bench.settings
-        shown = (settings.run, bench.preset, bench.playhead, self._gallery.icon().cacheKey())
+        shown = (
+            tuple(LOADED),
+            (settings.run, bench.preset, bench.playhead, self._gallery.icon().cacheKey()),
+        )
         if shown == self._shown:
             return
         self._shown = shown
@@ -112,7 +116,8 @@ class SetupBar(QWidget):
     def _offer_agents(self, settings: Settings) -> None:
         self.agent.clear()
         for name in agents_for(settings.run.game):
-            self.agent.offer(AGENTS[name][0], name, AGENTS[name][1])
+            title, meaning = AGENTS.get(name) or (name, LOADED[name].meaning)
+            self.agent.offer(title, name, meaning)
         if choices.has_bundled_agent(settings.run.game):
             self.agent.offer("Trained", settings.run.game, "A bundled agent, already trained.")
         if self.agent.findData(agent := settings.run.agent) < 0:

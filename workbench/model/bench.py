@@ -18,7 +18,7 @@ from core.recording.recorder import Recorder
 from core.rollouts.agent import Agent
 from core.rollouts.workers import core_count
 from core.runs.run import Run
-from core.runs.settings import PARAMETERS, PLANNERS, Settings
+from core.runs.settings import Settings
 from core.runs.start import start
 from core.training.agent_file import write_agent
 from workbench.model import choices
@@ -79,7 +79,7 @@ class Bench(QObject):
 
     @property
     def plans(self) -> bool:
-        return self.settings.run.agent in PLANNERS
+        return self.settings.plans
 
     @property
     def settings(self) -> Settings:
@@ -91,6 +91,9 @@ class Bench(QObject):
     @property
     def wanted(self) -> Settings:
         return self.settings.changed(self.drafts) if self.drafts else self.settings
+
+    def needs_restart(self, key: str) -> bool:
+        return self.wanted.declared(key).restart
 
     def start_demo(self) -> None:
         self.start_example(METHODS[0])
@@ -143,7 +146,7 @@ class Bench(QObject):
         at = playhead.time(place[1])
         if playhead.setup.training:  # the generation on show stays, if it has ended
             at = min(at + 1, recording.generations)
-        changes = {key: value for key, value in self.drafts.items() if not PARAMETERS[key].restart}
+        changes = {key: value for key, value in self.drafts.items() if not self.needs_restart(key)}
 
         workers = self._workers_for(self.settings)
 
@@ -170,7 +173,9 @@ class Bench(QObject):
 
     def edit_all(self, values: Mapping[str, object]) -> None:
         """Change parameters: in the run if it can take them, otherwise as drafts."""
-        drafts = self.drafts | dict(Settings.checked(*each) for each in values.items())
+        drafts = self.drafts | dict(
+            Settings.checked(*each, self.settings.parts) for each in values.items()
+        )
         self.settings.changed(drafts)  # refuses a bad combination
         self.drafts = {key: value for key, value in drafts.items() if value != self.settings[key]}
         self._send_drafts()
@@ -375,7 +380,7 @@ class Bench(QObject):
     def _send_drafts(self) -> None:
         if not (self.drafts and self.is_editable and (live := self.live)):
             return
-        for key in [key for key in self.drafts if not PARAMETERS[key].restart]:
+        for key in [key for key in self.drafts if not self.needs_restart(key)]:
             value = self.drafts.pop(key)
             self._latest = self._latest.changed({key: value})
             self._driver.send(live.edit, key, value)

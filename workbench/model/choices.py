@@ -8,8 +8,9 @@ from core.errors import NeatbenchError
 from core.games.catalogue import GridSource, entries, find_grid_game
 from core.games.names import is_task
 from core.parameters import Value
+from core.plugins.parts import CHOOSERS
 from core.runs.presets import presets, read_values, resolve
-from core.runs.settings import PARAMETERS, PLANNERS, Settings
+from core.runs.settings import PARAMETERS, Settings, known_keys
 from core.runs.start import agents_for, default_agent
 from core.training.agent_file import find_agent, load_agent
 
@@ -22,8 +23,8 @@ def with_game(settings: Settings, preset: str, game: str) -> tuple[Settings, str
     own = {key: settings[key] for key in ("run.seed", "run.episodes")}
     agent, before = default_agent(game), settings.run.agent
     if agent == default_agent(settings.run.game) != "neat" and before in agents_for(game):
-        plain = with_preset(settings, preset)
-        own |= {key: value for key, value in settings.flat().items() if value != plain[key]}
+        plain = with_preset(settings, preset).flat()
+        own |= {key: value for key, value in settings.flat().items() if value != plain.get(key)}
         own.pop("training.start", None)  # an agent of the other game
         agent = before
     else:
@@ -34,12 +35,12 @@ def with_game(settings: Settings, preset: str, game: str) -> tuple[Settings, str
 def with_agent(settings: Settings, preset: str, agent: str) -> tuple[Settings, str]:
     """Another agent, and its preset. Planning and training have few parameters in common."""
     chosen = settings.changed({"run.agent": agent})
-    if (agent in PLANNERS) == (settings.run.agent in PLANNERS):
+    if chosen.plans == settings.plans:
         return chosen, preset
     if chosen.plans_on_atari:
         preset = "paper"
     else:
-        preset = _WATCHABLE["rhneat" if agent in PLANNERS else "hybrid"]
+        preset = _WATCHABLE["rhneat" if chosen.plans else "hybrid"]
     return with_preset(chosen, preset), preset
 
 
@@ -50,7 +51,7 @@ def training_further(settings: Settings) -> Settings:
     own = dict(stored) if isinstance(stored, dict) else {}
     own |= {key: settings[key] for key in PARAMETERS if key.startswith("run.")}
     own |= {"run.agent": "hybrid" if agent.attention else "neat", "training.start": name}
-    return resolve({key: value for key, value in own.items() if key in PARAMETERS})
+    return resolve({key: own[key] for key in own.keys() & PARAMETERS.keys() - CHOOSERS.keys()})
 
 
 def presets_for(settings: Settings) -> dict[str, str]:
@@ -113,7 +114,7 @@ def has_bundled_agent(game: str) -> bool:
 
 def recorded(values: Mapping[str, Value]) -> Settings:
     """A recording's settings. Another release may have had parameters that this one lacks."""
-    return Settings().changed({key: value for key, value in values.items() if key in PARAMETERS})
+    return Settings().changed({key: values[key] for key in values.keys() & known_keys(values)})
 
 
 def grid_source(settings: Settings) -> GridSource | None:

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Callable
 from functools import partial
 
-from core.runs.settings import PARAMETERS, PLANNERS, TRAINERS
 from workbench.model import choices
 from workbench.model.bench import HOLD, Bench
 from workbench.model.pace import SPEEDS
@@ -48,7 +47,7 @@ def possible(bench: Bench) -> dict[str, bool]:
         **dict.fromkeys(("keep", "save_copy", "export", "compare"), recorded),
         "hold": bench.plans and bench.is_editable and bench.keyboard is None,
         "keyboard": bench.plans and (bench.is_editable or can_branch),
-        "train": has_game and bench.settings.run.agent not in (*PLANNERS, *TRAINERS),
+        "train": playhead is not None and "agent" in playhead.setup.files and not bench.opening,
         "fork": can_branch,
         "resume": can_branch and is_over,
         "save_agent": playhead is not None and playhead.setup.training and not bench.shows_sample,
@@ -71,4 +70,4 @@ def _change_speed(bench: Bench, by: int) -> None:
 
 def _reset_parameters(bench: Bench) -> None:
     usual = choices.with_preset(bench.wanted, bench.preset)
-    bench.edit_all({key: usual[key] for key in PARAMETERS})
+    bench.edit_all({key: usual[key] for key in bench.wanted.flat()})

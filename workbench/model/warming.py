@@ -7,7 +7,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment
 
-from core.runs.settings import Settings
+from core.parameters import Value
+from core.plugins.parts import CHOOSERS
+from core.runs.settings import PARAMETERS, Settings
 
 
 class Warmer(QObject):
@@ -23,7 +25,7 @@ class Warmer(QObject):
         self._process.setProcessEnvironment(environment)
         self._process.readyReadStandardOutput.connect(self._read)
         self._process.start(sys.executable, ["-P", "-m", "workbench.model.warming_child"])
-        self._process.write(json.dumps(settings.flat()).encode() + b"\n")
+        self._process.write(json.dumps(_without_plugins(settings)).encode() + b"\n")
 
     @property
     def done(self) -> bool:
@@ -39,3 +41,9 @@ class Warmer(QObject):
             line = bytes(self._process.readLine().data())
             if line.startswith(b"["):
                 self.fraction, self.text = json.loads(line)
+
+
+def _without_plugins(settings: Settings) -> dict[str, Value]:
+    """They have no kernels, and the child has not loaded them."""
+    values = {key: settings[key] for key in PARAMETERS if key not in CHOOSERS}
+    return values | ({"run.agent": "rhea"} if settings.part("planner") else {})

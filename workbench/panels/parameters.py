@@ -1,6 +1,7 @@
 """The Parameters panel: a handful of sliders, or everything that bears on this game and agent."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
@@ -13,7 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.runs.settings import PARAMETERS, SECTIONS, TRAINERS
+from core.plugins.parts import CHOOSERS, LOADED
+from core.runs.settings import SECTIONS, TRAINERS, Settings
 from workbench.actions import Actions
 from workbench.controls.editor import Editor
 from workbench.controls.widgets import label, push_button, styled, tip, tool_button
@@ -87,8 +89,9 @@ class ParametersPanel(QWidget):
             return
         self._shown, wanted = shown, bench.wanted
         sections = wanted.sections() + ["run"] * (wanted.run.agent not in TRAINERS)
-        if sections != self._listed:
-            self._list(sections)
+        if (listed := [*sections, *LOADED]) != self._listed:  # a plugin adds to the choices
+            self._listed = listed
+            self._list(sections, wanted)
         for key, editor in self.editors.items():
             editor.show_value(wanted[key])
         count = 0 if bench.opening else len(bench.drafts)
@@ -103,22 +106,26 @@ class ParametersPanel(QWidget):
         """The command that would make the waiting changes count."""
         bench = self._bench
         can_fork = bench.playhead and bench.playhead.past and bench.recording is not None
-        needs_restart = any(PARAMETERS[key].restart for key in bench.drafts)
+        needs_restart = any(map(bench.needs_restart, bench.drafts))
         return "fork" if can_fork and not needs_restart else "restart"
 
-    def _list(self, sections: list[str]) -> None:
-        self._listed, self.editors, self._headings = sections, {}, {}
+    def _list(self, sections: list[str], settings: Settings) -> None:
+        self.editors, self._headings = {}, {}
+        titles = {part.name: f"{part.name}, a {part.kind}" for part in settings.parts}
         page = styled(QWidget(), objectName="rows")
         rows = QVBoxLayout(page)
         rows.setContentsMargins(10, 0, 8, 6)
         rows.setSpacing(3)
         for section in sections:
-            title = (SECTIONS[section].__doc__ or section).splitlines()[0]
+            title = titles.get(section) or (SECTIONS[section].__doc__ or section).splitlines()[0]
             heading = self._headings[section] = label(title, "heading", wrap=True)
             heading.setContentsMargins(0, 8, 0, 0)
             rows.addWidget(heading)
-            for key, parameter in PARAMETERS.items():
-                if key.startswith(f"{section}.") and key not in _ELSEWHERE:
+            for name in settings.table(section):
+                parameter = settings.declared(key := f"{section}.{name}")
+                if key in CHOOSERS:  # of interest as soon as there is a choice
+                    parameter = replace(parameter, basic=True)
+                if key not in _ELSEWHERE and len(parameter.choices) != 1:
                     editor = self.editors[key] = Editor(parameter)
                     editor.asked.connect(self._ask)
                     rows.addWidget(editor)

@@ -21,7 +21,6 @@ from core.explanation.decision import Explanation, fits
 from core.neat.genome import Genome
 from core.runs.history import Series
 from core.runs.records import Moment, Setup
-from core.runs.settings import PLANNERS, TRAINERS
 from workbench.drawing.canvas import Canvas, Spot, figure
 from workbench.drawing.legend import Key, Legend
 from workbench.model.selection import Selection
@@ -59,8 +58,9 @@ def biography(genome: Genome) -> str:
 
 def is_baseline(setup: Setup | None) -> bool:
     """Whether a run's agent is a planner that breeds no genomes."""
-    agent = setup.settings.get("run.agent") if setup else None
-    return agent in PLANNERS and agent != "rhneat"
+    if setup is None or setup.training or "agent" in setup.files:
+        return False
+    return setup.settings.get("run.agent") != "rhneat"
 
 
 class View(QWidget):
@@ -93,8 +93,7 @@ class View(QWidget):
     @property
     def is_trained(self) -> bool:
         """Whether the run's agent comes from a file."""
-        agent = self.setup.settings.get("run.agent") if self.setup else None
-        return agent not in (None, *PLANNERS, *TRAINERS)
+        return self.setup is not None and "agent" in self.setup.files
 
     def show_setup(self, setup: Setup) -> None:
         """Forget the last run, and expect records of this one."""

@@ -38,7 +38,7 @@ def study_of(sides: Mapping[str, Settings]) -> Study:
     """These settings over 20 seeds, on the game and level of the first."""
     variants = []
     for name, settings in sides.items():
-        if settings.run.agent not in (*PLANNERS, *TRAINERS):
+        if not (settings.plans or settings.run.agent in TRAINERS):
             raise NeatbenchError(
                 "A study runs planners or training. To score a trained agent over many seeds, "
                 "use `neatbench evaluate`."

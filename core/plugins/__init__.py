@@ -1,0 +1,1 @@
+"""A user's own planners, sensors, heuristics and mutations, in plain Python."""

@@ -1,0 +1,101 @@
+"""What a plugin's file calls to declare its parts. Declaring registers nothing; loading does."""
+
+import inspect
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from core.errors import NeatbenchError
+from core.parameters import Parameter, Value
+
+Kind = Literal["planner", "sensor", "heuristic", "mutation"]
+_ARGUMENTS = {
+    "planner": ("model", "rng"),
+    "sensor": ("state",),
+    "heuristic": ("state",),
+    "mutation": ("genome", "rng"),
+}
+_NAME_RULE = "needs a name of lower-case letters, digits and _ that starts with a letter"
+
+
+def parameter(
+    default: Value,
+    meaning: str = "",
+    *,
+    within: tuple[float, float] | None = None,
+    choices: Sequence[str] = (),
+    restart: bool = False,
+) -> Any:
+    """Make an argument a setting: `pull=parameter(0.5, "How strongly.", within=(0, 10))`."""
+    if type(default) not in (bool, int, float, str):
+        raise NeatbenchError(f"A parameter is a number, text, True or False, not {default!r}.")
+    if (type(default) in (int, float)) != (within is not None):
+        raise NeatbenchError(
+            "A parameter takes within=(low, high) if, and only if, it is a number."
+        )
+    if within is not None:
+        if len(within) != 2 or not -math.inf < within[0] < within[1] < math.inf:
+            raise NeatbenchError(f"within takes a finite low and a higher high, not {within!r}.")
+        if any(isinstance(end, float) for end in within):
+            default = float(default)
+    if isinstance(choices, str) or any(str(each).strip().lower() != each for each in choices):
+        raise NeatbenchError(f"choices takes a list of lower-case words, not {choices!r}.")
+    low, high = within or (None, None)
+    declared = Parameter(
+        "The default", "", str(meaning), "", default, None, low, high, tuple(choices),
+        restart=bool(restart), basic=True,
+    )  # fmt: skip
+    return replace(declared, default=declared.read(default))
+
+
+class Declared:
+    """A decorated function. Called directly, it takes its parameters' defaults."""
+
+    def __init__(self, kind: Kind, function: Callable[..., Any]) -> None:
+        if not inspect.isfunction(function):
+            raise NeatbenchError(f"@{kind} goes on a function, not on {function!r}.")
+        self.kind, self.function, self.name = kind, function, function.__name__
+        self.meaning = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
+        signature = inspect.signature(function)
+        self._defaults: dict[str, Value] = {}
+        parameters = []
+        for name, argument in signature.parameters.items():
+            if isinstance(declared := argument.default, Parameter):
+                label = name.replace("_", " ").capitalize()
+                parameters.append(replace(declared, key=f"{self.name}.{name}", label=label))
+                self._defaults[name] = declared.default
+        self.parameters = tuple(parameters)
+        for name in (self.name, *self._defaults):
+            if not (name.isascii() and name[0].isalpha() and name.islower()):
+                raise NeatbenchError(f"{name} {_NAME_RULE}.")
+        try:
+            signature.bind(*_ARGUMENTS[kind], **self._defaults)
+        except TypeError:
+            raise NeatbenchError(
+                f"A {kind} takes ({', '.join(_ARGUMENTS[kind])}), then only arguments with "
+                "defaults, such as parameter(...)."
+            ) from None
+
+    def __call__(self, *arguments: Any, **values: Any) -> Any:
+        return self.function(*arguments, **self._defaults | values)
+
+
+def planner(function: Callable[..., Any]) -> Declared:
+    """Declare `function(model, rng)`, which yields its best action after each generation."""
+    return Declared("planner", function)
+
+
+def sensor(function: Callable[..., Any]) -> Declared:
+    """Declare `function(state)`, which returns a network's inputs by name."""
+    return Declared("sensor", function)
+
+
+def heuristic(function: Callable[..., Any]) -> Declared:
+    """Declare `function(state)`, which returns how good that state is."""
+    return Declared("heuristic", function)
+
+
+def mutation(function: Callable[..., Any]) -> Declared:
+    """Declare `function(genome, rng)`, which changes a newly bred genome in place."""
+    return Declared("mutation", function)

@@ -1,0 +1,68 @@
+"""Plugins' planners, sensors, heuristics and mutations, which settings choose by name."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+
+from pydantic import TypeAdapter
+
+from core.errors import NeatbenchError, suggestion
+from core.parameters import Parameter
+from core.plugins.declare import Kind
+from core.plugins.source import Source
+
+
+@dataclass(frozen=True)
+class Part:
+    """Plain data. One from a recording has no `source`, so it can be shown but never run."""
+
+    kind: Kind
+    name: str  # also the section of its parameters
+    meaning: str
+    parameters: tuple[Parameter, ...]
+    file: str  # the plugin's name
+    code: str  # a hash of the plugin's code
+    source: Source | None = None
+
+
+LOADED: dict[str, Part] = {}  # from this process's plugins, by name
+# The settings that choose a part, beside `run.agent`. Their defaults name what is built in.
+CHOOSERS: dict[str, Kind] = {
+    "planner.heuristic": "heuristic",
+    "rhneat.sensor": "sensor",
+    "rhneat.mutation": "mutation",
+    "neat.mutation": "mutation",
+}
+
+
+def available(kind: Kind) -> list[str]:
+    return [part.name for part in LOADED.values() if part.kind == kind]
+
+
+def unknown(kind: Kind, name: str) -> NeatbenchError:
+    hint = suggestion(name, available(kind)) or " Load its plugin with --plugin FILE."
+    if name in LOADED:
+        hint = f" That is a {LOADED[name].kind}."
+    return NeatbenchError(f"There is no {kind} {name!r}.{hint}")
+
+
+def require_source(part: Part) -> None:
+    if part.source is None:
+        what = f"This run needs the {part.kind} {part.name} of the plugin {part.file}"
+        if part.name in LOADED:
+            raise NeatbenchError(f"{what} as it was then, and the loaded one has other code.")
+        raise NeatbenchError(f"{what}. Load that first, with --plugin or from the File menu.")
+
+
+def describe(parts: tuple[Part, ...]) -> str:
+    """Parts as JSON, without their sources."""
+    return json.dumps([asdict(replace(part, source=None)) for part in parts])
+
+
+def described(text: str, known: tuple[Part, ...]) -> tuple[Part, ...]:
+    """What `describe` was given. Only a known or loaded part with the same code can run."""
+    try:
+        parts = TypeAdapter(tuple[Part, ...]).validate_json(text)
+    except ValueError:
+        raise NeatbenchError("The recording's list of plugins is damaged.") from None
+    ours = {(part.name, part.code): part for part in (*known, *LOADED.values())}
+    return tuple(ours.get((part.name, part.code), replace(part, source=None)) for part in parts)

@@ -1,0 +1,61 @@
+"""Load a plugin's file, and register its parts by name."""
+
+import io
+import tokenize
+from pathlib import Path
+
+from core.errors import NeatbenchError
+from core.plugins.identity import code_of
+from core.plugins.parts import CHOOSERS, LOADED, Part
+from core.plugins.source import Source
+from core.runs.settings import PARAMETERS, PLANNERS, SECTIONS, TRAINERS
+
+MAX_FILE_BYTES = 1_000_000
+_FILES: dict[Path, tuple[Part, ...]] = {}
+
+
+def load_plugin(file: str | Path) -> tuple[str, ...]:
+    """Run a plugin's file, and return the names that it registers. Loading it again replaces them.
+
+    Settings that were made before keep the code that they were made with.
+    """
+    source = Source(str(file), _read(file))
+    declarations = source.declarations().values()
+    if not declarations:
+        raise NeatbenchError(
+            f"{file} declares nothing: put @planner, @sensor, @heuristic or @mutation, from core, "
+            "on a function."
+        )
+    place = Path(file).resolve()
+    built_in = (str(PARAMETERS[key].default) for key in CHOOSERS)
+    taken = dict.fromkeys([*SECTIONS, *PLANNERS, *TRAINERS, *built_in], "neatbench")
+    for other in _FILES.keys() - {place}:
+        taken |= {part.name: str(other) for part in _FILES[other]}
+    for each in declarations:
+        if each.name in taken:
+            error = NeatbenchError(f"The name {each.name} is taken by {taken[each.name]}.")
+            raise source.blame(error, each.function.__code__.co_firstlineno)
+    code = code_of(source.text)
+    for part in _FILES.get(place, ()):
+        del LOADED[part.name]
+    _FILES[place] = tuple(
+        Part(each.kind, each.name, each.meaning, each.parameters, source.name, code, source)
+        for each in declarations
+    )
+    LOADED.update({part.name: part for part in _FILES[place]})
+    return tuple(part.name for part in _FILES[place])
+
+
+def _read(file: str | Path) -> str:
+    """As Python reads a source file: by its BOM or coding line, with any line ends."""
+    try:
+        with Path(file).open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise NeatbenchError(f"{file}: this is larger than {MAX_FILE_BYTES:,} bytes.")
+        encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+        return io.TextIOWrapper(io.BytesIO(data), encoding).read()
+    except OSError as error:
+        raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
+    except (SyntaxError, UnicodeDecodeError):
+        raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None
