@@ -62,7 +62,7 @@ class Declared:
         parameters = []
         for name, argument in signature.parameters.items():
             if isinstance(declared := argument.default, Parameter):
-                label = name.replace("_", " ").capitalize()
+                label = f"{self.name}: {name}".replace("_", " ").capitalize()
                 parameters.append(replace(declared, key=f"{self.name}.{name}", label=label))
                 self._defaults[name] = declared.default
         self.parameters = tuple(parameters)
