@@ -11,6 +11,7 @@ from core.rollouts.agent import Agent, Task
 from core.rollouts.trials import Trial, film, game_of, play
 from core.sensors.attention import Attention, first_parameters
 from core.sensors.settings import AttentionSettings
+from core.training.agent_file import load_agent
 from core.training.population import Population
 from core.training.settings import NeatSettings
 from tests.sensors.dense import dense_importance
@@ -70,12 +71,17 @@ def test_attention_is_cheaper_than_an_emulator_step(name, spread):
     assert ours < bare and shortfall < 1e-4
 
 
-@pytest.mark.parametrize("name", PAPER_GAMES)
-def test_a_training_step_costs_at_most_two_emulator_steps(name):
+def paper_agent(name):
     game = game_of(task := Task(name))
     population = Population(neat := NeatSettings(), 21, len(game.actions), seed=0)
     population.breed(neat, 0)
-    agent = Agent(task, population.genomes[0], "sigmoid", True, PAPER, parameters(0.3))
+    return Agent(task, population.genomes[0], "sigmoid", True, PAPER, parameters(0.3))
+
+
+@pytest.mark.parametrize("agent_for", [paper_agent, load_agent])
+@pytest.mark.parametrize("name", PAPER_GAMES)
+def test_a_training_step_costs_at_most_two_emulator_steps(name, agent_for):
+    game = game_of((agent := agent_for(name)).task)
     episode = film(trial := Trial(agent, 0, max_steps=STEPS))
     ours, bare = (
         seconds(lambda: play(trial)) / len(episode.actions),
@@ -83,7 +89,7 @@ def test_a_training_step_costs_at_most_two_emulator_steps(name):
     )
     size = sum(map(len, episode.pictures + episode.importance)) / len(episode)
     print(
-        f"\n{name}: training step {1e6 * ours:.0f} µs, emulator {1e6 * bare:.0f} µs, "
-        f"ratio {ours / bare:.2f}; a filmed frame takes {size:.0f} bytes"
+        f"\n{name}, {agent_for.__name__}: training step {1e6 * ours:.0f} µs, "
+        f"emulator {1e6 * bare:.0f} µs, ratio {ours / bare:.2f}; {size:.0f} bytes a filmed frame"
     )
     assert ours <= 2 * bare

@@ -10,54 +10,21 @@ import random
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from core.games.catalogue import DEMO_GAME
 from core.runs.presets import resolve
-from workbench.app import favour_the_window
-from workbench.model.bench import Bench
+from tests.benchmarks.watching import running, wait
 from workbench.panels.game import GamePanel
-from workbench.window import MainWindow
 
 ROOT = Path(__file__).parents[2]
 PLAY = {"run.game": DEMO_GAME, "run.episodes": 0}
-
-
-def wait(seconds):
-    loop = QEventLoop()
-    timer = QTimer(loop, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(loop.quit)
-    timer.start(round(1000 * seconds))
-    loop.exec()
-
-
-@contextmanager
-def running(settings, speed, recording=True):
-    """A window of 1366 by 768 with every panel open, once its run is under way."""
-    favour_the_window()
-    window = MainWindow(Bench(recording=recording))
-    window.showNormal()
-    window.resize(1366, 768)
-    window.activateWindow()
-    window.docks.reset()
-    window.docks["evolution"].toggleViewAction().trigger()
-    window.bench.speed = speed
-    window.bench.start(settings)
-    try:
-        while not (window.stage.moment and window.bench.live and window.stage.moment.generation):
-            assert not window.notices.cards, window.notices.cards[0].notice.text
-            wait(0.2)
-        yield window
-    finally:
-        window.close()
-        window.deleteLater()
 
 
 @pytest.mark.parametrize("speed", [4.0, math.inf])
