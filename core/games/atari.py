@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from collections.abc import Callable
 
 import numpy as np
 from ale_py import ALEInterface, ALEState, LoggerMode, roms
@@ -90,7 +91,13 @@ class AtariGame(ObservedGame):
         return self._picture
 
     def observe_merged(self) -> np.ndarray:
-        _paint_merged(self._screens.reshape(2, -1), self._palette, self._picture.reshape(-1))
+        return self.observe_through(np.asarray, merged=True)
+
+    def observe_through(self, tint: Callable[[np.ndarray], np.ndarray], merged: bool) -> np.ndarray:
+        screens, picture = self._screens.reshape(2, -1), self._picture.reshape(-1)
+        _paint(screens[1], paints := tint(self._palette), picture)
+        if merged:
+            _merge(screens, self._palette, paints, picture)
         return self._picture
 
     def frame(self) -> PixelFrame:
@@ -147,16 +154,17 @@ def _paint(screen: np.ndarray, palette: np.ndarray, picture: np.ndarray) -> None
 
 
 @kernel
-def _paint_merged(screens: np.ndarray, palette: np.ndarray, picture: np.ndarray) -> None:
+def _merge(
+    screens: np.ndarray, palette: np.ndarray, paints: np.ndarray, picture: np.ndarray
+) -> None:
     """Each pixel has the brighter of its two colours, so that no new colour arises."""
-    _paint(screens[1], palette, picture)
     earlier, later = screens[0].view(np.uint64), screens[1].view(np.uint64)
     for word in range(len(later)):
         if earlier[word] != later[word]:
             for place in range(8 * word, 8 * word + 8):
-                colour = palette[screens[0, place]]
-                if _brightness(colour) > _brightness(picture[place]):
-                    picture[place] = colour
+                before, now = screens[0, place], screens[1, place]
+                if _brightness(palette[before]) > _brightness(palette[now]):
+                    picture[place] = paints[before]
 
 
 @kernel

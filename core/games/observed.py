@@ -1,6 +1,7 @@
 """Games that a network plays by reflex, with no forward model."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 
@@ -49,6 +50,10 @@ class ObservedGame(Game):
     def observe_merged(self) -> np.ndarray:
         """As `observe`, with whatever the game draws only on alternate frames."""
         return self.observe()
+
+    def observe_through(self, tint: Callable[[np.ndarray], np.ndarray], merged: bool) -> np.ndarray:
+        """The picture, with `tint` applied to each colour. A palette needs tinting only once."""
+        return tint(self.observe_merged() if merged else self.observe())
 
     def respond(self, outputs: np.ndarray) -> None:
         """Play one tick by a network's outputs: the highest wins, the first on a tie."""

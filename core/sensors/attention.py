@@ -6,6 +6,7 @@ import numpy as np
 
 from core.errors import NeatbenchError
 from core.games.observed import ObservedGame
+from core.kernels import kernel
 from core.sensors.features import locate, mean_colours, movements, relate
 from core.sensors.importance import Importance
 from core.sensors.marks import colour_table, recoloured
@@ -16,7 +17,7 @@ _FEATURES = (
     "y", "x", "near y", "near x", "in line y", "in line x",
     "red", "green", "blue", "moving y", "moving x",
 )  # fmt: skip
-_PLACE, _CUES, _COLOUR, _MOVEMENT = slice(0, 2), slice(2, 6), slice(6, 9), slice(9, 11)
+_CUES, _COLOUR, _MOVEMENT = slice(2, 6), slice(6, 9), slice(9, 11)
 
 
 def input_names(settings: AttentionSettings) -> tuple[str, ...]:
@@ -77,13 +78,20 @@ class Attention:
         self._inputs = np.ones(len(self._given) + 1)
 
     def watch(self, game: ObservedGame) -> np.ndarray:
-        return self.sense(picture_of(game, self._settings))
+        if self._colours is None or self._settings.colour:
+            return self.sense(picture_of(game, self._settings))
+        marked = game.observe_through(self._marked, self._settings.merged)
+        return self._sense(marked, marked)  # no feature needs the true colours
 
     def sense(self, picture: np.ndarray) -> np.ndarray:
         """The inputs for a picture of packed colours. They are good until the next call."""
-        self._weigher.weigh(
-            picture if self._colours is None else recoloured(picture, self._colours)
-        )
+        return self._sense(picture, self._marked(picture))
+
+    def _marked(self, picture: np.ndarray) -> np.ndarray:
+        return picture if self._colours is None else recoloured(picture, self._colours)
+
+    def _sense(self, picture: np.ndarray, marked: np.ndarray) -> np.ndarray:
+        self._weigher.weigh(marked)
         found = self._select()
         self._describe(picture, self.patches[:found], self._places[:found])
         self._features[found:] = 0
@@ -104,15 +112,26 @@ class Attention:
 
     def _describe(self, picture: np.ndarray, patches: np.ndarray, places: np.ndarray) -> None:
         settings, features, side = self._settings, self._features, self.size / self.stride
-        features[:, _PLACE] = (self._places * self.stride + self.size // 2) / self._shape
+        _centres(self._places, self.size, self.stride, self._shape, settings.centred, features)
         if settings.centred:
-            features[0, _PLACE] = 2 * features[0, _PLACE] - 1
             relate(places, side, features)
         if settings.colour:
             mean_colours(picture, patches, self.size, self.stride, features[:, _COLOUR])
         if settings.movement:
             movements(places, self._before[: int(self._found[0])], side, features[:, _MOVEMENT])
             self._before[:], self._found[0] = self._places, len(places)
+
+
+@kernel(_nrt=False)
+def _centres(
+    places: np.ndarray, size: int, stride: int, shape: np.ndarray, centred: bool, out: np.ndarray
+) -> None:
+    """As shares of the picture's sides. The player's run from −1 to 1."""
+    for axis in range(2):
+        for rank in range(len(places)):
+            out[rank, axis] = (places[rank, axis] * stride + size // 2) / shape[axis]
+        if centred:
+            out[0, axis] = 2 * out[0, axis] - 1
 
 
 def _given(settings: AttentionSettings) -> np.ndarray:
