@@ -27,6 +27,11 @@ def positions(actions: Sequence[str]) -> np.ndarray:
     )
 
 
+def axes_of(inputs: Sequence[str]) -> np.ndarray:
+    """For each input's name, the place in `AXES` along which it measures, or −1."""
+    return np.array([{" y": 0, " x": 1}.get(name[-2:], -1) for name in inputs])
+
+
 def require_stick(game: ObservedGame, setting: str) -> None:
     """The names must tell each action from the others."""
     distinct = len(np.unique(positions(game.actions), axis=0))

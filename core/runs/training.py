@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import Any, TypeVar
 
 from core.errors import NeatbenchError
-from core.games.stick import require_stick
+from core.games.stick import axes_of, require_stick
 from core.parameters import Value
 from core.plugins.mutation import Mutation
 from core.rollouts.agent import Agent
@@ -83,6 +83,8 @@ class TrainingRun(Run):
             task, (len(inputs), len(outputs)), settings.run.seed, settings.neat,
             settings.training, attention, self._players, self._hire(int(workers != 0)), start,
         )  # fmt: skip
+        if settings.neat.joystick and settings.neat.by_axis:
+            self._trainer.population.first_targets = axes_of(inputs)
         if part := settings.part("mutation"):
             rules = {"recurrent": settings.neat.recurrent, "biases": True}
             self._trainer.population.mutation = Mutation(self._call(part), **rules)

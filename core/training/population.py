@@ -30,6 +30,8 @@ class Population:
     """`breed`, then `score`, in turn. The champion takes the first place of the next generation."""
 
     mutation: Mutator | None = None
+    # If given, the output to which each input's first link is enabled, or −1 for none.
+    first_targets: np.ndarray | None = None
 
     def __init__(
         self,
@@ -79,6 +81,8 @@ class Population:
                 self.mutation(children, rows, self._counters, self._stream)
         else:
             populate(children, *self._shape, rates, self._counters, self._stream)
+            if self.first_targets is not None:
+                _disable_all_but(children[2], self.first_targets)
         children[0]["fitness"] = np.nan
         self._pool = children
         self._speciate(parents, [int(members[0]) for members in species], settings)
@@ -203,3 +207,10 @@ def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray
     whole = shares.astype(int)
     whole[np.argsort(whole - shares, kind="stable")[: spare - whole.sum()]] += 1
     return floors + whole
+
+
+def _disable_all_but(links: np.ndarray, targets: np.ndarray) -> None:
+    """Of the links from inputs. First genomes have no hidden nodes, so outputs follow inputs."""
+    inputs = len(targets)
+    wanted = inputs + targets.take(links["source"], mode="clip")
+    links["enabled"][(links["source"] < inputs) & (links["target"] != wanted)] = 0

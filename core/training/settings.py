@@ -122,6 +122,12 @@ class NeatSettings(Section):
         "of one output for each action. That leaves far fewer weights to learn.",
         restart=True,
     )  # fmt: skip
+    by_axis: bool = parameter(
+        False, "First links by axis",
+        "With a joystick, a first genome enables only the links from each y to the vertical "
+        "output, and from each x to the horizontal one. Mutation can enable the others.",
+        restart=True,
+    )  # fmt: skip
     first_links: float = parameter(
         1.0, "First links",
         "Chance for each link from an input to an output, and for each output's loop, that a "

@@ -8,6 +8,7 @@ from core.games.stick import AXES
 from core.recording.plain import pack, unpack
 from core.rollouts.batch import finish
 from core.rollouts.trials import Trial, film
+from core.sensors.attention import input_names
 from core.training.agent_file import load_agent, read_agent, write_agent
 from core.training.evaluation import evaluate, score_frozen
 from tests.recording.helpers import course, drive
@@ -125,3 +126,17 @@ def test_frozen_inputs_drop_the_pole():
 def test_what_cannot_work_is_refused(values, cause):
     with pytest.raises(NeatbenchError, match=cause):
         start(resolve(values), workers=0)
+
+
+def test_first_links_by_axis_join_each_coordinate_to_its_own_output():
+    values = {"run.game": "ALE/Berzerk-v5", "attention.priming": 0, "neat.population": 4}
+    with start(resolve(values | {"training.episode_steps": 5}, "strong"), workers=0) as run:
+        while not (moment := run.step()).scored:
+            pass
+    names = [*input_names(run.settings.attention), "y", "x", "fire"]
+    for genome in moment.scored.genomes:
+        links = genome.links[genome.links["enabled"] == 1]
+        assert len(links) == len(names) - 1  # all but the constant, and each output to itself
+        assert all(
+            names[s].split()[-1] == names[t] for s, t in links[["source", "target"]].tolist()
+        )
