@@ -46,3 +46,8 @@ def below(stream: np.ndarray, count: int) -> int:
 def normal(stream: np.ndarray) -> float:
     radius = math.sqrt(-2.0 * math.log(1.0 - uniform(stream)))
     return radius * math.cos(2.0 * math.pi * uniform(stream))
+
+
+def generator(stream: np.ndarray) -> np.random.Generator:
+    """A numpy generator that is drawn from a stream, so that snapshots need not hold it."""
+    return np.random.default_rng(bits(stream))

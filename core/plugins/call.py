@@ -5,12 +5,9 @@ import reprlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import numpy as np
-
 from core.errors import NeatbenchError
 from core.parameters import Value
 from core.plugins.parts import Part
-from core.streams import bits
 
 
 class Call:
@@ -53,8 +50,3 @@ class Call:
 
 class _Traced(NeatbenchError):
     """Its text names a plugin's file and line."""
-
-
-def generator(stream: np.ndarray) -> np.random.Generator:
-    """A plugin's `rng`. It is drawn from a stream, so snapshots need not hold it."""
-    return np.random.default_rng(bits(stream))

@@ -8,7 +8,8 @@ from core.errors import NeatbenchError
 from core.neat.genome import ADD_LINK, ADD_NODE, CHANGE_BIAS, SHIFT_WEIGHT, TOGGLE_LINK
 from core.neat.pool import Pool
 from core.neat.structure import add_node, connect
-from core.plugins.call import Call, generator
+from core.plugins.call import Call
+from core.streams import generator
 
 
 class Child:

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from core.errors import NeatbenchError
 from core.planners.planner import Planner, fittest
-from core.plugins.call import Call, generator
+from core.plugins.call import Call
 from core.plugins.states import State
 from core.rollouts.model import ForwardModel
 from core.rollouts.records import Decision, Generation, Rollouts
+from core.streams import generator
 
 
 class Model:

@@ -60,9 +60,7 @@ def test_memory_and_frame_rate_stay_flat(qapp, monkeypatch, method):
         _, newest = bench.live.newest
         size = bench.recording.path.stat().st_size / 1e6
         is_running = bench.playhead.running and not bench.live.finished
-        failures = [
-            card.notice.text for card in window.notices.cards if card.notice.level != "info"
-        ]
+        failures = [card.notice.text for card in window.notices.cards if card.notice.kind != "info"]
     fifths = np.median(rows.reshape(5, -1, len(COLUMNS)), axis=1)
     print(f"\n{method}, {SECONDS / 60:g} minutes, medians of each fifth:")
     for name, column in zip(COLUMNS, fifths.T, strict=True):

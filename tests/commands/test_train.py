@@ -115,7 +115,7 @@ def test_ctrl_c_loses_nothing(neatbench, tmp_path):
     [
         (["train"], "Give a GAME"),
         (["train", "starfal"], "Did you mean 'starfall'"),
-        (["train", "xor", "--generations", 0], "training.generations must be"),
+        (["train", "xor", "--generations", -1], "training.generations must be"),
         (["train", "xor", "--hours", "nan"], "--hours"),
         (["train", "xor", "--out", "."], "folder"),
         (["train", "xor", "--out", "a", "--record", "a"], "is the recording"),

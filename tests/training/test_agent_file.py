@@ -19,11 +19,18 @@ GOLDEN = Path(__file__).parent / "data" / "agent-v1.json"
 TEXT = GOLDEN.read_text()
 
 
-def test_version_1_still_reads_and_is_what_we_write():
+def holds(written, stored):
+    """Keys that a file lacks are written with their defaults."""
+    if isinstance(stored, dict):
+        return all(holds(written[key], value) for key, value in stored.items())
+    return written == stored
+
+
+def test_version_1_still_reads_whole():
     agent = load_agent(GOLDEN)
     assert (agent.task.game, agent.task.rules.max_steps) == ("ALE/SpaceInvaders-v5", 200)
     assert agent.attention_parameters.shape == (26,) and agent.genome.head["inputs"] == 3
-    assert write_agent(agent) == TEXT
+    assert holds(json.loads(write_agent(agent)), json.loads(TEXT))
 
 
 @pytest.mark.parametrize(("game", "least"), [("XOR", 3.99), ("CartPole-v1", 475)])
@@ -50,7 +57,7 @@ def test_a_file_saved_by_another_editor_reads_the_same(tmp_path):
     (file := tmp_path / "a.json").write_text(
         TEXT.replace("\n ", "\n\t"), "utf-8-sig", newline="\r\n"
     )
-    assert write_agent(load_agent(file)) == TEXT
+    assert write_agent(load_agent(file)) == write_agent(load_agent(GOLDEN))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The shared selection and the inspector, through clicks in the real window."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
@@ -64,7 +65,7 @@ def student(user, monkeypatch):
     monkeypatch.setattr(Canvas, "text", lambda *a, **k: words.append(a[3]) or text(*a, **k))
     monkeypatch.setattr(Canvas, "message", lambda *a: words.append(a[1]) or message(*a))
     yield Student(user, words)
-    assert [each.notice for each in user.window.notices.cards if each.notice.level == "error"] == []
+    assert [each.notice for each in user.window.notices.cards if each.notice.kind == "error"] == []
 
 
 def test_an_action_is_explained_and_tried_without_its_causes(user, student):
@@ -81,7 +82,10 @@ def test_an_action_is_explained_and_tried_without_its_causes(user, student):
     link = int(abs(why.trace.links).argmax())
     student.click(student.view, "Untick")
     ends = [why.thought.genome.links[end][link] for end in ("source", "target")]
-    student.click_at(genome, QPointF(*genome.diagram.points[ends].mean(axis=0)))
+    diagram = genome.diagram
+    along = (QPointF(*each) for each in np.linspace(*diagram.points[ends], 20).round())
+    free = (at for at in along if diagram.node_at(at) is None and diagram.link_at(at) == link)
+    student.click_at(genome, next(free))
     assert student.why.masked and student.why.cut[link] and "The action would" in student.read()
 
     student.click_at(genome, QPointF(*genome.diagram.points[ends[0]]))
@@ -132,6 +136,7 @@ def test_paths_and_bands_open_genomes_which_can_be_compared(user, student):
 
 
 def test_a_threshold_is_previewed_then_applied_or_forked(user, student):
+    user.window.resize(1366, 700)  # a narrower Species panel has no room for the link
     user.play_to(6, VARIED)
     student.click(student.stage.views["species"], "See the distances")
     page, actual = student.view.pages["Threshold"], user.moment.population.species
