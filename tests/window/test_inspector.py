@@ -141,7 +141,7 @@ def test_a_threshold_is_previewed_then_applied_or_forked(user, student):
     student.click(student.stage.views["species"], "See the distances")
     page, actual = student.view.pages["Threshold"], user.moment.population.species
     assert page.species.tolist() == actual.tolist() and "estimate" not in student.read()
-    value = student.drag_threshold(0.12)
+    value = student.drag_threshold(0.03)
     count = len(set(page.species))
     assert count > len(set(actual)) and f"{figure(value)} gives {count} species" in student.read()
     assert user.bench.settings.rhneat.threshold == 14
