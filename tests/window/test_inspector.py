@@ -71,7 +71,8 @@ def student(user, monkeypatch):
 def test_an_action_is_explained_and_tried_without_its_causes(user, student):
     game, genome, dock = student.stage.game, student.stage.genome, user.window.docks["inspector"]
     user.play_to(6, VARIED)
-    user.press("Left")
+    user.bench.seek_time(5)  # the pause comes at no fixed tick
+    user.frames()
     assert not dock.isVisible() and student.why is None
     student.click(game, "The action taken")
     why, action = student.why, user.moment.decision.action
@@ -79,11 +80,12 @@ def test_an_action_is_explained_and_tried_without_its_causes(user, student):
     assert f"Why {user.bench.playhead.setup.actions[action][7:].lower()}" in student.read()
 
     student.click(game, "Click to mask")
-    link = int(abs(why.trace.links).argmax())
     student.click(student.view, "Untick")
+    link = int((abs(why.trace.links) * ~student.why.cut).argmax())
     ends = [why.thought.genome.links[end][link] for end in ("source", "target")]
     diagram = genome.diagram
     along = (QPointF(*each) for each in np.linspace(*diagram.points[ends], 20).round())
+    along = (at for at in along if not genome.spot_at(at))
     free = (at for at in along if diagram.node_at(at) is None and diagram.link_at(at) == link)
     student.click_at(genome, next(free))
     assert student.why.masked and student.why.cut[link] and "The action would" in student.read()
@@ -158,7 +160,8 @@ def test_a_threshold_is_previewed_then_applied_or_forked(user, student):
     assert "Threshold 14 " in student.read()
     value = student.drag_threshold(0.5)
     user.opens(student.click, student.view, "starts a branch")
-    assert user.bench.settings.rhneat.threshold == value and user.bench.recording.origin[1] == 2
+    user.wait(lambda: user.bench.settings.rhneat.threshold == value)
+    assert user.bench.recording.origin[1] == 2
 
 
 def test_training_is_explained_to_its_end_and_restarted_with_a_threshold(user, student):
