@@ -158,7 +158,8 @@ class Rhneat(Planner):
 
     def _breed(self) -> None:
         settings = self.settings
-        shared, ids = (settings.rates, self._counters, self.stream), self._pool[0]["id"].copy()
+        shared = settings.rates, self._counters, self.stream
+        ids = self._pool[0]["id"].copy() if self.mutation else None
         if settings.speciation:
             rules = settings.discard, settings.elites, *shared
             self._species = breed_species(

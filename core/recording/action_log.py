@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
+from core.files import read_at_most
 from core.games.vgdl.scoring import reported_score
 
 NIL, ESCAPE = "ACTION_NIL", "ACTION_ESCAPE"
@@ -46,14 +47,9 @@ def to_text(seed: int, result: Result, actions: Sequence[str]) -> str:
 
 
 def read_log(file: str | Path) -> ActionLog:
+    data = read_at_most(file, MAX_FILE_BYTES, "an action log holds at most")
     try:
-        with Path(file).open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise NeatbenchError(f"{file}: an action log holds at most {MAX_FILE_BYTES:,} bytes.")
         text = data.decode("utf-8-sig")
-    except OSError as error:
-        raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None
 

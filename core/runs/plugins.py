@@ -5,6 +5,7 @@ import tokenize
 from pathlib import Path
 
 from core.errors import NeatbenchError
+from core.files import read_at_most
 from core.plugins.identity import code_of
 from core.plugins.parts import CHOOSERS, LOADED, Part
 from core.plugins.source import Source
@@ -48,14 +49,9 @@ def load_plugin(file: str | Path) -> tuple[str, ...]:
 
 def _read(file: str | Path) -> str:
     """As Python reads a source file: by its BOM or coding line, with any line ends."""
+    data = read_at_most(file, MAX_FILE_BYTES)
     try:
-        with Path(file).open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise NeatbenchError(f"{file}: this is larger than {MAX_FILE_BYTES:,} bytes.")
         encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
         return io.TextIOWrapper(io.BytesIO(data), encoding).read()
-    except OSError as error:
-        raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
     except (SyntaxError, UnicodeDecodeError):
         raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None

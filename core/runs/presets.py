@@ -9,6 +9,7 @@ import tomli_w
 
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
+from core.files import read_at_most
 from core.games.names import task_id
 from core.parameters import Value
 from core.runs.settings import TRAINERS, Settings, planners
@@ -56,14 +57,9 @@ def resolve(
 
 def read_toml(file: str | Path) -> dict[str, Any]:
     """A TOML file's tables. An error names the file."""
+    data = read_at_most(file, MAX_FILE_BYTES)
     try:
-        with Path(file).open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise NeatbenchError(f"{file}: this is larger than {MAX_FILE_BYTES:,} bytes.")
         return tomllib.loads(data.decode("utf-8-sig"))
-    except OSError as error:
-        raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:

@@ -93,7 +93,7 @@ class Bench(QObject):
         return self.settings.changed(self.drafts) if self.drafts else self.settings
 
     def needs_restart(self, key: str) -> bool:
-        return self.wanted.declared(key).restart
+        return self.settings.declared(key).restart
 
     def start_demo(self) -> None:
         self.start_example(METHODS[0])

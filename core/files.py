@@ -1,0 +1,17 @@
+"""Reading a user's file, up to a limit."""
+
+from pathlib import Path
+
+from core.errors import NeatbenchError
+
+
+def read_at_most(file: str | Path, limit: int, excess: str = "this is larger than") -> bytes:
+    """`excess` comes before the limit, in the message for a larger file."""
+    try:
+        with Path(file).open("rb") as stream:
+            data = stream.read(limit + 1)
+    except OSError as error:
+        raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise NeatbenchError(f"{file}: {excess} {limit:,} bytes.")
+    return data
