@@ -95,7 +95,8 @@ class Monkey:
     def edit(self):
         """Mostly a parameter of this run, at either end of its range."""
         listed = self.window.parameters.editors
-        key = self._rare("edit", listed if listed and self.random.random() < 0.7 else PARAMETERS, 9)
+        is_listed = listed and self.random.random() < 0.7
+        key = self._rare("edit", listed, 9) if is_listed else self._rare("edit", PARAMETERS, 200)
         each = PARAMETERS[key]
         ends = (each.low, each.high) if each.low is not None else each.choices or (True, False)
         value = self.random.choice([*ends, *ends, each.default, self.random.choice(TEXTS)])

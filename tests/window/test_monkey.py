@@ -1,5 +1,6 @@
 """MONKEY_SEED and MONKEY_ACTIONS choose another walk, or a longer one."""
 
+import itertools
 import os
 import threading
 import traceback
@@ -21,6 +22,15 @@ SEED, ACTIONS = int(os.environ.get("MONKEY_SEED", 0)), int(os.environ.get("MONKE
 def threads():
     """Python lists a QThread for ever, under a dummy's name."""
     return {each for each in threading.enumerate() if not each.name.startswith("Dummy")}
+
+
+def has_tried_enough(monkey):
+    given = {name for name, each in COMMANDS.items() if monkey.done["command", each.text]}
+    return (
+        given >= {"play", "fork", "export", "quit"}
+        and len(given) > 0.8 * len(COMMANDS)
+        and all(monkey.done["edit", key] for key in PARAMETERS)
+    )
 
 
 @pytest.fixture
@@ -52,7 +62,10 @@ def test_random_actions_cause_no_exception_hang_or_leftover_process(new_user, qt
     before, monkey = threads(), Monkey(new_user, SEED)
     try:
         with qtbot.captureExceptions() as raised:
-            for _ in range(ACTIONS):
+            # Timing changes what the monkey meets, so it goes on until it has tried enough.
+            for count in itertools.count():
+                if count >= ACTIONS and has_tried_enough(monkey):
+                    break
                 monkey.act()
                 assert not (faults or raised), "".join(faults)
             monkey.window.close()
@@ -60,6 +73,3 @@ def test_random_actions_cause_no_exception_hang_or_leftover_process(new_user, qt
         monkey.stop()
         print("The last actions:", *monkey.trail[-60:], sep="\n")
     assert not (faults or raised) and threads() <= before
-    given = {name for name, each in COMMANDS.items() if monkey.done["command", each.text]}
-    assert given >= {"play", "fork", "export", "quit"} and len(given) > 0.8 * len(COMMANDS)
-    assert all(monkey.done["edit", key] for key in PARAMETERS)
