@@ -15,3 +15,10 @@ def read_at_most(file: str | Path, limit: int, excess: str = "this is larger tha
     if len(data) > limit:
         raise NeatbenchError(f"{file}: {excess} {limit:,} bytes.")
     return data
+
+
+def read_text(file: str | Path, limit: int) -> str:
+    try:
+        return read_at_most(file, limit).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None

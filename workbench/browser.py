@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from core.errors import NeatbenchError
 from core.recording import sessions
 from core.recording.sessions import Session
+from core.words import count
 from workbench.controls.widgets import ask_name, label, push_button, styled, tip
 
 _COLUMNS = ("Name", "Length", "Recorded", "Size", "State")
@@ -174,8 +175,9 @@ class Browser(QDialog):
 def _length(session: Session) -> str:
     if session.problem:
         return ""
-    count = session.generations if session.training else session.ticks
-    return f"{count:,} {'generation' if session.training else 'tick'}{'s' * (count != 1)}"
+    if session.training:
+        return count(session.generations, "generation")
+    return count(session.ticks, "tick")
 
 
 def _state(session: Session) -> str:

@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 from core.errors import NeatbenchError
 from core.games import catalogue, names
 from core.rollouts.workers import Workers
+from core.words import count
 from workbench.cards import Card, Offer, Shelf
 from workbench.thumbnails import atari_thumbnail, grid_thumbnail, task_thumbnail
 
@@ -280,7 +281,7 @@ class _Section(QWidget):
 def _grid_offer(entry: catalogue.Entry) -> Offer:
     if not entry.levels:
         return Offer(entry.name, entry.title, entry.description)
-    note = f"{len(entry.levels)} level{'s' * (len(entry.levels) != 1)}"
+    note = count(len(entry.levels), "level")
     thumbnail = partial(grid_thumbnail, entry.name, entry.levels[0])
     return Offer(entry.name, entry.title, entry.description, note, thumbnail, entry.problem)
 

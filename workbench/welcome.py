@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QVB
 
 from core.recording import sessions
 from core.rollouts.workers import Workers
+from core.words import count
 from workbench.controls.widgets import Caption, label, styled, tip
 from workbench.files import Files
 from workbench.model import examples
@@ -110,7 +111,7 @@ class Welcome(QScrollArea):
 
     def _sample(self, session: sessions.Session) -> Entry:
         if session.training:
-            caption = f"{session.generations} generations of training"
+            caption = f"{count(session.generations, 'generation')} of training"
         else:
             caption = f"{session.ticks} ticks of play"
         return self._file(f"A run of {session.title}", caption, session.path)

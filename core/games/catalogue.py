@@ -8,8 +8,10 @@ from pathlib import Path
 
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
+from core.files import read_text
 from core.folders import data_folder
 from core.games.vgdl.parse import parse_rules
+from core.words import count
 
 MAX_FILE_BYTES = 1_000_000
 DEMO_GAME = "starfall"
@@ -81,7 +83,7 @@ class Added:
 
     @property
     def summary(self) -> str:
-        return f"Added {len(self.names)} game{'s' * (len(self.names) != 1)}"
+        return f"Added {count(len(self.names), 'game')}"
 
 
 def entries() -> list[Entry]:
@@ -296,13 +298,4 @@ def _sprites_folder(file: Path) -> Path | None:
 
 
 def _read(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise NeatbenchError(f"{file} is too large: the limit is {MAX_FILE_BYTES:,} bytes.")
-        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
-    except OSError as error:
-        raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None
+    return re.sub(r"\r\n?", "\n", read_text(file, MAX_FILE_BYTES))

@@ -4,31 +4,40 @@ import ast
 import hashlib
 import sys
 import threading
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-PARSING = threading.Lock()  # Python 3.11's parser fails when two threads are in it
+_PARSING = threading.Lock()  # Python 3.11's parser fails when two threads are in it
 
 
 @cache
 def code_of(text: str) -> str:
     """A hash of a plugin, but for its comments, docstrings and layout, and of what it imports."""
-    with PARSING:
-        tree, imported = ast.parse(text), set()
+    code, imported = essence(text, _is_docstring)
+    digest = hashlib.sha256(code.encode())
+    for name in sorted(imported):
+        digest.update(_library(name))
+    return digest.hexdigest()[:12]
+
+
+def essence(source: str | bytes, is_inert: Callable[[ast.stmt], bool]) -> tuple[str, set[str]]:
+    """A module's code without comments, layout or inert statements, and what it imports."""
+    with _PARSING:
+        tree, imported = ast.parse(source), set()
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom):
             imported |= {str(node.module), *(f"{node.module}.{each.name}" for each in node.names)}
         elif isinstance(node, ast.Import):
             imported |= {each.name for each in node.names}
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
-            del node.body[0]
-    digest = hashlib.sha256(ast.unparse(tree).encode())
-    for name in sorted(imported):
-        digest.update(_library(name))
-    return digest.hexdigest()[:12]
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [each for each in node.body if not is_inert(each)]
+    return ast.unparse(tree), imported
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def _library(name: str) -> bytes:

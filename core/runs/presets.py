@@ -9,7 +9,7 @@ import tomli_w
 
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
-from core.files import read_at_most
+from core.files import read_text
 from core.games.names import task_id
 from core.parameters import Value
 from core.runs.settings import TRAINERS, Settings, planners
@@ -57,11 +57,8 @@ def resolve(
 
 def read_toml(file: str | Path) -> dict[str, Any]:
     """A TOML file's tables. An error names the file."""
-    data = read_at_most(file, MAX_FILE_BYTES)
     try:
-        return tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None
+        return tomllib.loads(read_text(file, MAX_FILE_BYTES))
     except tomllib.TOMLDecodeError as error:
         raise NeatbenchError(f"{file}: {error}") from None
 

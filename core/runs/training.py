@@ -28,6 +28,7 @@ from core.streams import derive
 from core.training.evaluation import Controls, score_controls
 from core.training.search import forget
 from core.training.trainer import Trainer
+from core.words import count
 
 T = TypeVar("T")
 Moments = Generator[Moment, None, T]
@@ -318,7 +319,7 @@ class TrainingRun(Run):
         if self._stage == "done":
             trainer = self._trainer
             notices.append(
-                f"Training has finished its {trainer.evolved:,} generations"
+                f"Training has finished its {count(trainer.evolved, 'generation')}"
                 + (f" and {trainer.tuned:,} of tuning." if trainer.tuned else ".")
             )
         edits, self._edits = self._edits, ()

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.plugins.identity import PARSING
+from core.plugins.identity import essence
 from core.runs.settings import PLANNERS, TRAINERS
 
 _ROOT = Path(__file__).parents[2]
@@ -69,17 +69,9 @@ def _file(module: str) -> Path:
 @cache
 def _module(name: str) -> tuple[str, set[str]]:
     """A module's code without comments, docstrings or layout, and what it imports from `core`."""
-    with PARSING:
-        tree, imported = ast.parse(_file(name).read_bytes()), set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom):
-            imported |= {str(node.module), *(f"{node.module}.{each.name}" for each in node.names)}
-        elif isinstance(node, ast.Import):
-            imported |= {each.name for each in node.names}
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = [each for each in node.body if not _is_inert(each)]
+    code, imported = essence(_file(name).read_bytes(), _is_inert)
     ours = {each for each in imported if each.startswith("core.") and _file(each).is_file()}
-    return ast.unparse(tree), ours
+    return code, ours
 
 
 def _is_inert(statement: ast.stmt) -> bool:

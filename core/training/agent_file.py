@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from assets import ASSETS
 from core.errors import NeatbenchError
+from core.files import read_text
 from core.games.names import is_atari, is_task, task_id
 from core.games.settings import AtariSettings
 from core.games.vgdl.portable import PortableGrid
@@ -163,17 +164,9 @@ def read_agent(text: str) -> Agent:
 
 def load_agent(name: str | Path) -> Agent:
     """The agent in a file, or the bundled one for a game's id."""
-    file = find_agent(name)
+    text = read_text(find_agent(name), MAX_FILE_BYTES)
     try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise NeatbenchError(f"An agent's file holds at most {MAX_FILE_BYTES:,} bytes.")
-        return read_agent(data.decode("utf-8-sig"))
-    except OSError as error:
-        raise NeatbenchError(f"Cannot read {name}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise NeatbenchError(f"{name}: An agent's file is UTF-8 text, and this is not.") from None
+        return read_agent(text)
     except NeatbenchError as error:
         raise NeatbenchError(f"{name}: {error}") from None
 

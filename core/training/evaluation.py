@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.rollouts.agent import Agent, Control, Task
-from core.rollouts.batch import Work, finish
+from core.rollouts.batch import Work
 from core.rollouts.trials import Trial, play_trials
 from core.streams import derive
 from core.training.population import ranking
 
-STUCK_STEPS = 1000  # a player that cannot see, and has not scored for this long, is stuck
+_SEEDS_A_TRY = 25  # each constant action is tried once for this many episodes of the best
 
 
 @dataclass(frozen=True)
@@ -32,17 +32,9 @@ def score_agent(executor: Executor | None, agent: Agent, seeds: list[int]) -> Wo
 
 def score_frozen(executor: Executor | None, agent: Agent, seeds: list[int]) -> Work[float]:
     """The mean score of an agent's network if its inputs stay as they are in the first frame."""
-    trials = [Trial(agent, seed, patience=STUCK_STEPS, frozen=True) for seed in seeds]
+    trials = [Trial(agent, seed, frozen=True) for seed in seeds]
     results = yield from play_trials(executor, trials)
     return float(results.scores.mean())
-
-
-def evaluate(
-    agent: Agent, episodes: int = 100, seed: int = 0, executor: Executor | None = None
-) -> np.ndarray:
-    """An agent's scores in whole episodes, on seeds that no training uses."""
-    seeds = [evaluation_seed(seed, episode) for episode in range(episodes)]
-    return finish(score_agent(executor, agent, seeds))
 
 
 def score_controls(
@@ -50,14 +42,17 @@ def score_controls(
 ) -> Work[Controls]:
     """The mean scores of random play and of the best constant action, on these seeds.
 
-    A constant action plays almost the same episode whatever the seed, so one more episode of each
-    is enough to choose among them.
+    A constant action plays much the same episode whatever the seed, so a few other episodes are
+    enough to choose among them.
     """
-    stuck, other_seed = min(patience or STUCK_STEPS, STUCK_STEPS), derive(seeds[0], "constant")
-    trials = [Trial(Control(task, action), other_seed, patience=stuck) for action in range(actions)]
-    trials += [Trial(Control(task), seed, patience=patience) for seed in seeds]
-    first = yield from play_trials(executor, trials)
-    best = int(ranking(first.scores[:actions])[0])
-    trials = [Trial(Control(task, best), seed, patience=stuck) for seed in seeds]
-    constant = yield from play_trials(executor, trials)
-    return Controls(float(first.scores[actions:].mean()), float(constant.scores.mean()), best)
+    others = [derive(seed, "constant") for seed in seeds[::_SEEDS_A_TRY]]
+
+    def trials(action: int | None, seeds: list[int]) -> list[Trial]:
+        return [Trial(Control(task, action), seed, patience=patience) for seed in seeds]
+
+    tries = [trial for action in range(actions) for trial in trials(action, others)]
+    first = yield from play_trials(executor, tries + trials(None, seeds))
+    tried, random = np.split(first.scores, [len(tries)])
+    best = int(ranking(tried.reshape(actions, -1).mean(axis=1))[0])
+    constant = yield from play_trials(executor, trials(best, seeds))
+    return Controls(float(random.mean()), float(constant.scores.mean()), best)

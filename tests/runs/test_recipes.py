@@ -10,8 +10,9 @@ from core.rollouts.batch import finish
 from core.rollouts.trials import Trial, film
 from core.sensors.attention import input_names
 from core.training.agent_file import load_agent, read_agent, write_agent
-from core.training.evaluation import evaluate, score_frozen
+from core.training.evaluation import score_frozen
 from tests.recording.helpers import course, drive
+from tests.training.scores import evaluate
 
 BRIEF = {
     "run.game": "ALE/Asteroids-v5", "atari.max_steps": 80, "attention.priming": 8,

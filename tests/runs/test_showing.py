@@ -7,8 +7,8 @@ from core import NeatbenchError, resolve, start
 from core.games.contract import RUNNING
 from core.recording.plain import pack, unpack
 from core.training.agent_file import load_agent
-from core.training.evaluation import evaluate
 from tests.recording.helpers import course, drive
+from tests.training.scores import evaluate
 
 AGENT = Path(__file__).parents[1] / "training" / "data" / "agent-v1.json"
 VALUES = {"run.game": "SpaceInvaders-v0", "run.agent": str(AGENT), "run.seed": 4, "run.episodes": 2}

@@ -10,9 +10,9 @@ from core.games.xor import XorGame
 from core.recording.plain import pack, unpack
 from core.runs.training import TrainingRun
 from core.training.agent_file import write_agent
-from core.training.evaluation import evaluate
 from core.training.search import forget
 from tests.recording.helpers import course, drive, plain
+from tests.training.scores import evaluate
 
 XOR = {"run.game": "xor", "neat.population": 30, "training.generations": 6, "training.tune": 3}
 ATARI = {

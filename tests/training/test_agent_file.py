@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from core.errors import NeatbenchError
 from core.rollouts.agent import Agent, Task
 from core.training.agent_file import MAX_FILE_BYTES, load_agent, read_agent, write_agent
-from core.training.evaluation import evaluate
 from core.training.population import Population
 from core.training.settings import NeatSettings
+from tests.training.scores import evaluate
 
 GOLDEN = Path(__file__).parent / "data" / "agent-v1.json"
 TEXT = GOLDEN.read_text()

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from core.words import count
 from workbench.commands.options import Json, print_json
 
 _LISTED = 20  # edits or bookmarks; --json has them all
@@ -47,7 +48,7 @@ def info(
 
 def _lines(facts: dict[str, Any]) -> list[str]:
     unit = "generation" if facts["training"] else "tick"
-    length = f"{facts['generations']:,} generations"
+    length = count(facts["generations"], "generation")
     rows = {
         "Game": facts["game"],
         "Agent": facts["agent"],

@@ -6,9 +6,10 @@ import numpy as np
 
 from core.explanation.ancestry import Change, changes
 from core.neat.genome import Genome
+from core.words import count
 from workbench.drawing.canvas import fitness_figure, signed
 from workbench.drawing.sheet import Button, Line, Sheet
-from workbench.inspector.page import Case, Page, count
+from workbench.inspector.page import Case, Page
 from workbench.model.selection import DISTANCE, Selection
 from workbench.theme import species_colour
 

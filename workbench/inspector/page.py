@@ -68,7 +68,3 @@ class Page:
             f"#{head['id']}", f"fitness {fitness_figure(head['fitness'])}", tip=tip, note=note,
             click=self.choosing(selection), colour=species_colour(head["species"]),
         )  # fmt: skip
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

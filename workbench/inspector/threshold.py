@@ -10,12 +10,13 @@ from PySide6.QtCore import QPointF, QRectF
 from core.explanation.distance import MOST_COMPARED, Measure, Speciation, measure_of
 from core.rollouts.records import Generation
 from core.runs.settings import PARAMETERS
+from core.words import count
 from workbench.drawing.canvas import CENTRE, SMALL, Spot, figure, text_width
 from workbench.drawing.frames import HALO
 from workbench.drawing.histogram import Histogram
 from workbench.drawing.legend import Key, Legend
 from workbench.drawing.sheet import Button, Sheet
-from workbench.inspector.page import Case, Page, count
+from workbench.inspector.page import Case, Page
 from workbench.model.selection import DISTANCE, Selection
 from workbench.theme import species_colour
 

@@ -69,5 +69,6 @@ def _change_speed(bench: Bench, by: int) -> None:
 
 
 def _reset_parameters(bench: Bench) -> None:
-    usual = choices.with_preset(bench.wanted, bench.preset)
-    bench.edit_all({key: usual[key] for key in bench.wanted.flat()})
+    usual = choices.with_preset(bench.wanted, bench.preset).flat()
+    # A recording may name parameters of a plugin that is not loaded.
+    bench.edit_all({key: usual[key] for key in bench.wanted.flat() if key in usual})

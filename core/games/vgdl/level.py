@@ -54,8 +54,9 @@ def _rows(text: str, file: str) -> list[tuple[int, str]]:
     """The numbered rows. Trailing spaces are cells if other spaces are, unless behind a wall."""
     lines = split_lines(text, file)
     bare = [line.rstrip() for line in lines if line.strip()]
-    walled = all(line.endswith("w") and len(line) == len(bare[0]) for line in bare)
-    walled &= not any(" " * len(line) in lines for line in bare[:1])  # an empty row is a gap in it
+    width = len(bare[0]) if bare else 0
+    has_gap = " " * width in lines  # an empty row is a gap in the wall
+    walled = not has_gap and all(line.endswith("w") and len(line) == width for line in bare)
     spaced = not walled and any(" " in line for line in bare)
     lines = [line.rstrip("\t" if spaced else None) for line in lines]
     least = min(map(len, bare), default=1)  # a shorter run of spaces is a blank line
