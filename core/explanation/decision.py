@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.explanation.sources import Source, sources_of
+from core.explanation.sources import Source, masked_inputs, sources_of
 from core.explanation.thought import FUNCTIONS, Thought, Trace
 from core.neat.genome import Genome
 from core.rollouts.records import Decision, Scene
@@ -61,9 +61,13 @@ def explain(
         rival = first + (question.rival if question.rival in others else others[0])
     trace = thought.trace(node) if rival is None else thought.lead(node, rival)
     sources = sources_of(scene, setup)
-    masked = [place for each in sources if each.name in question.masked for place in each.inputs]
+    hidden = [each for each in sources if each.name in question.masked]
+    masked = [place for each in hidden for place in each.inputs]
     cut = np.isin(genome.links["innovation"], list(question.cut))
-    altered = thought.without(masked, question.cut) if masked or cut.any() else None
+    altered = None
+    if masked or cut.any():
+        inputs = masked_inputs(scene, hidden) if masked else thought.values[:first]
+        altered = thought.altered(inputs, question.cut)
     instead = ranking(altered, setup)[0] if altered else choice
     return Explanation(
         scene, thought, sources, is_contest, choice, node, rival, trace,

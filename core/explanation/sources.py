@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -15,6 +15,7 @@ from core.games.vgdl.parse import parse_rules
 from core.rollouts.records import Scene, Sight
 from core.runs.records import Setup
 from core.sensors.categories import CATEGORIES
+from core.sensors.zones import ZONES, survey
 
 Box = tuple[float, float, float]  # left, top and side, in the frame's own pixels
 _GROUP = re.compile(rf"(patch \d+) .+|({'|'.join(CATEGORIES)}) (?:near|angle)")
@@ -33,12 +34,35 @@ class Source:
 
 def sources_of(scene: Scene, setup: Setup) -> list[Source]:
     groups: dict[str, list[int]] = {}
+    owners = {zone: f"patch {rank}" for zone, (_, rank) in _zones(scene).items()}
     for place, name in enumerate(scene.input_names):
         match = _GROUP.fullmatch(name)
-        groups.setdefault((match[1] or match[2]) if match else name, []).append(place)
+        group = (match[1] or match[2]) if match else owners.get(name, name)
+        groups.setdefault(group, []).append(place)
     return [
         Source(name, tuple(places), *_locate(name, scene, setup)) for name, places in groups.items()
     ]
+
+
+def masked_inputs(scene: Scene, masked: list[Source]) -> np.ndarray:
+    """The inputs if these sources read 0. Zones are filled again, by the other patches."""
+    inputs = scene.inputs.copy()
+    inputs[[place for source in masked for place in source.inputs]] = 0
+    for zone, (value, _) in _zones(replace(scene, inputs=inputs)).items():
+        inputs[scene.input_names.index(zone)] = value
+    return inputs
+
+
+def _zones(scene: Scene) -> dict[str, tuple[float, int]]:
+    """Each zone's value by the patches' offsets, and the rank of the patch that adds most to it."""
+    read = dict(zip(scene.input_names, scene.inputs.tolist(), strict=True))
+    if scene.sight is None or not read.keys() >= set(ZONES):
+        return {}
+    ranks = range(1, len(scene.sight.patches) + 1)
+    offsets = np.array([[read.get(f"patch {rank} {axis}", 0.0) for axis in "yx"] for rank in ranks])
+    values, owners = np.zeros(len(ZONES)), np.zeros(len(ZONES), np.int64)
+    survey(offsets, values, owners)
+    return dict(zip(ZONES, zip(values.tolist(), (owners + 1).tolist(), strict=True), strict=True))
 
 
 def _locate(name: str, scene: Scene, setup: Setup) -> tuple[Box | None, str]:

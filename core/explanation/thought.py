@@ -69,13 +69,12 @@ class Thought:
         """Whether outputs are best compared by their sums: values saturate, and hide the lead."""
         return self.activation not in _UNORDERED
 
-    def without(self, inputs: Collection[int], innovations: Collection[int]) -> "Thought":
-        """The same step if some inputs read 0, and some links were disabled."""
-        links, sensed = self.genome.links.copy(), self.values[: self.input_count].copy()
+    def altered(self, inputs: np.ndarray, innovations: Collection[int]) -> "Thought":
+        """The same step with other inputs, and with some links disabled."""
+        links = self.genome.links.copy()
         links["enabled"][np.isin(links["innovation"], list(innovations))] = 0
-        sensed[list(inputs)] = 0
         genome = Genome(self.genome.head, self.genome.nodes, links)
-        return Thought(genome, self.activation, sensed, self.memory)
+        return Thought(genome, self.activation, inputs, self.memory)
 
     def trace(self, node: int) -> Trace:
         """What made a node's sum or, for an input, what it sends along its own links."""

@@ -1,5 +1,6 @@
 """A game's actions as the positions of a joystick, read from their names."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,8 +29,14 @@ def positions(actions: Sequence[str]) -> np.ndarray:
 
 
 def axes_of(inputs: Sequence[str]) -> np.ndarray:
-    """For each input's name, the place in `AXES` along which it measures, or −1."""
-    return np.array([{" y": 0, " x": 1}.get(name[-2:], -1) for name in inputs])
+    """For each input's name, the place in `AXES` on which it bears, or −1.
+
+    Zones, if there are any, stand in for all patches but the player's.
+    """
+    has_zones = any(name.endswith("?") for name in inputs)
+    spare = [has_zones and re.match(r"patch (?!1 )", name) is not None for name in inputs]
+    axes = [2 if name.endswith("?") else {" y": 0, " x": 1}.get(name[-2:], -1) for name in inputs]
+    return np.where(spare, -1, axes)
 
 
 def require_stick(game: ObservedGame, setting: str) -> None:

@@ -7,22 +7,21 @@ import numpy as np
 from core.errors import NeatbenchError
 from core.games.observed import ObservedGame
 from core.kernels import kernel
-from core.sensors.features import locate, mean_colours, movements, relate
+from core.sensors.features import locate, mean_colours, movements
 from core.sensors.importance import Importance
 from core.sensors.marks import colour_table, recoloured
 from core.sensors.selection import most_important, nearest_moving, refresh
 from core.sensors.settings import AttentionSettings
+from core.sensors.zones import OFFSET_UNIT, ZONES, survey
 
-_FEATURES = (
-    "y", "x", "near y", "near x", "in line y", "in line x",
-    "red", "green", "blue", "moving y", "moving x",
-)  # fmt: skip
-_CUES, _COLOUR, _MOVEMENT = slice(2, 6), slice(6, 9), slice(9, 11)
+_FEATURES = ("y", "x", "red", "green", "blue", "moving y", "moving x")
+_COLOUR, _MOVEMENT = slice(2, 5), slice(5, 7)
 
 
 def input_names(settings: AttentionSettings) -> tuple[str, ...]:
     given = np.argwhere(_given(settings))
-    return (*(f"patch {rank + 1} {_FEATURES[feature]}" for rank, feature in given), "constant")
+    names = [f"patch {rank + 1} {_FEATURES[feature]}" for rank, feature in given]
+    return (*names, *ZONES * settings.centred, "constant")
 
 
 def patch_grid(settings: AttentionSettings, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -47,7 +46,7 @@ def picture_of(game: ObservedGame, settings: AttentionSettings) -> np.ndarray:
 
 
 class Attention:
-    """Turns pictures into a network's inputs: the selected patches' features, then a constant 1.
+    """Turns pictures into a network's inputs: the patches' features, any zones, and a constant 1.
 
     `parameters` has a row for each dimension of the query, then of the key, end to end. A row is a
     patch's weights, by row, column and colour, and then a bias. Any marks follow.
@@ -75,7 +74,9 @@ class Attention:
         self._before, self._places = before.reshape(-1, 2), np.zeros((settings.patches, 2))
         self._features = np.zeros((settings.patches, len(_FEATURES)))
         self._given = np.flatnonzero(_given(settings))
-        self._inputs = np.ones(len(self._given) + 1)
+        self._inputs = np.ones(len(self._given) + len(ZONES) * settings.centred + 1)
+        self._described, self._zones = np.split(self._inputs[:-1], [len(self._given)])
+        self._owners = np.zeros(len(ZONES), np.int64)
 
     def watch(self, game: ObservedGame) -> np.ndarray:
         if self._colours is None or self._settings.colour:
@@ -95,7 +96,9 @@ class Attention:
         found = self._select()
         self._describe(picture, self.patches[:found], self._places[:found])
         self._features[found:] = 0
-        self._features.take(self._given, out=self._inputs[:-1])
+        self._features.take(self._given, out=self._described)
+        if self._settings.centred:
+            survey(self._features, self._zones, self._owners)
         return self._inputs
 
     def _select(self) -> int:
@@ -113,8 +116,6 @@ class Attention:
     def _describe(self, picture: np.ndarray, patches: np.ndarray, places: np.ndarray) -> None:
         settings, features, side = self._settings, self._features, self.size / self.stride
         _centres(self._places, self.size, self.stride, self._shape, settings.centred, features)
-        if settings.centred:
-            relate(places, side, features)
         if settings.colour:
             mean_colours(picture, patches, self.size, self.stride, features[:, _COLOUR])
         if settings.movement:
@@ -126,17 +127,19 @@ class Attention:
 def _centres(
     places: np.ndarray, size: int, stride: int, shape: np.ndarray, centred: bool, out: np.ndarray
 ) -> None:
-    """As shares of the picture's sides. The player's run from −1 to 1."""
+    """As shares of the picture's sides. If centred, the first's from −1 to 1, then offsets."""
     for axis in range(2):
         for rank in range(len(places)):
             out[rank, axis] = (places[rank, axis] * stride + size // 2) / shape[axis]
         if centred:
             out[0, axis] = 2 * out[0, axis] - 1
+            for rank in range(1, len(places)):
+                offset = (places[rank, axis] - places[0, axis]) * stride / size
+                out[rank, axis] = offset / OFFSET_UNIT
 
 
 def _given(settings: AttentionSettings) -> np.ndarray:
     """Which features of which patches are inputs."""
     given = np.ones((settings.patches, len(_FEATURES)), bool)
-    given[:, _CUES], given[0, _CUES] = settings.centred, False
     given[:, _COLOUR], given[:, _MOVEMENT] = settings.colour, settings.movement
     return given

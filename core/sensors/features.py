@@ -1,7 +1,5 @@
 """What a network is told of each selected patch. Each kernel fills a row for each patch."""
 
-import math
-
 import numpy as np
 
 from core.kernels import kernel
@@ -24,23 +22,6 @@ def locate(
                 across += weight * (x - column)
         places[rank, 0] = row + (down / total if total else 0.0)
         places[rank, 1] = column + (across / total if total else 0.0)
-
-
-@kernel(_nrt=False)
-def relate(places: np.ndarray, side: float, features: np.ndarray) -> None:
-    """Each place as seen from the first, on the scale of a patch's `side`: three pairs of y and x.
-
-    The first pair tells which way it lies. The second does so only while it is near, and the third
-    only while it is in line: in the same column for y, and in the same row for x.
-    """
-    for rank in range(1, len(places)):
-        y, x = (places[rank, 0] - places[0, 0]) / side, (places[rank, 1] - places[0, 1]) / side
-        down, across, nearness = math.tanh(y), math.tanh(x), math.exp(-(y * y + x * x) / 9)
-        features[rank, 0], features[rank, 1] = down, across
-        features[rank, 2] = math.tanh(3 * y) * nearness
-        features[rank, 3] = math.tanh(3 * x) * nearness
-        features[rank, 4] = down * math.exp(-2 * x * x)
-        features[rank, 5] = across * math.exp(-2 * y * y)
 
 
 @kernel(_nrt=False)

@@ -161,6 +161,9 @@ class Summary:
         """The paper's "Scores": the games in which a variant has the highest mean score."""
         return sum(name in self.best(game) for game in self.titles)
 
+    def score_signs(self, name: str, rival: str) -> list[int]:
+        return [self.paired[name, rival, game].score_sign for game in self.titles]
+
     def _add(self, game: str, results: dict[str, Result]) -> None:
         for place in (game, None):
             for name, result in results.items():

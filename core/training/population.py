@@ -210,7 +210,7 @@ def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray
 
 
 def _disable_all_but(links: np.ndarray, targets: np.ndarray) -> None:
-    """Of the links from inputs. First genomes have no hidden nodes, so outputs follow inputs."""
+    """Loops go too. First genomes have no hidden nodes, so outputs follow inputs."""
     inputs = len(targets)
     wanted = inputs + targets.take(links["source"], mode="clip")
-    links["enabled"][(links["source"] < inputs) & (links["target"] != wanted)] = 0
+    links["enabled"][(links["source"] >= inputs) | (links["target"] != wanted)] = 0

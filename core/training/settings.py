@@ -125,7 +125,8 @@ class NeatSettings(Section):
     by_axis: bool = parameter(
         False, "First links by axis",
         "With a joystick, a first genome enables only the links from each y to the vertical "
-        "output, and from each x to the horizontal one. Mutation can enable the others.",
+        "output, from each x to the horizontal one, and from each zone's question to the button. "
+        "Mutation can enable the others.",
         restart=True,
     )  # fmt: skip
     first_links: float = parameter(
@@ -201,6 +202,12 @@ class TrainingSettings(Section):
         0.1, "Tuning step size",
         "The first step size of CMA-ES. A change restarts the search from its mean.",
         within=(0.0001, 10), symbol="σ",
+    )  # fmt: skip
+    tuning_bias_share: float = parameter(
+        1.0, "Tuning step for biases",
+        "A bias's step size, as a share of a weight's. Less keeps the search from settling on a "
+        "blind habit before it finds a use for the inputs.",
+        within=(0.001, 10), restart=True,
     )  # fmt: skip
     tuning_keeps: Literal["best", "mean"] = parameter(
         "best", "Tuning keeps",

@@ -123,7 +123,8 @@ class Trainer:
         assert self._champion is not None
         settings, base = self.training, self._champion
         enabled, inputs = base.links["enabled"] == 1, base.head["inputs"]
-        start = np.concatenate([base.links["weight"][enabled], base.nodes["bias"][inputs:]])
+        share = settings.tuning_bias_share
+        start = np.append(base.links["weight"][enabled], base.nodes["bias"][inputs:] / share)
         drawn = yield from self._ask(
             "tuning", start, settings.tuning_sigma, settings.tuning_candidates
         )
@@ -133,7 +134,7 @@ class Trainer:
             heads, nodes = np.full(count, base.head), np.tile(base.nodes, (count, 1))
             links = np.tile(base.links, (count, 1))
             weights, biases = np.hsplit(samples, [enabled.sum()])
-            links["weight"][:, enabled], nodes["bias"][:, inputs:] = weights, biases
+            links["weight"][:, enabled], nodes["bias"][:, inputs:] = weights, biases * share
             heads["id"], heads["parent"] = self.population.new_ids(count), base.head["id"]
             heads["mate"], heads["born"], heads["mutations"] = -1, number, 0
             heads["fitness"] = np.nan

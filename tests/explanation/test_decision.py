@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core.explanation.decision import Question, explain, network_of, rethink
-from core.explanation.sources import sources_of
+from core.explanation.sources import masked_inputs, sources_of
 from core.explanation.thought import FUNCTIONS, Thought
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.nearest import nearest
@@ -14,7 +14,10 @@ from core.games.vgdl.words import constants, words
 from core.neat.genome import Genome
 from core.neat.network import ACTIVATIONS, choose, new_network, propagate, wire
 from core.neat.pool import new_pool, put
+from core.sensors.attention import input_names
 from core.sensors.categories import CATEGORIES
+from core.sensors.settings import AttentionSettings
+from core.sensors.zones import ZONES, survey
 from tests.recording.helpers import HYBRID, PLAY, begin, drive
 
 GROWING = {"rhneat.first_links": 10, "rhneat.mutation_rounds": 2}
@@ -107,6 +110,22 @@ def test_a_recurrent_step_needs_its_memory_and_finds_its_activation(hybrid):
         assert why.choice == decision.action
     assert rethink(scene, decision, "sigmoid", np.zeros_like(memory)) is None
     assert set(FUNCTIONS) == set(ACTIVATIONS)
+
+
+def test_a_zone_belongs_to_its_patch_and_is_filled_again_without_it(hybrid):
+    setup, episode = hybrid
+    scene, _ = episode[20]
+    offsets = np.zeros((10, 2))
+    offsets[1:3] = (0, -0.2), (0.5, 0)  # one to the left, and one below
+    zones = np.zeros(len(ZONES))
+    survey(offsets, zones, np.zeros(len(ZONES), np.int64))
+    names = input_names(AttentionSettings(centred=True))
+    scene = replace(scene, input_names=names, inputs=np.r_[offsets.ravel(), zones, 1])
+    found = {each.name: each for each in sources_of(scene, setup)}
+    assert names.index("in row?") in found["patch 2"].inputs
+    assert names.index("in column?") in found["patch 3"].inputs
+    without = dict(zip(names, masked_inputs(scene, [found["patch 2"]]).round(), strict=True))
+    assert [without[name] for name in ("in row?", "nearest x", "nearest y")] == [0, 0, 1]
 
 
 def test_patches_are_found_by_name_wherever_their_inputs_stand(hybrid):

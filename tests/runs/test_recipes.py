@@ -9,6 +9,7 @@ from core.recording.plain import pack, unpack
 from core.rollouts.batch import finish
 from core.rollouts.trials import Trial, film
 from core.sensors.attention import input_names
+from core.sensors.zones import ZONES
 from core.training.agent_file import load_agent, read_agent, write_agent
 from core.training.evaluation import score_frozen
 from tests.recording.helpers import course, drive
@@ -134,10 +135,19 @@ def test_first_links_by_axis_join_each_coordinate_to_its_own_output():
     with start(resolve(values | {"training.episode_steps": 5}, "strong"), workers=0) as run:
         while not (moment := run.step()).scored:
             pass
-    names = [*input_names(run.settings.attention), "y", "x", "fire"]
+    names = [*input_names(run.settings.attention), "y", "x", "?"]
     for genome in moment.scored.genomes:
-        links = genome.links[genome.links["enabled"] == 1]
-        assert len(links) == len(names) - 1  # all but the constant, and each output to itself
-        assert all(
-            names[s].split()[-1] == names[t] for s, t in links[["source", "target"]].tolist()
-        )
+        links = genome.links[genome.links["enabled"] == 1][["source", "target"]].tolist()
+        assert {names[source] for source, _ in links} == {"patch 1 y", "patch 1 x", *ZONES}
+        assert all(names[source].endswith(names[target]) for source, target in links)
+
+
+def test_tuning_moves_biases_by_their_share_of_a_step():
+    def spread(share):
+        values = {"run.game": "xor", "training.generations": 1, "training.tune": 1}
+        with start(resolve(values | {"training.tuning_bias_share": share}), workers=0) as run:
+            while not ((scored := run.step().scored) and scored.stage == "tuning"):
+                pass
+        return np.std([genome.nodes["bias"][-1] for genome in scored.genomes])
+
+    assert spread(0.1) == pytest.approx(spread(1.0) / 10)

@@ -9,10 +9,11 @@ from core.games.atari import AtariGame
 from core.games.observed import unpacked
 from core.games.settings import AtariSettings
 from core.sensors.attention import Attention, first_parameters, input_names
-from core.sensors.features import locate, relate
+from core.sensors.features import locate
 from core.sensors.marks import colour_table, recoloured
 from core.sensors.selection import FRESH_STEPS, most_important, nearest_moving, refresh
 from core.sensors.settings import AttentionSettings
+from core.sensors.zones import OFFSET_UNIT, ZONES, survey
 
 SEEDS = pytest.mark.parametrize("seed", range(10))
 
@@ -69,14 +70,33 @@ def test_a_refined_place_is_the_centre_of_mass(seed):
     assert np.allclose(places[0], (np.indices((3, 3)) * mass).sum(axis=(1, 2)) / mass.sum())
 
 
-def test_cues_tell_the_way_what_is_near_and_what_is_in_line():
-    features = np.zeros((4, 11))
-    relate(np.array([[20.0, 20], [0, 20], [20, 21], [40, 40]]), 2.0, features)
-    assert features[1:, :6].round(1).tolist() == [
-        [-1, 0, 0, 0, -1, 0],
-        [0, 0.5, 0, 0.9, 0, 0.5],
-        [1, 1, 0, 0, 0, 0],
-    ]
+def zones_of(*offsets):
+    values, owners = np.zeros(len(ZONES)), np.zeros(len(ZONES), np.int64)
+    survey(np.array([(0.3, 0.7), *offsets]) / OFFSET_UNIT, values, owners)
+    return dict(zip(ZONES, values, strict=True)), dict(zip(ZONES, owners, strict=True))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_zones_are_sums_over_the_patches(seed):
+    y, x = offsets = np.random.default_rng(seed).normal(0, 2, (2, 6))
+    parts = {"near?": np.exp(-(x**2 + y**2) / 9), "any?": np.ones(6)}
+    for axis, along, across, question in (("y", y, x, "in column?"), ("x", x, y, "in row?")):
+        narrow, broad = np.exp(-2 * across**2), np.exp(-(across**2) / 10)
+        parts |= {question: narrow, f"nearest {axis}": along * np.eye(6)[0]}
+        for lane, share in {"in line": narrow, "beside": broad - narrow, "wide": 1 - broad}.items():
+            parts[f"close {lane} {axis}"] = share * np.tanh(4 * along) * np.exp(-(along**2) / 1.5)
+            parts[f"near {lane} {axis}"] = share * np.tanh(along) * np.exp(-(along**2) / 12)
+            parts[f"far {lane} {axis}"] = share * np.tanh(along / 3)
+    values, owners = zones_of(*offsets.T, (0, 0))
+    assert values == pytest.approx({zone: np.tanh(each.sum()) for zone, each in parts.items()})
+    assert owners == {zone: 1 + abs(each).argmax() for zone, each in parts.items()}
+
+
+def test_a_thing_straight_above_fills_only_the_zones_that_say_so():
+    values, _ = zones_of((-9, 0))
+    filled = {zone: round(value) for zone, value in values.items() if abs(value) > 0.01}
+    assert filled == {"far in line y": -1, "nearest y": -1, "in column?": 1, "any?": 1}
+    assert not any(zones_of((0, 0))[0].values())
 
 
 def test_colour_and_movement_follow_a_square():

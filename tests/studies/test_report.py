@@ -49,7 +49,7 @@ def test_the_figures_of_a_known_study(summary):
     (paired,) = data["comparisons"]
     assert (paired["variant"], paired["pairs"], paired["win_points"]) == ("mcts", 20, 35)
     assert paired["p_value"] == pytest.approx(2 / 2**7)
-    assert [summary.paired["mcts", "rhea", game].score_sign for game in summary.titles] == [1, 0]
+    assert summary.score_signs("mcts", "rhea") == [1, 0]
 
 
 def test_the_latex_table_has_each_game_with_intervals(summary, store):

@@ -32,6 +32,8 @@ class VariantsModel(QStandardItemModel):
                 sign = paired.win_sign if wins else paired.score_sign
                 words = ("wins more", "wins less") if wins else ("scores higher", "scores lower")
                 gap = _spread(paired.win_points if wins else paired.score, "+")
+                if wins:  # with few plays, the exact test is stricter than the interval
+                    gap += f", exact p = {paired.p_value:.2g}"
                 texts.append(f"{gap}: {('no detectable difference', *words)[sign]}")
             for column, text in enumerate(texts):
                 self.setItem(row, column, QStandardItem(text))

@@ -1,0 +1,55 @@
+"""The surroundings of the player: how far the other patches fill each zone.
+
+A patch's rank changes whenever two things pass each other, so a weight for a rank has no steady
+meaning. A weight for a zone has, and every patch teaches it.
+"""
+
+import math
+
+import numpy as np
+
+from core.kernels import kernel
+
+OFFSET_UNIT = 10  # patch sides in an offset of 1, as the network gets it
+_REACHES, _LANES = ("close", "near", "far"), ("in line", "beside", "wide")
+_ALONG = [*(f"{reach} {lane}" for reach in _REACHES for lane in _LANES), "nearest"]
+ZONES = (
+    *(f"{zone} {axis}" for axis in "yx" for zone in _ALONG),
+    "in column?", "in row?", "near?", "any?",
+)  # fmt: skip
+_EACH_AXIS = len(_ALONG)
+
+
+@kernel
+def survey(offsets: np.ndarray, values: np.ndarray, owners: np.ndarray) -> None:
+    """Each zone's value, and the rank of the patch that adds most to it, or 0 for none.
+
+    `offsets` has each patch's y and x from the first, and zeros for an empty place.
+    """
+    values[:], owners[:] = 0, 0
+    parts, largest = np.zeros(len(values)), np.zeros(len(values))
+    for rank in range(1, len(offsets)):
+        y, x = offsets[rank, 0] * OFFSET_UNIT, offsets[rank, 1] * OFFSET_UNIT
+        if y == 0 and x == 0:
+            continue
+        for axis, (along, across) in enumerate(((y, x), (x, y))):
+            ahead, around = math.exp(-2 * across**2), math.exp(-(across**2) / 10)
+            reaches = (
+                math.tanh(4 * along) * math.exp(-(along**2) / 1.5),
+                math.tanh(along) * math.exp(-(along**2) / 12),
+                math.tanh(along / 3),
+            )
+            zone = axis * _EACH_AXIS
+            for reach in reaches:
+                for lane in (ahead, around - ahead, 1 - around):
+                    parts[zone] = reach * lane
+                    zone += 1
+            parts[zone] = along * (values[-1] == 0)  # only the first that is there
+            parts[2 * _EACH_AXIS + axis] = ahead
+        parts[-2], parts[-1] = math.exp(-(y * y + x * x) / 9), 1.0
+        for zone, part in enumerate(parts):
+            values[zone] += part
+            if abs(part) > largest[zone]:
+                largest[zone], owners[zone] = abs(part), rank
+    for zone in range(len(values)):
+        values[zone] = math.tanh(values[zone])
