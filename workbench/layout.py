@@ -24,6 +24,7 @@ class Docks(dict[str, QDockWidget]):
         window.setAnimated(False)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.is_first_start = True
+        self._resting: list[str] = []
         for number, (name, panel) in enumerate(panels.items(), 1):
             dock = self[name] = styled(QDockWidget(name.title(), window), objectName=name)
             dock.setWidget(panel)
@@ -57,6 +58,7 @@ class Docks(dict[str, QDockWidget]):
             window.setWindowState(shape)
 
     def store(self) -> None:
+        self.rest_charts(False)
         stored = preferences()
         stored.setValue("geometry", self._window.saveGeometry())
         stored.setValue("layout", self._window.saveState(_VERSION))
@@ -66,7 +68,17 @@ class Docks(dict[str, QDockWidget]):
         self[name].show()
         self[name].raise_()
 
+    def rest_charts(self, resting: bool) -> None:
+        """Give the charts' room to the other panels while they have nothing to draw."""
+        if resting:
+            self._resting += [name for name in _CHARTS if not self[name].isHidden()]
+        for name in self._resting:
+            self[name].setVisible(not resting)
+        if not resting:
+            self._resting = []
+
     def reset(self) -> None:
+        self._resting = []
         self._window.restoreState(self._first, _VERSION)
         self._share_room()
 

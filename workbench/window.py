@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
         bench.noticed.connect(self.notices.add)
         bench.mended.connect(self.notices.clear)
         bench.opened.connect(self._look_around)
+        bench.opened.connect(self._rest_charts)
         bench.opened.connect(lambda: self._guarded(self.refresh))
         self.setup_bar.file_asked.connect(lambda: self.attempt(self.files.ask_for_agent))
         self.setup_bar.add_panels([dock.toggleViewAction() for dock in self.docks.values()])
@@ -221,6 +222,9 @@ class MainWindow(QMainWindow):
             self._guarded(self.refresh)
         if self.frames % _FRAMES_TO_LOOK_AROUND == 0:
             self._look_around()
+
+    def _rest_charts(self) -> None:
+        self.docks.rest_charts(self.stage.views["fitness"].is_trained)
 
     def _look_around(self) -> None:
         self._guarded(self.bench.look_around, self.safeguards.watch_size, self._show_title)
