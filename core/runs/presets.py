@@ -76,7 +76,7 @@ def _values(tables: dict[str, Any]) -> dict[str, Value]:
     values: dict[str, Value] = {}
     for section, table in tables.items():
         if section.lower() == "format_version":
-            if table != FORMAT_VERSION:
+            if str(table) != str(FORMAT_VERSION):
                 raise NeatbenchError(
                     f"its format_version is {table!r}, and this release reads {FORMAT_VERSION}."
                 )

@@ -210,6 +210,18 @@ def test_a_recurrent_network_moves_signals_one_link_a_step(activation):
         assert before[outputs] == pytest.approx(slow[outputs])
 
 
+def test_a_node_without_inputs_still_feeds_its_output():
+    pool, counters = new_pool(1, 3, 3), new_counters()
+    clear_genome(pool, 0, 1, 1, counters)
+    connect(pool, 0, 0, 1, 3.0, counters)
+    assert add_node(pool, 0, 0.0, counters, new_stream(0, "split"))
+    links = pool[2][0]
+    links["enabled"][links["target"] == 2] = 0
+    wire(pool, 0, network := new_network(pool))
+    propagate(network, values := np.zeros(3), values, LOGISTIC)
+    assert values[1] == pytest.approx(FUNCTIONS["logistic"](3.0 * 0.5))
+
+
 def test_the_first_of_equal_outputs_wins():
     pool, counters = new_pool(1, 4, 3), new_counters()
     clear_genome(pool, 0, 1, 3, counters)

@@ -137,6 +137,16 @@ def test_a_links_tooltip_gives_its_weight_and_keeps_names_as_text(view):
     QToolTip.hideText()
 
 
+def test_an_output_that_no_link_reaches_is_marked(view, records, see):
+    def marked(links):
+        show(view, records, records.genome(links=links))
+        see(view)
+        return sum("no link reaches it" in spot.tip for spot in view.spots)
+
+    assert marked([(0, 2, 1.0, 1, 1), (1, 3, 1.0, 1, 1)]) == 1
+    assert marked([(0, 2, 1.0, 1, 1), (1, 3, 1.0, 0, 1)]) == 2
+
+
 def test_a_planner_without_genomes_says_so(panel, records, see):
     view = panel(GenomePanel, replace(records.setup, settings={"run.agent": "mcts"}))
     view.show_moment(Moment(0, 0, records.scene(), Decision(0)))
