@@ -82,7 +82,7 @@ class Population:
         else:
             populate(children, *self._shape, rates, self._counters, self._stream)
             if self.first_targets is not None:
-                _disable_all_but(children[2], self.first_targets)
+                _disable_all_but(children[2], self.first_targets, settings.axis_loops)
         children[0]["fitness"] = np.nan
         self._pool = children
         self._speciate(parents, [int(members[0]) for members in species], settings)
@@ -209,8 +209,8 @@ def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray
     return floors + whole
 
 
-def _disable_all_but(links: np.ndarray, targets: np.ndarray) -> None:
-    """Loops go too. First genomes have no hidden nodes, so outputs follow inputs."""
+def _disable_all_but(links: np.ndarray, targets: np.ndarray, loops: bool) -> None:
+    """First genomes have no hidden nodes, so outputs follow inputs."""
     inputs = len(targets)
     wanted = inputs + targets.take(links["source"], mode="clip")
-    links["enabled"][(links["source"] >= inputs) | (links["target"] != wanted)] = 0
+    links["enabled"][np.where(links["source"] < inputs, links["target"] != wanted, not loops)] = 0

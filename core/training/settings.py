@@ -129,6 +129,12 @@ class NeatSettings(Section):
         "Mutation can enable the others.",
         restart=True,
     )  # fmt: skip
+    axis_loops: bool = parameter(
+        False, "Loops with links by axis",
+        "Also enable each output's link to itself. It lets the button pulse, which games that "
+        "fire once for each press need, but it invites blind habits.",
+        restart=True,
+    )  # fmt: skip
     first_links: float = parameter(
         1.0, "First links",
         "Chance for each link from an input to an output, and for each output's loop, that a "

@@ -130,15 +130,18 @@ def test_what_cannot_work_is_refused(values, cause):
         start(resolve(values), workers=0)
 
 
-def test_first_links_by_axis_join_each_coordinate_to_its_own_output():
+@pytest.mark.parametrize("loops", [False, True])
+def test_first_links_by_axis_join_each_coordinate_to_its_own_output(loops):
     values = {"run.game": "ALE/Berzerk-v5", "attention.priming": 0, "neat.population": 4}
-    with start(resolve(values | {"training.episode_steps": 5}, "strong"), workers=0) as run:
+    values |= {"training.episode_steps": 5, "neat.axis_loops": loops}
+    with start(resolve(values, "strong"), workers=0) as run:
         while not (moment := run.step()).scored:
             pass
     names = [*input_names(run.settings.attention), "y", "x", "?"]
     for genome in moment.scored.genomes:
         links = genome.links[genome.links["enabled"] == 1][["source", "target"]].tolist()
-        assert {names[source] for source, _ in links} == {"patch 1 y", "patch 1 x", *ZONES}
+        wanted = {"patch 1 y", "patch 1 x", *ZONES, *names[-3:] * loops}
+        assert {names[source] for source, _ in links} == wanted
         assert all(names[source].endswith(names[target]) for source, target in links)
 
 

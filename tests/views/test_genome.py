@@ -141,7 +141,7 @@ def test_an_output_that_no_link_reaches_is_marked(view, records, see):
     def marked(links):
         show(view, records, records.genome(links=links))
         see(view)
-        return sum("no link reaches it" in spot.tip for spot in view.spots)
+        return sum("no link reaches it" in view.tip_at(middle(view, n, n)) for n in range(5))
 
     assert marked([(0, 2, 1.0, 1, 1), (1, 3, 1.0, 1, 1)]) == 1
     assert marked([(0, 2, 1.0, 1, 1), (1, 3, 1.0, 0, 1)]) == 2
