@@ -142,7 +142,7 @@ def test_mistakes_name_their_cause(tmp_path):
         ("starfall", 5, "Its levels are 0, 1, 2, 3, 4"),
         ("starfall", tmp_path / "none.txt", "Cannot read .*none.txt"),
         (bare, 0, "Put bare_lvl0.txt beside"),
-        (huge, 0, "too large"),
+        (huge, 0, "larger than"),
         (tmp_path / "huge_lvl0.txt", 0, "is a level. Its game is huge.txt"),
     ]:
         with pytest.raises(NeatbenchError, match=cause):

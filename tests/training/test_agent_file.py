@@ -88,7 +88,7 @@ def test_a_damaged_agent_is_refused_with_the_cause(path, value, message):
         (TEXT[:500].encode(), "cut off"),
         (b"[" * 100_000, "not an agent's file"),
         (TEXT.encode("utf-16"), "UTF-8"),
-        (bytes(MAX_FILE_BYTES + 1), "at most"),
+        (bytes(MAX_FILE_BYTES + 1), "larger than"),
     ],
     ids=["cut", "deep", "utf-16", "large"],
 )
