@@ -16,6 +16,7 @@ from core.sensors.zones import OFFSET_UNIT, ZONES, survey
 
 _FEATURES = ("y", "x", "red", "green", "blue", "moving y", "moving x")
 _COLOUR, _MOVEMENT = slice(2, 5), slice(5, 7)
+_survey = kernel(survey)
 
 
 def input_names(settings: AttentionSettings) -> tuple[str, ...]:
@@ -98,7 +99,7 @@ class Attention:
         self._features[found:] = 0
         self._features.take(self._given, out=self._described)
         if self._settings.centred:
-            survey(self._features, self._zones, self._owners)
+            _survey(self._features, self._zones, self._owners)
         return self._inputs
 
     def _select(self) -> int:

@@ -2,13 +2,13 @@
 
 A patch's rank changes whenever two things pass each other, so a weight for a rank has no steady
 meaning. A weight for a zone has, and every patch teaches it.
+
+Attention compiles `survey`. It is plain here, because the window uses it and must not load numba.
 """
 
 import math
 
 import numpy as np
-
-from core.kernels import kernel
 
 OFFSET_UNIT = 10  # patch sides in an offset of 1, as the network gets it
 _REACHES, _LANES = ("close", "near", "far"), ("in line", "beside", "wide")
@@ -20,7 +20,6 @@ ZONES = (
 _EACH_AXIS = len(_ALONG)
 
 
-@kernel
 def survey(offsets: np.ndarray, values: np.ndarray, owners: np.ndarray) -> None:
     """Each zone's value, and the rank of the patch that adds most to it, or 0 for none.
 
