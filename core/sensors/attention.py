@@ -12,11 +12,11 @@ from core.sensors.importance import Importance
 from core.sensors.marks import colour_table, recoloured
 from core.sensors.selection import most_important, nearest_moving, refresh
 from core.sensors.settings import AttentionSettings
-from core.sensors.zones import OFFSET_UNIT, ZONES, survey
+from core.sensors.zones import OFFSET_UNIT, ZONES, fill_zones
 
 _FEATURES = ("y", "x", "red", "green", "blue", "moving y", "moving x")
 _COLOUR, _MOVEMENT = slice(2, 5), slice(5, 7)
-_survey = kernel(survey)
+_fill_zones = kernel(_nrt=False)(fill_zones)
 
 
 def input_names(settings: AttentionSettings) -> tuple[str, ...]:
@@ -77,7 +77,7 @@ class Attention:
         self._given = np.flatnonzero(_given(settings))
         self._inputs = np.ones(len(self._given) + len(ZONES) * settings.centred + 1)
         self._described, self._zones = np.split(self._inputs[:-1], [len(self._given)])
-        self._owners = np.zeros(len(ZONES), np.int64)
+        self._zone_parts = np.zeros((settings.patches, len(ZONES)))
 
     def watch(self, game: ObservedGame) -> np.ndarray:
         if self._colours is None or self._settings.colour:
@@ -99,7 +99,7 @@ class Attention:
         self._features[found:] = 0
         self._features.take(self._given, out=self._described)
         if self._settings.centred:
-            _survey(self._features, self._zones, self._owners)
+            _fill_zones(self._features, self._zones, self._zone_parts)
         return self._inputs
 
     def _select(self) -> int:

@@ -3,7 +3,7 @@
 A patch's rank changes whenever two things pass each other, so a weight for a rank has no steady
 meaning. A weight for a zone has, and every patch teaches it.
 
-Attention compiles `survey`. It is plain here, because the window uses it and must not load numba.
+Attention compiles `fill_zones`. It is plain here, as the window uses it and must not load numba.
 """
 
 import math
@@ -13,7 +13,7 @@ import numpy as np
 OFFSET_UNIT = 10  # patch sides in an offset of 1, as the network gets it
 _REACHES, _LANES = ("close", "near", "far"), ("in line", "beside", "wide")
 _ALONG = [*(f"{reach} {lane}" for reach in _REACHES for lane in _LANES), "nearest"]
-ZONES = (
+ZONES = (  # `stick.axes_of` goes by how these names end
     *(f"{zone} {axis}" for axis in "yx" for zone in _ALONG),
     "in column?", "in row?", "near?", "any?",
 )  # fmt: skip
@@ -21,12 +21,20 @@ _EACH_AXIS = len(_ALONG)
 
 
 def survey(offsets: np.ndarray, values: np.ndarray, owners: np.ndarray) -> None:
-    """Each zone's value, and the rank of the patch that adds most to it, or 0 for none.
+    """Each zone's value, and the rank of the patch that adds most to it, or 0 for none."""
+    parts = np.zeros((len(offsets), len(ZONES)))
+    fill_zones(offsets, values, parts)
+    owners[:] = np.abs(parts).argmax(axis=0)
 
-    `offsets` has each patch's y and x from the first, and zeros for an empty place.
+
+def fill_zones(offsets: np.ndarray, values: np.ndarray, parts: np.ndarray) -> None:
+    """Each zone's value and, in a patch's row of `parts`, what that patch adds to each zone.
+
+    `offsets` has each patch's y and x from the first, and zeros for an empty place. The rows of
+    the first patch and of empty places are left as they are.
     """
-    values[:], owners[:] = 0, 0
-    parts, largest = np.zeros(len(values)), np.zeros(len(values))
+    for zone in range(len(values)):
+        values[zone] = 0
     for rank in range(1, len(offsets)):
         y, x = offsets[rank, 0] * OFFSET_UNIT, offsets[rank, 1] * OFFSET_UNIT
         if y == 0 and x == 0:
@@ -41,14 +49,12 @@ def survey(offsets: np.ndarray, values: np.ndarray, owners: np.ndarray) -> None:
             zone = axis * _EACH_AXIS
             for reach in reaches:
                 for lane in (ahead, around - ahead, 1 - around):
-                    parts[zone] = reach * lane
+                    parts[rank, zone] = reach * lane
                     zone += 1
-            parts[zone] = along * (values[-1] == 0)  # only the first that is there
-            parts[2 * _EACH_AXIS + axis] = ahead
-        parts[-2], parts[-1] = math.exp(-(y * y + x * x) / 9), 1.0
-        for zone, part in enumerate(parts):
-            values[zone] += part
-            if abs(part) > largest[zone]:
-                largest[zone], owners[zone] = abs(part), rank
+            parts[rank, zone] = along * (values[-1] == 0)  # only the first that is there
+            parts[rank, 2 * _EACH_AXIS + axis] = ahead
+        parts[rank, -2], parts[rank, -1] = math.exp(-(y * y + x * x) / 9), 1.0
+        for zone in range(len(values)):
+            values[zone] += parts[rank, zone]
     for zone in range(len(values)):
         values[zone] = math.tanh(values[zone])

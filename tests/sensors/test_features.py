@@ -8,6 +8,7 @@ import pytest
 from core.games.atari import AtariGame
 from core.games.observed import unpacked
 from core.games.settings import AtariSettings
+from core.games.stick import AXES, axes_of
 from core.sensors.attention import Attention, first_parameters, input_names
 from core.sensors.features import locate
 from core.sensors.marks import colour_table, recoloured
@@ -97,6 +98,31 @@ def test_a_thing_straight_above_fills_only_the_zones_that_say_so():
     filled = {zone: round(value) for zone, value in values.items() if abs(value) > 0.01}
     assert filled == {"far in line y": -1, "nearest y": -1, "in column?": 1, "any?": 1}
     assert not any(zones_of((0, 0))[0].values())
+
+
+def test_attention_gives_the_zones_of_its_offsets_whatever_it_saw_before():
+    settings, rng = AttentionSettings(patches=5, centred=True), np.random.default_rng(0)
+    parameters = np.zeros((2, settings.dimensions, 301))
+    parameters[0, 0, -1], parameters[1, 0, :-1] = 1, 0.1  # bright patches matter
+    attention, filled = Attention(settings, (60, 80), parameters.reshape(-1)), []
+    for squares in (4, 4, 2, 4, 0):
+        picture = np.zeros((60, 80), np.uint32)
+        for top, left in rng.integers(50, size=(squares, 2)):
+            picture[top : top + 10, left : left + 10] = 0xFFFFFF
+        inputs = attention.sense(picture)
+        values, _ = zones_of(*inputs[2:10].reshape(-1, 2) * OFFSET_UNIT)
+        assert inputs[10:-1] == pytest.approx(list(values.values()))
+        filled.append(values["any?"] > 0)
+    assert any(filled) and not filled[-1]
+
+
+@pytest.mark.parametrize("centred", [False, True])
+def test_every_input_is_named_for_the_axis_on_which_it_bears(centred):
+    names = input_names(AttentionSettings(patches=10, centred=centred, colour=True, movement=True))
+    found = [(*AXES, None)[axis] for axis in axes_of(names)]
+    patch = ["vertical", "horizontal", None, None, None, "vertical", "horizontal"]
+    zones = ["vertical"] * 10 + ["horizontal"] * 10 + ["fire"] * 4
+    assert found == (patch + [None] * 63 + zones if centred else patch * 10) + [None]
 
 
 def test_colour_and_movement_follow_a_square():
