@@ -1,6 +1,5 @@
 """A game's actions as the positions of a joystick, read from their names."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +9,7 @@ from core.games.observed import ObservedGame
 
 AXES = ("vertical", "horizontal", "fire")  # down, right and pressed are positive
 SIGNED = ("tanh", "sin", "clamped")  # activations that run from −1 to 1, not from 0
+_ENDINGS = (" y", " x", "?")  # of the names of the inputs that bear on each axis
 _DEAD_ZONE = 1 / 3
 
 
@@ -29,14 +29,18 @@ def positions(actions: Sequence[str]) -> np.ndarray:
 
 
 def axes_of(inputs: Sequence[str]) -> np.ndarray:
-    """For each input's name, the place in `AXES` on which it bears, or −1.
+    """For each input, the place in `AXES` on which it bears, or −1, by how its name ends.
 
-    Zones, if there are any, stand in for all patches but the player's.
+    Only zones ask questions. Where there are any, they stand in for all patches but the player's.
     """
-    has_zones = any(name.endswith("?") for name in inputs)
-    spare = [has_zones and re.match(r"patch (?!1 )", name) is not None for name in inputs]
-    axes = [2 if name.endswith("?") else {" y": 0, " x": 1}.get(name[-2:], -1) for name in inputs]
-    return np.where(spare, -1, axes)
+    has_zones = any(name.endswith(_ENDINGS[-1]) for name in inputs)
+
+    def axis(name: str) -> int:
+        if has_zones and name.startswith("patch ") and not name.startswith("patch 1 "):
+            return -1
+        return next((place for place, end in enumerate(_ENDINGS) if name.endswith(end)), -1)
+
+    return np.array([axis(name) for name in inputs], int)
 
 
 def require_stick(game: ObservedGame, setting: str) -> None:
