@@ -142,7 +142,7 @@ def add_folder(path: str | Path) -> Added:
 
 def remove_folder(path: str | Path) -> list[Path]:
     """Forget the added folders at or inside `path`, and return them. No file is deleted."""
-    given, added = Path(path).expanduser().resolve(), added_folders()
+    given, added = _expanded(path).resolve(), added_folders()
     if not (gone := [folder for folder in added if folder.is_relative_to(given)]):
         raise NeatbenchError(f"{path} was not added. `neatbench games` lists the folders.")
     _store([folder for folder in added if folder not in gone])
@@ -171,7 +171,7 @@ class _Files:
 
 def _game_folders(path: str | Path) -> list[Path]:
     """A checkout's grid games; else the folder itself; else its subfolders, two deep."""
-    given = Path(path).expanduser().resolve()
+    given = _expanded(path).resolve()
     if not os.path.isdir(given):  # noqa: PTH112 (Path's raises on a name that is too long)
         raise NeatbenchError(f"There is no folder {path}.")
     for pattern in ("examples/gridphysics", "gridphysics"):
@@ -254,6 +254,10 @@ def _heading(name: str, rules: str) -> tuple[str, str]:
     return name[:1].upper() + name[1:], ""
 
 
+def _expanded(path: str | Path) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises where ~name is no user)
+
+
 def _is_path(game: str) -> bool:
     return game.lower().endswith((".txt", ".vgdl")) or os.path.isfile(game)  # noqa: PTH113
 
@@ -264,7 +268,7 @@ def _locate(game: str) -> tuple[str, _Files]:
         if name.lower() == game.lower():
             return name, files
     if _is_path(game):
-        file = Path(game).expanduser().absolute()
+        file = _expanded(game).absolute()
         if match := _LEVEL.fullmatch(file.name):
             raise NeatbenchError(f"{game} is a level. Its game is {match[1]}.txt.")
         return file.stem, _Files(file, _level_files(_texts(file.parent)).get(file.stem.lower(), {}))
@@ -282,7 +286,7 @@ def _locate(game: str) -> tuple[str, _Files]:
 
 def _level_file(name: str, game: _Files, level: str) -> Path:
     if not re.fullmatch(r"[+-]?\d{1,9}", level):
-        return Path(level).expanduser().absolute()
+        return _expanded(level).absolute()
     if int(level) in game.levels:
         return game.levels[int(level)]
     if not game.levels:

@@ -149,6 +149,14 @@ def test_mistakes_name_their_cause(tmp_path):
             find_grid_game(game, level)
 
 
+def test_a_name_may_begin_with_a_tilde_that_is_no_home(tmp_path, monkeypatch):
+    write_game(tmp_path / "~old games")
+    monkeypatch.chdir(tmp_path)
+    assert find_grid_game("~old games/walk.txt", "~old games/walk_lvl0.txt").level == LEVEL
+    assert add_folder("~old games").names == ("walk",)
+    assert remove_folder("~old games") == [tmp_path / "~old games"]
+
+
 def test_the_stored_list_of_folders(home):
     file = home / "games.json"
     shutil.copy(Path(__file__).parent / "data" / "games-v1.json", file)
