@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -120,3 +121,9 @@ def test_a_preview_fits_and_shows_the_avatar_above_the_floor():
     knight = artworks()["knight"].tiles("BLUE")[4]
     solid = knight[..., 3] == 255
     assert np.array_equal(picture[SIDE : 2 * SIDE, SIDE : 2 * SIDE][solid], knight[solid, :3])
+
+
+def test_a_preview_passes_over_blank_lines_and_trailing_spaces_as_the_game_does():
+    source = find_grid_game("vault")
+    untidy = replace(source, level="\n" + source.level.replace("\n", "  \n"))
+    assert np.array_equal(preview(untidy, 250, 999), preview(source, 250, 999))

@@ -22,7 +22,7 @@ class Level:
 
 def parse_level(text: str, description: Description, file: str = "level") -> Level:
     """`file` is only used in messages."""
-    lines = _rows(text, file)
+    lines = level_rows(text, file)
     columns, rows = len(lines[0][1]), len(lines)
     if max(columns, rows) > MAX_SIDE:
         raise NeatbenchError(
@@ -50,7 +50,7 @@ def parse_level(text: str, description: Description, file: str = "level") -> Lev
     return Level(columns, rows, block, _admitted(sprites, description, file), tuple(warnings))
 
 
-def _rows(text: str, file: str) -> list[tuple[int, str]]:
+def level_rows(text: str, file: str) -> list[tuple[int, str]]:
     """The numbered rows. Trailing spaces are cells if other spaces are, unless behind a wall."""
     lines = split_lines(text, file)
     bare = [line.rstrip() for line in lines if line.strip()]

@@ -9,6 +9,7 @@ from core.games.contract import GridFrame
 from core.games.vgdl.description import Description
 from core.games.vgdl.draw import draw
 from core.games.vgdl.language import MAX_SIDE
+from core.games.vgdl.level import level_rows
 from core.games.vgdl.look import build_look
 from core.games.vgdl.parse import parse_rules
 
@@ -26,8 +27,8 @@ class _Cells:
 def preview(source: GridSource, width: int, height: int) -> np.ndarray:
     """The level as RGB, as large as fits in `width` by `height` with whole pixels to a cell."""
     game = parse_rules(source.rules, str(source.rules_file))
-    lines = source.level.rstrip("\n").split("\n")[:MAX_SIDE]
-    world = _Cells(game, min(max(len(lines[0]), 1), MAX_SIDE), len(lines))
+    lines = [line for _, line in level_rows(source.level, str(source.level_file))[:MAX_SIDE]]
+    world = _Cells(game, min(len(lines[0]), MAX_SIDE), len(lines))
     depth = {kind: -turn for turn, kind in enumerate(game.update_order)}
     sprites = [
         (kind, x, y, _FACINGS.get(game.types[kind].options["orientation"], -1))
