@@ -78,7 +78,7 @@ def film(trial: Trial) -> Episode:
     """Play an agent's episode, and keep all that the views show of it."""
     assert isinstance(trial.player, Agent)
     game = _begin(trial)
-    pilot = Pilot(trial.player, game)
+    pilot = Pilot(trial.player, game, trial.frozen)
 
     def scenes() -> Iterator[tuple[Scene, Decision | None]]:
         for _ in _ticks(game, trial):

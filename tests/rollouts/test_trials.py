@@ -52,6 +52,13 @@ def test_a_film_is_the_episode_that_was_scored():
     assert episode[-1][1] is None and episode.outcome == RUNNING
 
 
+def test_a_frozen_trial_is_filmed_frozen():
+    trial = Trial(load_agent("CartPole-v1"), seed=1, frozen=True)
+    episode = film(trial)
+    assert (episode.score, len(episode) - 1) == play(trial)
+    assert (episode.inputs == episode.inputs[0]).all()
+
+
 def test_patience_ends_an_idle_episode_and_no_other():
     assert play(Trial(Control(Task("ALE/Seaquest-v5"), 0), 0, patience=25)) == (0, 25)
     scoring = Control(Task("CartPole-v1"))
