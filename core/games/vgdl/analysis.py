@@ -5,9 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from core.games.vgdl import language
 from core.games.vgdl.description import EOS, TIME, Description, SpriteType
-from core.games.vgdl.language import CLASSES, Names
+from core.games.vgdl.language import CLASSES, EFFECTS, Names, Options
 from core.games.vgdl.level import Level
 
 PASSIVE_CLASSES = ("Immovable", "Door", "Portal", "Conveyor", "Passive", "Resource", "ResourcePack")
@@ -36,7 +35,7 @@ def tile_types(description: Description, level: Level) -> set[int]:
     types = description.types
     tiles = {place for place, sprite in enumerate(types) if _is_inert(sprite)}
     for rule in description.interactions:
-        effect = rule.options["ftype"] if rule.effect == "addTimer" else rule.effect
+        effect = rule.final_effect
         if effect in _CHANGING_FIRST or rule.second == TIME:
             tiles -= set(types[rule.first].members)
         if rule.second >= 0 and (effect in COLLECTING or rule.options.get("subtract")):
@@ -97,7 +96,7 @@ def stray_types(description: Description) -> tuple[set[int], set[int]]:
             if isinstance(spec, Names) and not spec.created:
                 reached.update(sprite.options[key])
     for rule in description.interactions:
-        effect = rule.options["ftype"] if rule.effect == "addTimer" else rule.effect
+        effect = rule.final_effect
         if effect == "undoAll":
             return set(), set()
         if rule.second < 0:
@@ -123,8 +122,8 @@ def made_types(description: Description) -> set[int]:
     for place, sprite in enumerate(types):
         made |= set(products(place, sprite))
     for rule in description.interactions:
-        effect = rule.options["ftype"] if rule.effect == "addTimer" else rule.effect
-        made |= _created(language.EFFECTS[effect], rule.options)
+        effect = rule.final_effect
+        made |= _created(EFFECTS[effect], rule.options)
         if effect == "cloneSprite":
             made |= set(types[rule.first].members)
         elif effect == "transformToRandomChild":
@@ -132,7 +131,7 @@ def made_types(description: Description) -> set[int]:
     return made
 
 
-def _created(specs: language.Options, options: language.Options) -> set[int]:
+def _created(specs: Options, options: Options) -> set[int]:
     keys = (key for key, spec in specs.items() if isinstance(spec, Names) and spec.created)
     return {made for key in keys for made in options[key]}
 

@@ -14,7 +14,6 @@ from core.games.vgdl.sprites import bit_slot
 from core.games.vgdl.tables import UNBOUNDED, Tables, halves, kind_of
 
 _PAIR_BITS = 62  # in PENDING. With more pairs than that, neighbours share one.
-_PULL_BITS = 20
 _SWITCHES = ("pixelPerfect", "forceOrientation", "subtract", "align", "orient", "stepBack")
 
 
@@ -109,7 +108,8 @@ class _Writer:
             elif key in ("killSecond", "killResource"):
                 row[at.KILL_SECOND] = value
         if effect == "pullWithIt":
-            row[at.VALUE] = 1 << self.pulls.setdefault(id(options), len(self.pulls)) % _PULL_BITS
+            line = self.pulls.setdefault(id(options), len(self.pulls))
+            row[at.VALUE] = 1 << line % at.PULL_BITS
         row[at.AT_LEAST], row[at.AT_MOST] = self._bounds(rule, effect)
         row[at.LISTED] = tables.add_list(self._listed(rule, effect))
         return row

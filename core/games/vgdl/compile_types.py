@@ -71,7 +71,6 @@ def write_type(tables: Tables, place: int) -> None:
     options, behaviour = sprite.options, _BEHAVIOURS[sprite.kind]
     products = analysis.products(place, sprite)
     updated = place in tables.description.update_order
-    needs = products if sprite.kind.endswith(("ShootAvatar", "FlakAvatar")) else True
     if not (updated or sprite.is_avatar):
         behaviour = at.IDLE
     fields = {
@@ -91,7 +90,7 @@ def write_type(tables: Tables, place: int) -> None:
         fields[at.LIMIT] = options["total"] if options["total"] > 0 else UNBOUNDED
         fields[at.CHILD_X], fields[at.CHILD_Y] = DIRECTIONS[options["spawnorientation"]]
     if sprite.is_avatar:
-        moves = [move for move in actions_of(sprite) if move != at.USE or needs]
+        moves = [move for move in actions_of(sprite) if move != at.USE or products]
         stores = [tables.stores[each] for each in options.get("ammo", ())]
         fields[at.MOVES] = sum(1 << move for move in moves)
         fields[at.AMMO] = tables.add_list([*stores, *[0] * len(products)])

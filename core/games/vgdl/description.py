@@ -29,6 +29,11 @@ class Interaction:
     effect: str
     options: Options
 
+    @property
+    def final_effect(self) -> str:
+        """The effect or, if that sets a timer, the one that the timer runs."""
+        return self.options["ftype"] if self.effect == "addTimer" else self.effect
+
 
 @dataclass(frozen=True)
 class Termination:

@@ -92,7 +92,7 @@ def _move(rules: Words, state: Words, rule: int, a: int, b: int) -> None:
         x, y = state[a + at.X], state[a + at.Y]
     elif effect == at.PULL_WITH_IT:
         # PULLED holds the tick and, below it, a bit for each line that has pulled during it.
-        pulled, now = state[a + at.PULLED], state[at.TICK] << 20
+        pulled, now = state[a + at.PULLED], state[at.TICK] << at.PULL_BITS
         pulled = pulled if pulled >= now else now
         if pulled & rules[rule + at.VALUE]:
             return

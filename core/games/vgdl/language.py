@@ -21,7 +21,7 @@ class Choice:
 
 Options = dict[str, Any]  # a default (its type is the option's type), or Names, or a Choice
 
-MAX_FILE_BYTES = 200_000
+MAX_CHARACTERS = 200_000  # of a rule file or a level
 MAX_TYPES = 250
 MAX_RULES = 2_000  # effects, after `a b c > ...` and `repeat` are spelled out
 MAX_SIDE = 200  # of a level, in cells

@@ -87,6 +87,7 @@ HEAD, TAIL, COUNT, DEAD_COUNT, TILE_COUNT, STRAYS, TURNS = range(7)
 # A record. A diagonal facing is kept as an even vector, and scaled to length 1 when it is used.
 KIND, NEXT, X, Y, LAST_X, LAST_Y, FACE_X, FACE_Y, SPEED, _, WAITED, FLAGS = range(12)  # a real
 CELL, TILES_NEAR, BIRTH, PREVIOUS, COUNTER, MEMORY, AGE, HEALTH, MAX_HEALTH, PULLED = range(12, 22)
+PULL_BITS = 20  # of PULLED, below its tick
 EXTRAS = 22  # a pursuer's fields, in games that have one; then the resources
 QUARRY, QUARRY_X, QUARRY_Y, SEEN_AT = range(EXTRAS, EXTRAS + 4)
 MARKED, DEAD, STARTED, ORIENTED, SHOT = (1 << bit for bit in range(5))  # FLAGS

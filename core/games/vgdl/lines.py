@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.errors import NeatbenchError, suggestion
-from core.games.vgdl.language import MAX_FILE_BYTES, MAX_NUMBER, MAX_SPEED, Choice, Names, Options
+from core.games.vgdl.language import MAX_CHARACTERS, MAX_NUMBER, MAX_SPEED, Choice, Names, Options
 
 _MAX_DEPTH = 30
 _SPEEDS = ("speed", "offset", "value")  # as decimals, these are measured in blocks
@@ -118,8 +118,8 @@ def read_options(
 
 
 def split_lines(text: str, file: str) -> list[str]:
-    if len(text) > MAX_FILE_BYTES:
-        raise NeatbenchError(f"{file} is longer than the limit of {MAX_FILE_BYTES:,} characters.")
+    if len(text) > MAX_CHARACTERS:
+        raise NeatbenchError(f"{file} is longer than the limit of {MAX_CHARACTERS:,} characters.")
     return re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
 
 
