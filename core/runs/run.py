@@ -41,7 +41,8 @@ class Run(ABC):
         key, value = Settings.checked(key, value, self.settings.parts)
         if self.settings.declared(key).restart:
             raise NeatbenchError(f"{key} cannot change during a run; start a new one.")
-        self.settings.changed({**dict(self._asked), key: value})  # refuses a bad combination now
+        waiting = {name: given for name, given in self._asked if name != "action"}
+        self.settings.changed(waiting | {key: value})  # refuses a bad combination now
         self._asked.append((key, value))
 
     def replay(self, edits: Iterable[Edit]) -> None:

@@ -189,6 +189,13 @@ def test_the_player_takes_a_tick_and_hands_back(begin):
         run.act(5)
 
 
+def test_an_edit_may_follow_the_players_action_before_a_step(begin):
+    run = begin(0)
+    run.act(1)
+    run.edit("planner.calls", 50)
+    assert run.step().decision.by_player and run.settings.planner.calls == 50
+
+
 @pytest.mark.parametrize("agent", PLANNERS)
 def test_random_edits_replay_and_any_snapshot_goes_on_exactly(begin, agent):
     choices = {
