@@ -6,6 +6,7 @@ import operator
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -184,6 +185,7 @@ class Recording:
             self.database.note(kept=1)
 
     def remove_bookmark(self, index: int) -> None:
+        index = index + len(self) if index < 0 else index
         with self._changing():
             timeline.remove_bookmark(self.database, index)
 
@@ -228,7 +230,7 @@ class Recording:
         with self.database.reading():
             return self.database.about()
 
-    def _changing(self) -> Any:
+    def _changing(self) -> AbstractContextManager[None]:
         if is_sample(self.path):
             raise NeatbenchError("A sample cannot be changed. Save a copy of it first.")
         return self.database.writing()

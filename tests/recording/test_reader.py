@@ -147,6 +147,8 @@ def test_bookmarks_and_names_are_kept_as_text(play):
     play.add_bookmark(-1, "last")
     play.add_bookmark(20, "gone")
     play.remove_bookmark(20)
+    play.add_bookmark(-2, "gone too")
+    play.remove_bookmark(-2)
     play.rename(name)
     with pytest.raises(NeatbenchError, match="1 to 200 characters"):
         play.rename("  ")
