@@ -45,10 +45,9 @@ def resolve(
     if "run.agent" not in chosen:
         chosen["run.agent"] = default_agent(game)
     task = game.lower()
-    if chosen["run.agent"] in planners() and names_atari(game):
-        task, chosen["run.game"] = "atari-planning", task_id(game)
-    elif chosen["run.agent"] in TRAINERS and names_atari(game):
-        task = "atari-training"
+    if chosen["run.agent"] in (*planners(), *TRAINERS) and names_atari(game):
+        task = "atari-training" if chosen["run.agent"] in TRAINERS else "atari-planning"
+        chosen["run.game"] = task_id(game)
     own = {file.stem: file for file in (_FOLDER / "tasks").glob("*.toml")}
     layers = [own.get(task), _FOLDER / f"{name}.toml", own.get(f"{task}.{name}")]
     below = {key: value for file in layers if file for key, value in read_values(file).items()}

@@ -164,7 +164,7 @@ class Settings(BaseModel):
         if agent not in TRAINERS:
             return []
         names += ["neat", "training", *["attention"] * (agent == "hybrid")]
-        return names + ["atari"] * ("ALE/" in self.run.game)
+        return names + ["atari"] * is_atari(self.run.game)
 
     def table(self, section: str) -> dict[str, Value]:
         """A section's values, by their names within it."""

@@ -162,3 +162,10 @@ def test_a_narrowed_study_drops_the_published_totals_that_no_longer_fit():
     assert references(study.published[1], ["aliens", "bait"])[None].win_percent == 60
     with pytest.raises(NeatbenchError, match=r"no variant 'x'\. There are: 'RHEA'"):
         study.narrowed(variants=["x"])
+
+
+@pytest.mark.parametrize("game", ["ale/seaquest-v5", "SeaquestNoFrameskip-v4"])
+def test_training_takes_ataris_settings_however_the_game_is_spelled(study_file, game):
+    text = f"games = '{game}'\nagents = 'hybrid'\nsettings.atari.max_steps = 60"
+    [variant] = load_study(study_file(text)).variants
+    assert variant.settings(game).atari.max_steps == 60
