@@ -106,6 +106,8 @@ class _Table(BaseModel):
         if len(table) < len(given):
             raise NeatbenchError("A key is given twice, in different letter case.")
         version = table.get("format_version")
+        if isinstance(version, str) and version.isdecimal():
+            version = table["format_version"] = int(version)
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise NeatbenchError("this study needs a newer neatbench. Upgrade to run it.")
         for key in table:

@@ -27,6 +27,7 @@ settings.rhea.population = 20
 """
 AS_SAVED = """\ufeff# mine\r
 \r
+Format_Version = "1"\r
 Games\t= "flies.txt"\r
 LEVELS = ["1"]\r
 Repeats = 2\r
@@ -54,6 +55,7 @@ def test_a_file_as_users_save_it_is_the_same_study(study_file):
         ("repeets = 2", "no key 'repeets'. Did you mean 'repeats'"),
         ("[[variants]]\nzzz = 1", "no key 'zzz'. The keys here are: name, agent"),
         ("format_version = 2\nnovelty = 1", "newer neatbench"),
+        ("format_version = '2'", "newer neatbench"),
         ("repeats = 0", "repeats must be from 1"),
         ("repeats = 2.5", "repeats: .*integer, not 2.5"),
         ("repeats = 1000000", "2,000,000 plays; the limit is 1,000,000"),
