@@ -4,6 +4,7 @@ import math
 from contextlib import closing
 from time import thread_time
 
+from core.errors import NeatbenchError
 from core.games.own import import_game
 from core.runs.records import Setup
 from core.runs.settings import Settings
@@ -46,6 +47,8 @@ def _train(settings: Settings, setup: Setup) -> Result:
             if moment.scored is not None and math.isfinite(moment.scored.unseen):
                 curve.append((int(progress.steps), float(moment.scored.unseen)))
         assert progress is not None and run.agent is not None
+        if not curve:
+            raise NeatbenchError("No champion had a finite score on the unseen seeds.")
         controls = progress.random_score, progress.constant_score
         random, constant = (float(each) if math.isfinite(each) else None for each in controls)
         training = Training(curve, random, constant, write_agent(run.agent))

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from core.errors import NeatbenchError
+from core.games.xor import XorGame
 from core.runs.start import start
 from core.runs.tally import Tally
 from core.studies import code
@@ -160,3 +161,9 @@ def test_a_damaged_store_or_a_file_for_a_folder_gets_a_message(tmp_path):
         Store(tmp_path)
     with pytest.raises(NeatbenchError, match="Cannot use"):
         Store(tmp_path / "results.sqlite")
+
+
+def test_training_without_a_finite_score_names_its_play(training_file, store, run, monkeypatch):
+    monkeypatch.setattr(XorGame, "score", property(lambda _: float("nan")))
+    with pytest.raises(NeatbenchError, match=r"on XOR, seed \d+: No champion had a finite score"):
+        run(Plan(load_study(training_file)), store)
