@@ -5,15 +5,14 @@ from pathlib import Path
 from core.errors import NeatbenchError
 
 
-def read_at_most(file: str | Path, limit: int, excess: str = "this is larger than") -> bytes:
-    """`excess` comes before the limit, in the message for a larger file."""
+def read_at_most(file: str | Path, limit: int) -> bytes:
     try:
         with Path(file).open("rb") as stream:
             data = stream.read(limit + 1)
     except OSError as error:
         raise NeatbenchError(f"Cannot read {file}: {error.strerror}.") from None
     if len(data) > limit:
-        raise NeatbenchError(f"{file}: {excess} {limit:,} bytes.")
+        raise NeatbenchError(f"{file}: this is larger than {limit:,} bytes.")
     return data
 
 

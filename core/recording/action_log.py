@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
-from core.files import read_at_most
+from core.files import read_text
 from core.games.vgdl.scoring import reported_score
 
 NIL, ESCAPE = "ACTION_NIL", "ACTION_ESCAPE"
@@ -47,12 +47,7 @@ def to_text(seed: int, result: Result, actions: Sequence[str]) -> str:
 
 
 def read_log(file: str | Path) -> ActionLog:
-    data = read_at_most(file, MAX_FILE_BYTES, "an action log holds at most")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise NeatbenchError(f"{file}: this is not UTF-8 text; save it as UTF-8.") from None
-
+    text = read_text(file, MAX_FILE_BYTES)
     lines = [(at, line.split()) for at, line in enumerate(text.splitlines(), 1) if line.strip()]
     seed = result = None
     if lines and not lines[0][1][0][0].isalpha():
