@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,9 +9,9 @@ from core.explanation.sources import Source, masked_inputs, sources_of
 from core.explanation.thought import FUNCTIONS, Thought, Trace
 from core.neat.genome import Genome
 from core.rollouts.records import Decision, Scene
+from core.runs.network import network_of as network_of
 from core.runs.records import Setup
-from core.runs.settings import PLANNERS, TRAINERS
-from core.training.agent_file import read_agent
+from core.runs.settings import PLANNERS
 
 
 @dataclass(frozen=True)
@@ -82,22 +81,6 @@ def ranking(thought: Thought, setup: Setup) -> list[int]:
     """
     scores = thought.sums if setup.settings["run.agent"] in PLANNERS else thought.values
     return np.argsort(-scores[thought.outputs], kind="stable").tolist()
-
-
-def network_of(setup: Setup) -> tuple[str, bool]:
-    """The activation with which a run began, and whether its networks are recurrent."""
-    settings = setup.settings
-    if settings["run.agent"] in PLANNERS:
-        return "logistic", False
-    if settings["run.agent"] in TRAINERS:
-        return str(settings["neat.activation"]), bool(settings["neat.recurrent"])
-    return _saved_network(setup.files["agent"])
-
-
-@lru_cache(maxsize=1)
-def _saved_network(text: str) -> tuple[str, bool]:
-    agent = read_agent(text)
-    return agent.activation, agent.recurrent
 
 
 def rethink(

@@ -13,8 +13,8 @@ from core.recording import action_log, networks
 from core.recording.atomic import writing
 from core.recording.reader import Recording
 from core.rollouts.agent import Agent
+from core.runs.network import network_of
 from core.runs.records import Moment
-from core.training.agent_file import read_agent
 
 _NETWORKS = {".json": networks.to_json, ".graphml": networks.to_graphml, ".dot": networks.to_dot}
 NETWORK_SUFFIXES = tuple(_NETWORKS)
@@ -104,14 +104,8 @@ def _network(recording: Recording, index: int, wanted: int | None) -> networks.N
     genome = _champion(moment) if wanted is None else _member(moment, wanted)
     shown = moment.scene or moment.episode
     names = shown.input_names if shown else ()
-    setup, settings = recording.setup, recording.settings_at(index)
-    if "agent" in setup.files:
-        agent = read_agent(setup.files["agent"])
-        kind = agent.activation, agent.recurrent
-    elif setup.training:
-        kind = str(settings["neat.activation"]), bool(settings["neat.recurrent"])
-    else:
-        kind = "logistic", False
+    setup = recording.setup
+    kind = network_of(setup, recording.settings_at(index))
     return networks.Network(genome, names, setup.output_names, setup.title, *kind)
 
 
