@@ -1,5 +1,15 @@
-"""Small pieces of the sentences that users read."""
+"""Small pieces of the text that users read."""
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def printable(text: str, filler: str) -> str:
+    """With `filler` for each control character, which steers a terminal and breaks XML."""
+    return "".join(letter if letter.isprintable() else filler for letter in text)
+
+
+def csv_text(text: str) -> str:
+    """A cell that no spreadsheet takes for a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

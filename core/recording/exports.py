@@ -15,6 +15,7 @@ from core.recording.reader import Recording
 from core.rollouts.agent import Agent
 from core.runs.network import network_of
 from core.runs.records import Moment
+from core.words import csv_text
 
 _NETWORKS = {".json": networks.to_json, ".graphml": networks.to_graphml, ".dot": networks.to_dot}
 NETWORK_SUFFIXES = tuple(_NETWORKS)
@@ -90,8 +91,8 @@ def _write_table(
 
 
 def _cells(column: np.ndarray) -> list[str]:
-    if column.dtype.kind == "U":  # a spreadsheet must not take a name for a formula
-        return [f"'{text}" if text.startswith(tuple("=+-@\t\r")) else text for text in column]
+    if column.dtype.kind == "U":
+        return list(map(csv_text, column))
     if column.dtype.kind == "b":
         column = column.astype(int)
     return np.where(np.isnan(column), "", column.astype(str)).tolist()

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from core.studies.statistics import Estimate
 from core.studies.summary import Summary
+from core.words import printable
 
 # Okabe and Ito's colours, which colour-blind readers tell apart, then three more.
 COLOURS = (
@@ -46,7 +47,7 @@ class _Picture:
         self.width = width
         self.root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
         self.root.attrib |= {"font-family": "Helvetica, Arial, sans-serif", "font-size": "12"}
-        SubElement(self.root, "title").text = _printable(title)
+        SubElement(self.root, "title").text = printable(title, " ")
         self.add("rect", width="100%", height="100%", fill="#ffffff")
         self.text(title, 16, 24, font_size=14, font_weight="bold")
         x, y = 16.0, 46.0
@@ -72,7 +73,8 @@ class _Picture:
         return SubElement(self.root, tag, spelled)
 
     def text(self, words: str, x: float, y: float, anchor: str = "start", **more: Any) -> None:
-        self.add("text", x=x, y=y, text_anchor=anchor, fill=_INK, **more).text = _printable(words)
+        element = self.add("text", x=x, y=y, text_anchor=anchor, fill=_INK, **more)
+        element.text = printable(words, " ")
 
     def line(self, x1: float, y1: float, x2: float, y2: float, ink: str, **more: Any) -> None:
         self.add("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=ink, **more)
@@ -236,8 +238,3 @@ def _short(name: str) -> str:
     return (
         name if len(name) <= _LONGEST else name[: _LONGEST // 2 - 1] + "…" + name[-_LONGEST // 2 :]
     )
-
-
-def _printable(words: str) -> str:
-    """XML has no way to hold a control character."""
-    return "".join(letter if letter.isprintable() else " " for letter in words)

@@ -17,13 +17,19 @@ from core.studies.plan import Plan
 from core.studies.statistics import Estimate
 from core.studies.store import Store
 from core.studies.summary import Summary
+from core.words import csv_text
 
 
 def write_report(summary: Summary, store: Store) -> dict[str, Path]:
     """Write them all beside the store, from the results so far, and say where each is."""
     plan = summary.plan
-    endings = {"report": "html", "csv": "csv", "summary_csv": "summary.csv", "charts": "charts"}
-    endings["latex"] = "tex"
+    endings = {
+        "report": "html",
+        "csv": "csv",
+        "summary_csv": "summary.csv",
+        "charts": "charts",
+        "latex": "tex",
+    }
     if plan.study.training:
         endings["agents"] = "agents"
     files = {key: store.folder / f"{plan.study.name}.{end}" for key, end in endings.items()}
@@ -97,13 +103,10 @@ def _write_csv(file: Path, columns: list[str], rows: Iterable[tables.Row]) -> No
     with file.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream)
         writer.writerow(columns)
-        writer.writerows(map(_as_text, row.values()) for row in rows)
-
-
-def _as_text(value: object) -> object:
-    """A spreadsheet would run a name that starts like a formula."""
-    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if is_formula else value
+        for row in rows:
+            writer.writerow(
+                csv_text(cell) if isinstance(cell, str) else cell for cell in row.values()
+            )
 
 
 def _write_agents(folder: Path, plan: Plan, store: Store) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from core.rollouts.batch import Work, during, finish
+from core.words import count
 from workbench.commands.options import (
     Config,
     Json,
@@ -114,8 +115,8 @@ def evaluate(
         print_json(result)
         return
     print(
-        "{game}: a mean of {mean:.5g} in {episodes:,} episodes, with a standard deviation of "
-        "{std:.3g} ({parameters:,} parameters).".format(episodes=episodes, **result)
+        "{game}: a mean of {mean:.5g} in {played}, with a standard deviation of "
+        "{std:.3g} ({parameters:,} parameters).".format(played=count(episodes, "episode"), **result)
     )
     if episodes > 1:
         print("The mean's 95% interval is {low:.5g} to {high:.5g}.".format(**result))

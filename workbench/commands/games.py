@@ -8,6 +8,7 @@ import typer
 
 from core.games import catalogue, names
 from core.games.catalogue import Entry
+from core.words import count
 from workbench.commands.options import Json, print_json
 
 games = typer.Typer(rich_markup_mode=None)
@@ -83,7 +84,7 @@ def _table(heading: str, entries: list[Entry]) -> None:
     print(heading)
     width = max((len(entry.name) for entry in entries), default=0)
     for entry in entries:
-        levels = f"{len(entry.levels):2} level{'s' * (len(entry.levels) != 1)}"
+        levels = " " * (len(entry.levels) < 10) + count(len(entry.levels), "level")
         note = f"Cannot be played: {entry.problem}" if entry.problem else entry.description
         print(f"  {entry.name:{width}} {levels:9}  {note}".rstrip())
     print()

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from core.words import count
+from core.words import count, printable
 from workbench.commands.options import Json, print_json
 
 _LISTED = 20  # edits or bookmarks; --json has them all
@@ -43,7 +43,7 @@ def info(
     if as_json:
         print_json(facts)
     else:
-        print("\n".join(map(_printable, _lines(facts))))
+        print("\n".join(printable(line, "?") for line in _lines(facts)))
 
 
 def _lines(facts: dict[str, Any]) -> list[str]:
@@ -53,7 +53,7 @@ def _lines(facts: dict[str, Any]) -> list[str]:
         "Game": facts["game"],
         "Agent": facts["agent"],
         "Seed": facts["seed"],
-        "Length": length if facts["training"] else f"{facts['ticks']:,} ticks, {length}",
+        "Length": length if facts["training"] else f"{count(facts['ticks'], 'tick')}, {length}",
         "File": f"{facts['bytes'] / 1e6:.2f} MB, format version {facts['format_version']}"
         + (", still being written" if facts["being_written"] else ""),
     }
@@ -69,8 +69,3 @@ def _lines(facts: dict[str, Any]) -> list[str]:
         lines += [f"  {unit} {when:,}: {text}" for when, text in entries[:_LISTED]]
         lines += [f"  and {len(entries) - _LISTED:,} more"] * (len(entries) > _LISTED)
     return lines
-
-
-def _printable(line: str) -> str:
-    """A file's own text must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in line)

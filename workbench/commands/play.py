@@ -16,6 +16,7 @@ from core.runs.settings import PLANNERS, TRAINERS, Settings
 from core.runs.start import default_agent, names_atari, start
 from core.runs.tally import Tally
 from core.runs.warm_up import is_warm, load_planner, warm_up
+from core.words import count
 from workbench.commands.options import (
     Agent,
     Config,
@@ -121,8 +122,8 @@ def play(
     else:
         ending = "Lost" if tally.outcome == LOST and run.setup.look else _ENDINGS[tally.outcome]
         print(
-            f"{ending} with a score of {tally.score:g} after {tally.ticks:,} ticks "
-            f"({tally.model_calls:,} model calls, "
+            f"{ending} with a score of {tally.score:g} after {count(tally.ticks, 'tick')} "
+            f"({count(tally.model_calls, 'model call')}, "
             f"{1000 * tally.decision_seconds / max(tally.ticks, 1):.2f} ms a decision)."
         )
 
