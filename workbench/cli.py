@@ -1,13 +1,16 @@
 """The `neatbench` command. Qt is imported only to open the window."""
 
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from core.errors import NeatbenchError
+from workbench.commands.evaluate import evaluate
+from workbench.commands.export import export
+from workbench.commands.games import games
+from workbench.commands.info import info
 from workbench.commands.options import (
     Agent,
     Config,
@@ -18,17 +21,9 @@ from workbench.commands.options import (
     Set,
     settings_from,
 )
-
-# Each is a function, or a Typer group, in the module of the same name.
-COMMANDS = (
-    "play",
-    "train",
-    "evaluate",
-    "export",
-    "info",
-    "games",
-    "study",
-)  # fmt: skip
+from workbench.commands.play import play
+from workbench.commands.study import study
+from workbench.commands.train import train
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -76,12 +71,9 @@ def open_(
     raise typer.Exit(launch(session=session))
 
 
-for _name in COMMANDS:
-    _command = getattr(import_module(f"workbench.commands.{_name}"), _name)
-    if isinstance(_command, typer.Typer):
-        app.add_typer(_command, name=_name)
-    else:
-        app.command()(_command)
+for _command in (play, train, evaluate, export, info, study):
+    app.command()(_command)
+app.add_typer(games, name="games")
 
 
 def main() -> None:

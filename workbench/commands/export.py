@@ -3,13 +3,16 @@
 import signal
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from core.errors import NeatbenchError
 from core.games.names import is_task
 from workbench.commands.options import progress_bar
+
+if TYPE_CHECKING:
+    from core.recording.reader import Recording
 
 _VIDEO = {"panel", "from", "to", "size", "fps", "show", "hide", "theme", "genome", "compare"}
 _PICTURE = _VIDEO - {"fps"}
@@ -62,20 +65,21 @@ def export(
     from core.recording.exports import DATA_SUFFIXES, export_data
     from core.recording.reader import Recording
 
-    given = {
+    options = {
         "from": first, "to": last, "table": table, "genome": genome, "episode": episode,
         "panel": panel or None, "size": size, "fps": fps, "show": show or None,
         "hide": hide or None, "theme": theme, "compare": compare,
         "each-generation": each_generation or None,
     }  # fmt: skip
+    given = [name for name, value in options.items() if value is not None]
     if _is_agent(session):
-        _export_agent(session, out, [name for name, value in given.items() if value is not None])
+        _export_agent(session, out, given)
         return
     with ExitStack() as opened:
         before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
         opened.callback(signal.signal, signal.SIGTERM, before)
         recording = opened.enter_context(Recording(session))
-        suffix = _checked_suffix(out, {name for name, value in given.items() if value is not None})
+        suffix = _checked_suffix(out, set(given))
         if suffix in DATA_SUFFIXES:
             stop = None if last is None else last + 1
             index = -1 if last is None or suffix == ".csv" else _index(recording, last)
@@ -126,7 +130,7 @@ def _checked_suffix(out: Path, given: set[str]) -> str:
     return suffix
 
 
-def _index(recording: Any, when: int) -> int:
+def _index(recording: "Recording", when: int) -> int:
     is_training = recording.setup.training
     unit, end = ("generation", recording.generations) if is_training else ("tick", recording.ticks)
     if when >= end:

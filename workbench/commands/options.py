@@ -2,18 +2,27 @@
 
 import json
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    TaskID,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
 
 from core.errors import NeatbenchError
 from core.games.own import import_game
 from core.runs.plugins import load_plugin
 from core.runs.presets import read_values, resolve
 from core.runs.settings import PLANNERS, Settings
+from core.runs.warm_up import is_warm, warm_up
 
 # None means "not given", so that a settings file can give it.
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Fixes the run. [default: 0]")]
@@ -59,6 +68,17 @@ def named_game(game: str | None) -> str | None:
     return game
 
 
+def assigned(assignments: list[str] | None) -> dict[str, object]:
+    """The values that --set gives, by key, not yet checked."""
+    values: dict[str, object] = {}
+    for assignment in assignments or []:
+        key, sign, value = assignment.partition("=")
+        if not sign:
+            raise NeatbenchError(f"--set takes section.key=value, not {assignment!r}.")
+        values[key.strip().lower()] = value.strip().strip("\"'")  # as it would stand in TOML, too
+    return values
+
+
 def settings_from(
     game: str | None,
     seed: int | None,
@@ -68,27 +88,21 @@ def settings_from(
     *,
     level: str | None = None,
     agent: str | None = None,
-    more: dict[str, object] | None = None,
+    more: Mapping[str, object] | None = None,
 ) -> Settings:
     """Settings from a command's options. `more` holds the command's own, by key; None is unsaid."""
-    values: dict[str, object] = {}
-    for assignment in assignments or []:
-        key, sign, value = assignment.partition("=")
-        if not sign:
-            raise NeatbenchError(f"--set takes section.key=value, not {assignment!r}.")
-        values[key.strip().lower()] = value.strip().strip("\"'")  # as it would stand in TOML, too
+    values = assigned(assignments)
     if game is None:
         given = (read_values(config) if config else {}) | values
         import_game(str(given.get("run.game", "")))
     named = {"run.game": game, "run.seed": seed, "run.level": level, "run.agent": agent}
-    values |= {key: value for key, value in (named | (more or {})).items() if value is not None}
+    values |= {key: value for key, value in (named | dict(more or {})).items() if value is not None}
     return resolve(values, preset or "paper", config)
 
 
 def named_keys(config: Path | None, assignments: list[str] | None) -> set[str]:
     """The settings that --config and --set give, even if at their defaults."""
-    keys = {each.partition("=")[0].strip().lower() for each in assignments or ()}
-    return keys.union(read_values(config) if config else ())
+    return {*assigned(assignments), *(read_values(config) if config else ())}
 
 
 def progress_bar() -> Progress:
@@ -103,6 +117,12 @@ def progress_bar() -> Progress:
         transient=console.is_terminal,
         refresh_per_second=4,
     )
+
+
+def compile_kernels(settings: Settings, bar: Progress, task: TaskID) -> None:
+    """Fill the cache for this kind of run, once here and not in every worker."""
+    if not is_warm(settings):
+        warm_up(settings, lambda _, text: bar.update(task, description=text))
 
 
 def print_json(result: dict[str, Any]) -> None:

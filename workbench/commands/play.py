@@ -15,7 +15,7 @@ from core.runs.records import Edit
 from core.runs.settings import PLANNERS, TRAINERS, Settings
 from core.runs.start import default_agent, names_atari, start
 from core.runs.tally import Tally
-from core.runs.warm_up import is_warm, load_planner, warm_up
+from core.runs.warm_up import load_planner
 from core.words import count
 from workbench.commands.options import (
     Agent,
@@ -27,6 +27,7 @@ from workbench.commands.options import (
     Seed,
     Set,
     Workers,
+    compile_kernels,
     print_json,
     progress_bar,
     settings_from,
@@ -76,13 +77,8 @@ def play(
     tally = Tally()
     with progress_bar() as bar:
         task = bar.add_task("Starting", total=None)
-
-        def compile_kernels() -> None:
-            if not is_warm(settings):
-                warm_up(settings, lambda _, text: bar.update(task, description=text))
-
-        if settings.plans_on_atari:  # once here, not in every worker
-            compile_kernels()
+        if settings.plans_on_atari:  # before its workers start
+            compile_kernels(settings, bar, task)
         with (
             start(settings, workers=workers or core_count(), genomes=record is not None) as run,
             Recorder(run, record) if record else nullcontext() as recorder,
@@ -91,7 +87,7 @@ def play(
                 script = enumerate(log.indices(run.setup.actions))
                 run.replay(Edit(tick, 0, "action", action) for tick, action in script)
             elif settings.plans:  # start-up is no decision's time
-                compile_kernels()
+                compile_kernels(settings, bar, task)
                 load_planner(settings)
             stops = ticks, len(log.actions) if log else None
             # An episode's end is one more step, which a limit on ticks does not cut off.

@@ -18,9 +18,10 @@ from workbench.commands.options import (
     Preset,
     Set,
     Workers,
+    assigned,
+    compile_kernels,
     print_json,
     progress_bar,
-    settings_from,
 )
 
 if TYPE_CHECKING:
@@ -83,9 +84,7 @@ def study(
 
     for each in game or ():
         import_game(each)
-    given = settings_from(None, None, None, None, set_)
-    values = {(key := each.partition("=")[0]): given[key] for each in set_ or ()}
-    asked = load_study(name, preset=preset, config=config, values=values)
+    asked = load_study(name, preset=preset, config=config, values=assigned(set_))
     asked = replace(
         asked.narrowed(game or (), level or (), variant or ()),
         repeats=asked.repeats if repeats is None else repeats,
@@ -123,7 +122,6 @@ def _list(as_json: bool) -> None:
 
 
 def _run(plan: "Plan", store: "Store", executor: "Cluster | Pool", hours: float | None) -> None:
-    from core.runs.warm_up import is_warm, warm_up
     from core.studies.runner import Runner
 
     runner = Runner(plan, store, executor)
@@ -134,9 +132,7 @@ def _run(plan: "Plan", store: "Store", executor: "Cluster | Pool", hours: float 
     with closing(executor), progress_bar() as bar:
         bar.columns = bar.columns[:3]  # the runner knows the time left better
         task = bar.add_task("Starting", total=plan.total, completed=runner.done)
-        settings = next(plan.plays()).settings
-        if not is_warm(settings):  # once here, not in every worker
-            warm_up(settings, lambda _, text: bar.update(task, description=text))
+        compile_kernels(next(plan.plays()).settings, bar, task)
         started = logged = monotonic()
         while not runner.finished and (hours is None or monotonic() - started < 3600 * hours):
             runner.step(executor.count)

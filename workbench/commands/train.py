@@ -23,7 +23,6 @@ from core.runs.records import Moment, Progress
 from core.runs.settings import PARAMETERS, PLANNERS, TRAINERS, Settings
 from core.runs.start import start
 from core.runs.tasks import is_same_game
-from core.runs.warm_up import is_warm, warm_up
 from workbench.commands.cluster import ClusterAddress, connect
 from workbench.commands.options import (
     Config,
@@ -34,6 +33,7 @@ from workbench.commands.options import (
     Seed,
     Set,
     Workers,
+    compile_kernels,
     named_game,
     named_keys,
     print_json,
@@ -109,7 +109,7 @@ def train(
 
     run: Any
     if resume is None:
-        settings = settings_from(game, seed, preset, config, set_, more=dict(given))
+        settings = settings_from(game, seed, preset, config, set_, more=given)
         run = start(_trainable(settings), workers=players)
         recorder = Recorder(run, record)
     else:
@@ -173,7 +173,7 @@ def _resume(
         recorded = str(recording.setup.settings["run.game"])
         if game is not None and not is_same_game(game, recorded):
             raise NeatbenchError(f"{path} trains on {recorded}, not on {game}.")
-        asked = settings_from(recorded, seed, preset, config, assignments, more=dict(given))
+        asked = settings_from(recorded, seed, preset, config, assignments, more=given)
         usual = resolve({"run.game": recorded})
         named = {*given, *named_keys(config, assignments)}
         named |= {"run.seed"} if seed is not None else set()
@@ -223,8 +223,7 @@ def _drive(run: "TrainingRun", recorder: "Recorder", deadline: float, signals: l
             bar.console.print(text, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
         task, line_due = bar.add_task("Starting", total=None), 0.0
-        if not is_warm(run.settings):  # once here, not in every worker
-            warm_up(run.settings, lambda _, text: bar.update(task, description=text))
+        compile_kernels(run.settings, bar, task)
         while not (run.finished or signals or time.monotonic() > deadline):
             recorder.add(moment := run.step())
             assert moment.progress is not None
