@@ -24,7 +24,7 @@ CHANGES = (
 
 
 def changes(child: Genome, parent: Genome, mate: Genome | None = None) -> list[Change]:
-    """In the order of CHANGES."""
+    """The mutations, then what came from the mate; each in the order of CHANGES."""
     found = _link_changes(child, parent, mate) + _node_changes(child, parent, mate)
     return sorted(found, key=lambda change: (change.inherited, CHANGES.index(change.kind)))
 

@@ -50,9 +50,8 @@ class Thought:
         if memory is None:
             self._read = self.values
         for layer in self._layers():
-            self.sums[layer] = (genome.nodes["bias"] + self._gather(self._targets, self.sent))[
-                layer
-            ]
+            sums = genome.nodes["bias"] + self._gather(self._targets, self.sent)
+            self.sums[layer] = sums[layer]
             self.values[layer] = FUNCTIONS[activation](self.sums[layer])
 
     @property
@@ -107,10 +106,8 @@ class Thought:
 
     def _slopes(self) -> np.ndarray:
         """Of each node's function, from a sum of 0 to the sum that it has."""
-        function, sums = (
-            FUNCTIONS[self.activation],
-            np.where(abs(self.sums) < 1e-9, 1e-9, self.sums),
-        )
+        function = FUNCTIONS[self.activation]
+        sums = np.where(abs(self.sums) < 1e-9, 1e-9, self.sums)
         return (function(sums) - function(np.zeros(1))) / sums
 
     def _layers(self) -> list[np.ndarray]:

@@ -15,7 +15,7 @@ from core.streams import generator
 class Child:
     """A newly bred genome. Nodes are numbered: the inputs, the outputs, then the hidden ones."""
 
-    __slots__ = ("_counters", "_head", "_plastic", "_pool", "_recurrent", "_row", "_stream")
+    __slots__ = ("_counters", "_has_biases", "_head", "_pool", "_recurrent", "_row", "_stream")
 
     def __init__(
         self,
@@ -28,7 +28,7 @@ class Child:
     ) -> None:
         self._pool, self._row, self._head = pool, row, pool[0][row]
         self._counters, self._stream = counters, stream
-        self._recurrent, self._plastic = recurrent, biases
+        self._recurrent, self._has_biases = recurrent, biases
 
     @property
     def inputs(self) -> range:
@@ -66,7 +66,7 @@ class Child:
     @property
     def biases(self) -> np.ndarray:
         """By node."""
-        if not self._plastic:
+        if not self._has_biases:
             raise NeatbenchError("rhNEAT's networks have no biases.")
         return self._nodes["bias"]
 

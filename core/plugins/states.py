@@ -74,6 +74,10 @@ class GridState(State):
     def avatar(self) -> tuple[float, float]:
         return self._own(at.X) / self._game.block, self._own(at.Y) / self._game.block
 
+    @property
+    def types(self) -> tuple[str, ...]:
+        return tuple(self._ids)
+
     def sprites(self, name: str) -> list[tuple[float, float]]:
         """The places of the sprites of a type, and of the types under it."""
         covered = self._covers[self._id(name)]
@@ -93,7 +97,3 @@ class GridState(State):
             hint = suggestion(str(name), self._ids) or f" It has: {', '.join(self._ids)}."
             raise NeatbenchError(f"{self._game.name} has no sprite type {name!r}.{hint}")
         return self._ids[name]
-
-    @property
-    def types(self) -> tuple[str, ...]:
-        return tuple(self._ids)

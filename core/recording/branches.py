@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import NeatbenchError
-from core.recording.database import is_claimed
+from core.recording.database import require_unclaimed
 from core.recording.plain import unpack
 from core.recording.reader import Recording, is_sample
 from core.recording.recorder import Recorder, Stem
@@ -34,8 +34,8 @@ def fork(
     if not 0 <= at <= end:
         unit = "generation" if recording.setup.training else "tick"
         raise NeatbenchError(f"A fork of {recording.path} starts at {unit} 0 to {end}, not {at}.")
-    with _wound(recording, at, workers) as (run, moments):
-        if not changes if repeat_edits is None else repeat_edits:
+    with _run_at(recording, at, workers) as (run, moments):
+        if repeat_edits or (repeat_edits is None and not changes):
             run.replay(recording.edits(moments))
         _change(run, changes or {})
         return run, Recorder(run, path, stem=Stem(recording, moments, in_place=False))
@@ -48,9 +48,8 @@ def resume(
     with Recording(path) as recording:
         if is_sample(recording.path):
             raise NeatbenchError("A sample cannot be changed. Fork it, or save a copy of it first.")
-        if is_claimed(recording.path):
-            raise NeatbenchError(f"{path} is still being written by a run.")
-        with _wound(recording, _end(recording), workers) as (run, moments):
+        require_unclaimed(recording.path)
+        with _run_at(recording, _end(recording), workers) as (run, moments):
             run.replay(recording.edits(moments))
             _change(run, changes or {})
             return run, Recorder(run, path, stem=Stem(recording, moments, in_place=True))
@@ -61,7 +60,7 @@ def champion(recording: Recording, at: int | None = None) -> Agent:
     if not recording.setup.training:
         raise NeatbenchError(f"{recording.path} is a play, and only training has a champion.")
     run: Any
-    with _wound(recording, _end(recording) if at is None else at, 0) as (run, _), run:
+    with _run_at(recording, _end(recording) if at is None else at, 0) as (run, _), run:
         if run.agent is None:
             raise NeatbenchError(f"{recording.path} has no champion before its first generation.")
         return run.agent
@@ -78,7 +77,7 @@ def _change(run: Run, changes: Mapping[str, object]) -> None:
 
 
 @contextmanager
-def _wound(recording: Recording, at: int, workers: Any) -> Iterator[tuple[Run, int]]:
+def _run_at(recording: Recording, at: int, workers: Any) -> Iterator[tuple[Run, int]]:
     """The run as it stood at a time, and how many moments led there. A failure closes the run."""
     setup, database = recording.setup, recording.database
     with database.reading():

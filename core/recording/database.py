@@ -192,7 +192,7 @@ class Claim:
             except sqlite3.Error as error:
                 self._connection.close()
                 if error_code(error) == sqlite3.SQLITE_BUSY:
-                    raise NeatbenchError(f"{path} is still being written by a run.") from None
+                    raise _in_use(path) from None
                 raise
 
     def close(self) -> None:
@@ -211,6 +211,15 @@ def is_claimed(path: Path) -> bool:
     except sqlite3.Error as error:
         return error_code(error) == sqlite3.SQLITE_BUSY
     return False
+
+
+def require_unclaimed(path: Path) -> None:
+    if is_claimed(path):
+        raise _in_use(path)
+
+
+def _in_use(path: Path) -> NeatbenchError:
+    return NeatbenchError(f"{path} is still being written by a run.")
 
 
 def side_file(path: Path, kind: str) -> Path:

@@ -12,7 +12,7 @@ from assets import ASSETS, SAMPLES
 from core.errors import NeatbenchError
 from core.folders import data_folder
 from core.recording.atomic import writing
-from core.recording.database import SUFFIX, Database, is_claimed, is_recording, side_file
+from core.recording.database import SUFFIX, Database, is_recording, require_unclaimed, side_file
 from core.recording.errors import explained
 from core.recording.reader import OPEN, Recording, is_sample
 from core.runs.records import Setup
@@ -175,5 +175,4 @@ def _note(path: Path, **facts: object) -> None:
 def _check_unused(path: Path) -> None:
     if is_sample(path):
         raise NeatbenchError(f"{path.name} is a sample, and stays as it is.")
-    if is_claimed(path):
-        raise NeatbenchError(f"{path} is still being written by a run.")
+    require_unclaimed(path)

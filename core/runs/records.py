@@ -36,7 +36,8 @@ class Setup:
     training: bool  # time runs in generations, not in ticks
     actions: tuple[str, ...]
     look: Look | None = None  # for a grid game
-    files: dict[str, str] = field(default_factory=dict)  # a grid game's "rules" and "level"
+    # All that was read from disk: a grid game's "rules" and "level", a saved "agent", and so on.
+    files: dict[str, str] = field(default_factory=dict)
     outputs: tuple[str, ...] = ()  # a network's, where they are not the actions
 
     @property

@@ -58,24 +58,25 @@ def check_saved_agent(agent: str) -> None:
 
 def default_agent(game: str) -> str:
     """rhNEAT on a grid game, Hybrid on any other picture, and plain NEAT on a vector."""
-    if not _is_task(game):
+    if not names_task(game):
         return "rhneat"
     return "hybrid" if is_pictured(task_id(game)) else "neat"
 
 
 def agents_for(game: str) -> tuple[str, ...]:
     """The planners and the method of training that can take on a game."""
-    if not _is_task(game):
+    if not names_task(game):
         return (*planners(), "hybrid")
     return (default_agent(game), *(planners() if names_atari(game) else ()))
 
 
 def names_atari(game: str) -> bool:
     """Whether this is an Atari game's id, however it is spelled."""
-    return _is_task(game) and is_atari(task_id(game))
+    return names_task(game) and is_atari(task_id(game))
 
 
-def _is_task(game: str) -> bool:
+def names_task(game: str) -> bool:
+    """Whether this is XOR or a Gymnasium id, and no grid game has that name."""
     return is_task(game) and not is_grid_game(game)
 
 
@@ -88,7 +89,7 @@ def _start_planning(settings: Settings, setup: Setup | None, genomes: bool) -> R
     if setup is not None:
         game = GridGame(setup.files["rules"], setup.files["level"], name=name)
         return GridPlanningRun(settings, game, replace(setup, actions=game.actions), genomes)
-    if _is_task(name):
+    if names_task(name):
         raise NeatbenchError(
             f"{settings.run.agent} plans on copies of a game in play. {task_id(name)} is not a "
             "grid game or an Atari game, so it cannot be copied and has no forward model. Train an "

@@ -15,14 +15,14 @@ def latex_table(summary: Summary) -> str:
     """A group of rows for each game. Scores of different games are not averaged."""
     wins = summary.plan.counts_wins
     heads = ["Game", "Variant", "Plays", *[r"Win rate (\%)"] * wins, "Mean score"]
-    games: dict[str | None, str] = {None: "All"} if wins and len(summary.titles) > 1 else {}
+    total: dict[str | None, str] = {None: "All"} if wins and len(summary.titles) > 1 else {}
     lines = [
         r"% Needs \usepackage{booktabs}. Brackets hold 95% intervals.",
         rf"\begin{{tabular}}{{ll{'r' * (len(heads) - 2)}}}",
         r"\toprule",
         _row(heads),
     ]
-    for game, title in [*summary.titles.items(), *games.items()]:
+    for game, title in [*summary.titles.items(), *total.items()]:
         lines.append(r"\midrule")
         for name in summary.names:
             figures = summary.figures[name, game]

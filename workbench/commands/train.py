@@ -14,14 +14,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.errors import NeatbenchError
-from core.games.catalogue import is_grid_game
-from core.games.names import is_task
 from core.parameters import Value
 from core.runs.history import STAGES
 from core.runs.presets import resolve
 from core.runs.records import Moment, Progress
 from core.runs.settings import PARAMETERS, PLANNERS, TRAINERS, Settings
-from core.runs.start import start
+from core.runs.start import names_task, start
 from core.runs.tasks import is_same_game
 from workbench.commands.cluster import ClusterAddress, connect
 from workbench.commands.options import (
@@ -145,7 +143,7 @@ def _trainable(settings: Settings) -> Settings:
     game, agent = settings.run.game, settings.run.agent
     if not game:
         raise NeatbenchError("Give a GAME to train on, such as ALE/Seaquest-v5, or --resume.")
-    if agent in PLANNERS and (is_grid_game(game) or not is_task(game)):
+    if agent in PLANNERS and not names_task(game):
         return settings.changed({"run.agent": TRAINERS[0]})
     if agent not in TRAINERS:
         raise NeatbenchError(f"train takes the agent {' or '.join(TRAINERS)}, not {agent!r}.")
