@@ -1,10 +1,8 @@
 """Training, a short step at a time."""
 
-import math
 from collections.abc import Generator, Iterable
 from concurrent.futures import Executor
 from dataclasses import astuple, replace
-from hashlib import sha256
 from typing import Any, TypeVar
 
 from core.errors import NeatbenchError
@@ -13,10 +11,9 @@ from core.parameters import Value
 from core.plugins.mutation import Mutation
 from core.rollouts.agent import Agent
 from core.rollouts.batch import Work, during
-from core.rollouts.episode import Episode
 from core.rollouts.pilot import Pilot, output_names
 from core.rollouts.records import Generation
-from core.rollouts.trials import Trial, game_of, play_trials
+from core.rollouts.trials import game_of
 from core.rollouts.workers import Workers
 from core.runs.founder import find_start, fitted, start_files
 from core.runs.records import Edit, Moment, Progress, Setup
@@ -24,8 +21,8 @@ from core.runs.run import Run, Snapshot
 from core.runs.settings import Settings
 from core.runs.tasks import find_task, task_files
 from core.sensors.attention import input_names, patch_grid
-from core.streams import derive
 from core.training.evaluation import Controls, score_controls
+from core.training.exam import Exam
 from core.training.search import forget
 from core.training.trainer import Trainer
 from core.words import count
@@ -89,11 +86,9 @@ class TrainingRun(Run):
         if part := settings.part("mutation"):
             rules = {"recurrent": settings.neat.recurrent, "biases": True}
             self._trainer.population.mutation = Mutation(self._call(part), **rules)
-        self._films = films
+        self._exam = Exam(settings.run.seed, self._players, films)
         self._work: Moments[Moment] | None = None  # the generation in progress
         self._controls: Controls | None = None
-        self._unseen = math.nan  # the champion's mean score on unseen seeds
-        self._checked, self._filmed = "", 0  # who played them and how, and in which generation
         self._told: set[str] = set()  # notices are given once
         self._forget_views()
 
@@ -146,7 +141,6 @@ class TrainingRun(Run):
     def _forget_views(self) -> None:
         self._work = None
         self._population: Generation | None = None
-        self._episode: Episode | None = None
         self._agent: Agent | None = None
         self._edits: tuple[Edit, ...] = ()
         self._stage, self._candidates = "controls", 0.0  # those scored in this generation
@@ -179,7 +173,8 @@ class TrainingRun(Run):
         champion, patience = self._agent, self.settings.training.patience  # before any edit
         self._edits = self._take_edits()
         self._configure()
-        trainer, number, stage = self._trainer, self.generation, self._next_stage()
+        trainer, exam = self._trainer, self._exam
+        number, stage = self.generation, self._next_stage()
         self._candidates = 0.0
         if stage == "done":
             self._stage = stage
@@ -187,30 +182,31 @@ class TrainingRun(Run):
 
         if self._controls is None:
             yield from self._begin()
-        elif self._films and self._episode is None and champion:
-            trial = Trial(champion, self._unseen_seeds()[0], patience=patience)
-            yield from self._show(stage, trial)  # a snapshot holds no pictures
+        elif exam.films and exam.episode is None and champion:  # a snapshot holds no pictures
+            yield from self._show(stage, exam.film(champion, patience=patience))
         if stage == "tuning":
-            count = self.settings.training.tuning_candidates
-            scored = yield from self._doing(stage, trainer.tune(number), count)
+            size = self.settings.training.tuning_candidates
+            scored = yield from self._doing(stage, trainer.tune(number), size)
         else:
             if trainer.evolved:
-                if count := self._attention_candidates:
+                if size := self._attention_candidates:
                     work = trainer.score_attention(number)
-                    yield self._moment((yield from self._doing("attention", work, count)))
+                    yield self._moment((yield from self._doing("attention", work, size)))
                 trainer.breed(number)
-            count = self.settings.neat.population
-            scored = yield from self._doing(stage, trainer.score_genomes(number), count)
+            size = self.settings.neat.population
+            scored = yield from self._doing(stage, trainer.score_genomes(number), size)
             if trainer.population.is_at_capacity:
                 trainer.notices.append(
                     "A genome is full; neat.max_hidden and neat.extra_links set its capacity."
                 )
 
         before, self._candidates = self._agent, 0.0  # the trainer now counts them as a generation
-        yield from self._doing(stage, self._check_champion())
-        self._population = scored = replace(scored, unseen=self._unseen)
+        latest = trainer.champion
+        assert latest is not None
+        yield from self._doing(stage, exam.score(latest, self.settings.training, number))
+        self._population = scored = replace(scored, unseen=exam.mean)
         self._agent = self._described()
-        is_new = not (before and self._agent and _id(before) == _id(self._agent))
+        is_new = before is None or _id(before) != _id(latest)
         if self._next_stage() == "done":
             self._stage = "done"
         moment = self._moment(scored, ("champion",) if is_new else ())
@@ -226,42 +222,18 @@ class TrainingRun(Run):
         if self._trainer.needs_priming:
             yield from self._doing("priming", self._trainer.prime())
         assert first.genomes is not None
-        if self._films:
+        if self._exam.films:
             agent = self._trainer.agent(first.genomes[0])
-            yield from self._show("controls", Trial(agent, self._unseen_seeds()[0], _PREVIEW_STEPS))
-        task, actions = self._trainer.task, self._constants
-        patience = self.settings.training.patience
-        work = score_controls(self._players, task, actions, self._unseen_seeds(), patience)
+            yield from self._show("controls", self._exam.film(agent, _PREVIEW_STEPS))
+        task, training = self._trainer.task, self.settings.training
+        seeds = self._exam.seeds(training.unseen_episodes)
+        work = score_controls(self._players, task, self._constants, seeds, training.patience)
         self._controls = yield from self._doing("controls", work)
 
-    def _show(self, stage: str, trial: Trial) -> Moments[None]:
-        """Film an episode to watch until a generation has finished."""
-        results = yield from self._doing(
-            stage, play_trials(self._players, [trial], film_first=True)
-        )
-        self._keep(results.episode)
+    def _show(self, stage: str, filming: Work[None]) -> Moments[None]:
+        """An episode to watch until a generation has finished."""
+        yield from self._doing(stage, filming)
         yield self._moment()
-
-    def _check_champion(self) -> Work[None]:
-        """Score the champion on unseen seeds and film the first episode, unless nothing changed."""
-        champion, seeds = self._trainer.champion, self._unseen_seeds()
-        assert champion is not None
-        patience, parameters = self.settings.training.patience, champion.attention_parameters
-        sight = "" if parameters is None else sha256(parameters.tobytes()).hexdigest()
-        checked = f"{_id(champion)} {champion.activation} {sight} {len(seeds)} {patience}"
-        if checked != self._checked:
-            trials = [Trial(champion, seed, patience=patience) for seed in seeds]
-            results = yield from play_trials(self._players, trials, film_first=self._films)
-            self._checked, self._filmed = checked, self.generation
-            self._unseen = float(results.scores.mean())
-            self._keep(results.episode)
-
-    def _keep(self, episode: Episode | None) -> None:
-        self._episode = episode and replace(episode, generation=self._filmed, mean=self._unseen)
-
-    def _unseen_seeds(self) -> list[int]:
-        count = self.settings.training.unseen_episodes
-        return [derive(self.settings.run.seed, "unseen", episode) for episode in range(count)]
 
     def _described(self) -> Agent | None:
         trainer, settings = self._trainer, self.settings
@@ -270,7 +242,7 @@ class TrainingRun(Run):
             "generations": trainer.evolved,
             "tuning_generations": trainer.tuned,
             "steps": trainer.steps,
-            "unseen_score": self._unseen,
+            "unseen_score": self._exam.mean,
             "settings": {k: v for k, v in self.setup.settings.items() if k.startswith(sections)},
             "edits": [[edit.generation, edit.key, edit.value] for edit in self.edits],
         }
@@ -324,7 +296,7 @@ class TrainingRun(Run):
             )
         edits, self._edits = self._edits, ()
         return Moment(
-            self.tick, self.generation, None, None, scored, self._population, self._episode,
+            self.tick, self.generation, None, None, scored, self._population, self._exam.episode,
             progress, edits, events, tuple(notices),
         )  # fmt: skip
 
@@ -332,7 +304,7 @@ class TrainingRun(Run):
         return {
             "trainer": self._trainer.state(),
             "controls": self._controls and list(astuple(self._controls)),
-            "unseen": [self._unseen, self._checked, self._filmed],
+            "unseen": self._exam.state(),
             "told": sorted(self._told),
         }
 
@@ -343,7 +315,7 @@ class TrainingRun(Run):
         self._configure()
         self._trainer.restore(state["trainer"])
         self._controls = state["controls"] and Controls(*state["controls"])
-        self._unseen, self._checked, self._filmed = state["unseen"]
+        self._exam.restore(state["unseen"])
         self._told = set(state["told"])
         self._agent = self._described()
         if self._agent is not None:

@@ -1,0 +1,57 @@
+"""A training run's champion on seeds never trained on. It is shown, and never steers training."""
+
+import math
+from concurrent.futures import Executor
+from dataclasses import replace
+from hashlib import sha256
+from typing import Any
+
+from core.rollouts.agent import Agent
+from core.rollouts.batch import Work
+from core.rollouts.episode import Episode
+from core.rollouts.trials import Trial, play_trials
+from core.streams import derive
+from core.training.settings import TrainingSettings
+
+
+class Exam:
+    """The champion's mean score and, with `films`, its first episode."""
+
+    def __init__(self, seed: int, players: Executor | None, films: bool) -> None:
+        self._seed, self._players, self.films = seed, players, films
+        self.mean = math.nan
+        self.episode: Episode | None = None
+        self._taken_by, self._generation = "", 0  # who was last scored and how, and when
+
+    def seeds(self, count: int) -> list[int]:
+        return [derive(self._seed, "unseen", episode) for episode in range(count)]
+
+    def score(self, champion: Agent, settings: TrainingSettings, generation: int) -> Work[None]:
+        """Plays nothing if the episodes would be those of last time."""
+        seeds, patience = self.seeds(settings.unseen_episodes), settings.patience
+        genome, parameters = int(champion.genome.head["id"]), champion.attention_parameters
+        sight = "" if parameters is None else sha256(parameters.tobytes()).hexdigest()
+        taken_by = f"{genome} {champion.activation} {sight} {len(seeds)} {patience}"
+        if taken_by != self._taken_by:
+            trials = [Trial(champion, seed, patience=patience) for seed in seeds]
+            results = yield from play_trials(self._players, trials, film_first=self.films)
+            self._taken_by, self._generation = taken_by, generation
+            self.mean = float(results.scores.mean())
+            self._keep(results.episode)
+
+    def film(self, agent: Agent, steps: int = 0, patience: int = 0) -> Work[None]:
+        """Play the first episode only to have something to watch."""
+        trial = Trial(agent, self.seeds(1)[0], steps, patience)
+        results = yield from play_trials(self._players, [trial], film_first=True)
+        self._keep(results.episode)
+
+    def state(self) -> list[Any]:
+        """Without the episode, whose pictures are large."""
+        return [self.mean, self._taken_by, self._generation]
+
+    def restore(self, state: list[Any]) -> None:
+        self.mean, self._taken_by, self._generation = state
+        self.episode = None
+
+    def _keep(self, episode: Episode | None) -> None:
+        self.episode = episode and replace(episode, generation=self._generation, mean=self.mean)
