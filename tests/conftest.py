@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,20 @@ def hall():
     """A tiny game. Level 0: a pit, a coin and the goal. 1: coins and a bat, and no way to win.
     2: a bat hatches after a few ticks. 3: a goal far beyond any rollout."""
     return str(Path(__file__).parent / "data" / "hall.txt")
+
+
+@pytest.fixture
+def neatbench(monkeypatch, capsys):
+    """Runs a command in this process, and gives its exit code, its output and its errors."""
+    from workbench.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["neatbench", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return run
 
 
 @pytest.fixture

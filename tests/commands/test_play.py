@@ -4,22 +4,9 @@ import sys
 
 import pytest
 
-from workbench.cli import main
 
-
-@pytest.fixture
-def command(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["neatbench", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
-
-    return run
-
-
-def test_play_prints_one_json_object(command, hall):
-    code, out, _ = command("play", hall, "--json", "--seed", 2)
+def test_play_prints_one_json_object(neatbench, hall):
+    code, out, _ = neatbench("play", hall, "--json", "--seed", 2)
     result = json.loads(out)
     assert code == 0
     assert set(result) == {"win", "score", "ticks", "model_calls", "decision_seconds"}
@@ -27,24 +14,26 @@ def test_play_prints_one_json_object(command, hall):
     assert 985 * result["ticks"] < result["model_calls"] <= 1000 * result["ticks"]
 
 
-def test_a_limit_of_ticks_counts_what_the_last_action_did(command, hall):
-    whole = json.loads(command("play", hall, "--json")[1])
-    cut = json.loads(command("play", hall, "--json", "--ticks", whole["ticks"])[1])
+def test_a_limit_of_ticks_counts_what_the_last_action_did(neatbench, hall):
+    whole = json.loads(neatbench("play", hall, "--json")[1])
+    cut = json.loads(neatbench("play", hall, "--json", "--ticks", whole["ticks"])[1])
     assert (cut["win"], cut["ticks"]) == (True, whole["ticks"])
 
 
-def test_options_override_a_settings_file_and_the_play_ends(command, hall, tmp_path):
+def test_options_override_a_settings_file_and_the_play_ends(neatbench, hall, tmp_path):
     (file := tmp_path / "window.toml").write_text(
         '[run]\nepisodes = 0\nlevel = 3\nagent = "rhea"\n[planner]\ncalls = 60\nhold = true'
     )
-    code, out, _ = command("play", hall, "--config", file, "--set", "Planner.calls = 30", "--json")
+    code, out, _ = neatbench(
+        "play", hall, "--config", file, "--set", "Planner.calls = 30", "--json"
+    )
     result = json.loads(out)
     assert (code, result["win"]) == (0, False)
     assert 15 * result["ticks"] < result["model_calls"] <= 30 * result["ticks"]
 
 
-def test_play_tells_the_result_in_words(command, hall):
-    assert command("play", hall, "--agent", "MCTS")[1].startswith("Won with a score of 1 after")
+def test_play_tells_the_result_in_words(neatbench, hall):
+    assert neatbench("play", hall, "--agent", "MCTS")[1].startswith("Won with a score of 1 after")
 
 
 @pytest.mark.parametrize(
@@ -61,8 +50,8 @@ def test_play_tells_the_result_in_words(command, hall):
         (["--seed", "1", "play", "starfall"], "after the command"),
     ],
 )
-def test_a_mistake_ends_with_code_2_and_its_cause(command, arguments, words):
-    code, out, error = command(*arguments)
+def test_a_mistake_ends_with_code_2_and_its_cause(neatbench, arguments, words):
+    code, out, error = neatbench(*arguments)
     assert (code, out) == (2, "")
     assert words in error and "Traceback" not in error
 

@@ -14,7 +14,6 @@ from core import Recording
 from core.rollouts import workers
 from core.runs.training import TrainingRun
 from core.training.agent_file import load_agent
-from workbench.cli import main
 
 SMALL = ["xor", "--seed", "5", "--tune", "0", "--workers", "1", "--set", "neat.population=20"]
 
@@ -24,19 +23,16 @@ class InThreads(ThreadPoolExecutor):
 
 
 @pytest.fixture
-def neatbench(monkeypatch, capsys, tmp_path):
+def neatbench(neatbench, monkeypatch, tmp_path):
     """Runs a command and gives its JSON, or the line with which it refused."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(TrainingRun, "_hire", lambda *_: None)  # a process takes seconds to start
     monkeypatch.setattr(workers, "Workers", InThreads)
 
     def run(*arguments, code=0):
-        monkeypatch.setattr(sys, "argv", ["neatbench", *map(str, arguments), "--json"])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        output = capsys.readouterr()
-        assert stop.value.code == code, output.err
-        return output.err if code else json.loads(output.out)
+        ended, printed, said = neatbench(*arguments, "--json")
+        assert ended == code, said
+        return said if code else json.loads(printed)
 
     return run
 

@@ -2,22 +2,19 @@ import gzip
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from core import Recording
-from workbench.cli import main
 
 
 @pytest.fixture
-def command(monkeypatch, capsys):
+def command(neatbench):
     def run(*arguments, code=0):
-        monkeypatch.setattr(sys, "argv", ["neatbench", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        output = capsys.readouterr()
-        assert ending.value.code == code, output.err
-        return output
+        ended, out, err = neatbench(*arguments)
+        assert ended == code, err
+        return SimpleNamespace(out=out, err=err)
 
     return run
 

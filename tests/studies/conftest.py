@@ -1,4 +1,3 @@
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -9,7 +8,6 @@ from core.studies.file import load_study
 from core.studies.plan import Plan
 from core.studies.runner import Runner
 from core.studies.store import Store
-from workbench.cli import main
 
 RULES = """\
 BasicGame square_size=10
@@ -100,17 +98,6 @@ def run():
         return played
 
     return run
-
-
-@pytest.fixture
-def neatbench(monkeypatch, capsys):
-    def neatbench(*arguments):
-        monkeypatch.setattr(sys, "argv", ["neatbench", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return neatbench
 
 
 @pytest.fixture
