@@ -106,7 +106,7 @@ def test_a_log_is_read_however_it_was_saved(tmp_path, text):
         (b"1 0 5,5 1\nACTION_UP\n", "line 1: expected a 32-bit seed"),
         (b"99999999999 0 5 1\nACTION_UP\n", "line 1: expected a 32-bit seed"),
         ("ACTION_UP".encode("utf-16"), "not UTF-8"),
-        pytest.param(b"\n" * (MAX_FILE_BYTES + 1), "at most", id="large"),
+        pytest.param(b"\n" * (MAX_FILE_BYTES + 1), "larger than 2,000,000", id="large"),
     ],
 )
 def test_a_bad_log_gets_its_cause(tmp_path, data, cause):
