@@ -13,8 +13,9 @@ from core.recording import action_log, networks
 from core.recording.atomic import writing
 from core.recording.reader import Recording
 from core.rollouts.agent import Agent
+from core.runs.network import network_of
 from core.runs.records import Moment
-from core.training.agent_file import read_agent
+from core.words import csv_text
 
 _NETWORKS = {".json": networks.to_json, ".graphml": networks.to_graphml, ".dot": networks.to_dot}
 NETWORK_SUFFIXES = tuple(_NETWORKS)
@@ -90,8 +91,8 @@ def _write_table(
 
 
 def _cells(column: np.ndarray) -> list[str]:
-    if column.dtype.kind == "U":  # a spreadsheet must not take a name for a formula
-        return [f"'{text}" if text.startswith(tuple("=+-@\t\r")) else text for text in column]
+    if column.dtype.kind == "U":
+        return list(map(csv_text, column))
     if column.dtype.kind == "b":
         column = column.astype(int)
     return np.where(np.isnan(column), "", column.astype(str)).tolist()
@@ -104,14 +105,8 @@ def _network(recording: Recording, index: int, wanted: int | None) -> networks.N
     genome = _champion(moment) if wanted is None else _member(moment, wanted)
     shown = moment.scene or moment.episode
     names = shown.input_names if shown else ()
-    setup, settings = recording.setup, recording.settings_at(index)
-    if "agent" in setup.files:
-        agent = read_agent(setup.files["agent"])
-        kind = agent.activation, agent.recurrent
-    elif setup.training:
-        kind = str(settings["neat.activation"]), bool(settings["neat.recurrent"])
-    else:
-        kind = "logistic", False
+    setup = recording.setup
+    kind = network_of(setup, recording.settings_at(index))
     return networks.Network(genome, names, setup.output_names, setup.title, *kind)
 
 

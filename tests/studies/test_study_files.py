@@ -27,6 +27,7 @@ settings.rhea.population = 20
 """
 AS_SAVED = """\ufeff# mine\r
 \r
+Format_Version = "1"\r
 Games\t= "flies.txt"\r
 LEVELS = ["1"]\r
 Repeats = 2\r
@@ -54,6 +55,7 @@ def test_a_file_as_users_save_it_is_the_same_study(study_file):
         ("repeets = 2", "no key 'repeets'. Did you mean 'repeats'"),
         ("[[variants]]\nzzz = 1", "no key 'zzz'. The keys here are: name, agent"),
         ("format_version = 2\nnovelty = 1", "newer neatbench"),
+        ("format_version = '2'", "newer neatbench"),
         ("repeats = 0", "repeats must be from 1"),
         ("repeats = 2.5", "repeats: .*integer, not 2.5"),
         ("repeats = 1000000", "2,000,000 plays; the limit is 1,000,000"),
@@ -162,3 +164,10 @@ def test_a_narrowed_study_drops_the_published_totals_that_no_longer_fit():
     assert references(study.published[1], ["aliens", "bait"])[None].win_percent == 60
     with pytest.raises(NeatbenchError, match=r"no variant 'x'\. There are: 'RHEA'"):
         study.narrowed(variants=["x"])
+
+
+@pytest.mark.parametrize("game", ["ale/seaquest-v5", "SeaquestNoFrameskip-v4"])
+def test_training_takes_ataris_settings_however_the_game_is_spelled(study_file, game):
+    text = f"games = '{game}'\nagents = 'hybrid'\nsettings.atari.max_steps = 60"
+    [variant] = load_study(study_file(text)).variants
+    assert variant.settings(game).atari.max_steps == 60
