@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
+from core.neat.pool import FIRST_HIDDEN_ID
 from core.rollouts.records import Decision
 from core.runs.records import Moment
 from workbench.drawing.network import new_links
@@ -135,6 +136,15 @@ def test_a_links_tooltip_gives_its_weight_and_keeps_names_as_text(view):
     QApplication.sendEvent(view, QHelpEvent(QHelpEvent.Type.ToolTip, point, point))
     assert "&lt;b&gt;y&lt;/b&gt; → right<br>weight −2" in QToolTip.text()
     QToolTip.hideText()
+
+
+@pytest.mark.parametrize(("node", "name"), [(FIRST_HIDDEN_ID, "hidden 1"), (9, "hidden 9")])
+def test_a_hidden_node_has_a_short_name_beside_its_id(view, records, see, node, name):
+    links = [(0, 5, 1.0, 1, 1), (5, 2, 1.0, 1, 1)]
+    show(view, records, records.genome(hidden=[(node, 0.5)], links=links))
+    see(view)
+    assert view.tip_at(middle(view, 5, 5)).startswith(f"{name}\nid {node} in exports\n")
+    assert view.tip_at(middle(view, 0, 5)).startswith(f"x → {name}\n")
 
 
 def test_an_output_that_no_link_reaches_is_marked(view, records, see):

@@ -21,6 +21,7 @@ from workbench.drawing.canvas import (
     signed,
     text_width,
 )
+from workbench.drawing.names import node_name
 from workbench.drawing.places import Places
 
 _WIDE_LINKS = 40  # wide lines cost ten times what thin ones do, and many of them hide each other
@@ -40,11 +41,6 @@ class Subject:
     values: np.ndarray | None = None  # of its nodes
     action: int | None = None
     why: Explanation | None = None  # links then show their contributions, and not their weights
-
-
-def node_name(node: int, names: Sequence[str]) -> str:
-    """By id, which for an input or an output is its place."""
-    return names[node] if node < len(names) else f"hidden {node}"
 
 
 def new_links(genome: Genome) -> np.ndarray:
@@ -133,6 +129,7 @@ class Diagram:
         genome, values, why = self.subject.genome, self.subject.values, self.subject.why
         if (node := self.node_at(point)) is not None:
             lines = [self._name(node)]
+            lines += [f"id {genome.nodes['id'][node]} in exports"] if node >= self._named else []
             lines += [] if values is None else [f"value {figure(values[node])}"]
             lines += [f"bias {figure(bias)}"] if (bias := genome.nodes["bias"][node]) else []
             lines += [] if self._useful[node] else ["reaches no output"]

@@ -22,8 +22,9 @@ from core.recording.reader import Recording
 from workbench.controls.widgets import tip
 from workbench.export import choices
 from workbench.model.playhead import index_at
+from workbench.model.selection import champion
 from workbench.panels.game import GamePanel
-from workbench.panels.genome import GenomePanel, champion
+from workbench.panels.genome import GenomePanel
 
 FORMATS = {
     ".mp4": "Video (.mp4)",

@@ -19,7 +19,8 @@ from workbench.export.board import Board
 from workbench.export.shots import Shots, shots, still
 from workbench.model.pace import tick_seconds
 from workbench.model.playhead import index_at
-from workbench.panels.genome import GenomePanel, champion
+from workbench.model.selection import champion
+from workbench.panels.genome import GenomePanel
 from workbench.theme import THEMES
 
 _DPI = 600

@@ -10,11 +10,11 @@ from core.neat.genome import Genome
 from core.runs.records import Moment, Setup
 from core.runs.settings import Settings
 from workbench.drawing.canvas import fitness_figure
-from workbench.drawing.network import node_name
+from workbench.drawing.names import node_name, node_names
 from workbench.drawing.sheet import Line, Sheet
 from workbench.model.archive import Archive
 from workbench.model.selection import Selection
-from workbench.panels.view import NO_GENOMES, is_baseline, node_names
+from workbench.panels.view import NO_GENOMES, is_baseline
 from workbench.theme import species_colour
 
 _ALONE = "A trained agent is one genome. Choose an agent that evolves to see a population here."

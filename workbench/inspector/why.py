@@ -10,10 +10,11 @@ from core.explanation.decision import Explanation, ranking
 from core.games.contract import RUNNING
 from core.words import count
 from workbench.drawing.canvas import LARGE, figure, fitness_figure, signed, text_width
+from workbench.drawing.names import action_name
 from workbench.drawing.sheet import Button, Line, Sheet
 from workbench.drawing.sources import title
 from workbench.inspector.page import Page
-from workbench.panels.view import action_name, is_baseline
+from workbench.panels.view import is_baseline
 
 _MOST_OUTPUTS, _MOST_LINKS = 6, 40
 _CHOICES = {

@@ -26,10 +26,11 @@ from workbench.drawing.canvas import (
     text_width,
 )
 from workbench.drawing.legend import Key
+from workbench.drawing.names import action_name, biography
 from workbench.drawing.sources import draw_sources
 from workbench.drawing.tasks import draw_task
 from workbench.model.selection import champion
-from workbench.panels.view import HEADER, MARGIN, PICKING, MomentView, action_name, biography
+from workbench.panels.view import HEADER, MARGIN, PICKING, MomentView
 from workbench.theme import DARK, species_colour
 
 

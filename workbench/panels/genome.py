@@ -14,20 +14,18 @@ from core.rollouts.records import Generation
 from core.runs.records import Setup
 from workbench.drawing.canvas import RIGHT, SMALL, Canvas, Spot, faded, fitness_figure, text_width
 from workbench.drawing.legend import Key
+from workbench.drawing.names import action_name, biography, node_names
 from workbench.drawing.network import Diagram, Subject
 from workbench.drawing.places import Places
 from workbench.drawing.plans import draw_plans
-from workbench.model.selection import by_species, champion  # noqa: F401
+from workbench.model.selection import by_species
 from workbench.panels.view import (
     HEADER,
     MARGIN,
     NO_GENOMES,
     PICKING,
     MomentView,
-    action_name,
-    biography,
     is_baseline,
-    node_names,
 )
 from workbench.theme import species_colour
 

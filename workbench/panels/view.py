@@ -17,11 +17,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from core.explanation.decision import Explanation, fits
+from core.explanation.decision import Explanation
 from core.neat.genome import Genome
 from core.runs.history import Series
 from core.runs.records import Moment, Setup
-from workbench.drawing.canvas import Canvas, Spot, figure
+from workbench.drawing.canvas import Canvas, Spot
 from workbench.drawing.legend import Key, Legend
 from workbench.model.selection import Selection
 from workbench.theme import current_theme
@@ -31,29 +31,6 @@ HEADER = 26.0  # the height of a panel's first line
 NO_GENOMES = "This agent has no genomes. Choose rhNEAT or Hybrid to watch networks evolve."
 PICKING = "Click to open it, or Shift+click to compare it with the one on show."
 NOT_EVOLVING = "A trained agent plays as it is. Choose an agent that evolves to see this chart."
-
-
-def action_name(name: str) -> str:
-    return name.removeprefix("ACTION_").lower()
-
-
-def node_names(genome: Genome, moment: Moment, setup: Setup) -> tuple[str, ...]:
-    """Of a genome's inputs, then its outputs."""
-    names = source.input_names if (source := moment.scene or moment.episode) else ()
-    if not fits(genome, names):
-        names = tuple(f"input {place + 1}" for place in range(genome.head["inputs"]))
-    return names + tuple(map(action_name, setup.output_names))
-
-
-def biography(genome: Genome) -> str:
-    head = genome.head
-    parents = " and ".join(f"#{head[role]}" for role in ("parent", "mate") if head[role] >= 0)
-    lines = [
-        f"Genome #{head['id']}, of species {head['species']}",
-        f"fitness {figure(head['fitness'])}",
-        f"born in generation {head['born']:,}" + (parents and f" of {parents}"),
-    ]
-    return "\n".join(lines + ["mutations: " + ", ".join(genome.mutations)] * bool(genome.mutations))
 
 
 def is_baseline(setup: Setup | None) -> bool:
