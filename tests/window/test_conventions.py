@@ -89,6 +89,15 @@ def test_every_command_is_in_a_menu_and_in_the_palette(user):
     assert window.findChildren(QDialog) == [palette] and palette.isVisible()
 
 
+def test_the_palette_searches_a_meaning_as_it_reads_and_not_its_markup(user):
+    user.press("Ctrl+K")
+    palette = user.window.findChild(Palette)
+    palette.search.setText("qt")
+    assert palette.list.topLevelItemCount() == 0
+    palette.search.setText("preset's")
+    assert palette.list.topLevelItem(0).text(0) == "Reset all parameters"
+
+
 @pytest.mark.parametrize("factor", [1.5, 2])
 def test_a_scaled_screen_gets_the_same_chart_with_more_detail(qapp, tmp_path, factor):
     scaled.grab(tmp_path / "plain.png")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QTextDocumentFragment
 from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
@@ -54,7 +54,7 @@ class Palette(QDialog):
             return all(word in text.lower() for word in typed.lower().split())
 
         self._found = sorted(
-            (each for each in self._actions if fits(f"{each.text()} {each.toolTip()}")),
+            (each for each in self._actions if fits(_words(each))),
             key=lambda each: (not each.isEnabled(), not fits(each.text())),
         )
         self.list.clear()
@@ -70,3 +70,8 @@ class Palette(QDialog):
         if self._found and (action := self._found[self.list.currentIndex().row()]).isEnabled():
             self.accept()
             action.trigger()
+
+
+def _words(action: QAction) -> str:
+    """Its name and its meaning, without the tooltip's markup."""
+    return f"{action.text()} {QTextDocumentFragment.fromHtml(action.toolTip()).toPlainText()}"
