@@ -15,7 +15,7 @@ from core.training.agent_file import load_agent
 from workbench import recent
 from workbench.controls.widgets import ask_name
 from workbench.model import choices
-from workbench.model.bench import HOLD, Bench
+from workbench.model.bench import Bench
 from workbench.model.notice import Notice
 from workbench.tools import Tools
 
@@ -118,7 +118,7 @@ class Files:
     def _save_settings(self) -> None:
         if file := self._ask_to_save("Save settings", _SETTINGS, ".toml"):
             with writing(file) as draft:
-                draft.write_text(to_toml(self._bench.wanted.changed({HOLD: False})), "utf-8")
+                draft.write_text(to_toml(choices.released(self._bench.wanted)), "utf-8")
             self._remember(file)
             self._tell(f"Saved the settings as {file}.")
 

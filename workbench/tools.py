@@ -1,6 +1,6 @@
 """The other windows and dialogs. Each is imported when it is first asked for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 from core.runs.settings import Settings
 from workbench.controls.palette import Palette
 from workbench.controls.widgets import styled
-from workbench.model.bench import HOLD, Bench
+from workbench.model.bench import Bench
 from workbench.stage import Stage
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Tools:
             "recordings": self.browse,
             "compare": self._compare_with_shown,
             "export": self.export,
-            "study": lambda: self._studies().propose(self._bench.wanted.changed({HOLD: False})),
+            "study": lambda: self._studies().propose(self._bench.wanted),
             "repeat": self._repeat_comparison,
             "studies": self._studies,
             "palette": lambda: Palette(self._window, self._window.actions()).open(),
@@ -134,8 +134,7 @@ class Tools:
         if self.comparison is None or not self.comparison.isVisible():
             self._compare_with_shown()
         assert self.comparison is not None
-        sides: Mapping[str, Settings] = self.comparison.pair.sides()
-        self._studies().propose_comparison(sides)
+        self._studies().propose_comparison(self.comparison.pair.sides())
 
     def _studies(self) -> "StudyWindow":
         from workbench.studies.window import StudyWindow

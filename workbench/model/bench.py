@@ -1,4 +1,4 @@
-"""What the window is about, without its widgets: one run or recording, its cursor and settings."""
+"""The one run or recording on show: how it is started, edited and moved through."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -22,15 +22,15 @@ from core.runs.settings import Settings
 from core.runs.start import start
 from core.training.agent_file import write_agent
 from workbench.model import choices
+from workbench.model.choices import HOLD
 from workbench.model.driver import Driver, Opener
 from workbench.model.examples import METHODS, Example
+from workbench.model.game_files import GameFiles
 from workbench.model.keyboard import Keyboard
 from workbench.model.live import LiveRun
 from workbench.model.notice import Notice, failure
 from workbench.model.opening import Opening
-from workbench.model.playhead import Playhead, index_at
-
-HOLD = "planner.hold"
+from workbench.model.playhead import Playhead
 
 
 class Bench(QObject):
@@ -53,9 +53,7 @@ class Bench(QObject):
         self.workers = core_count()
         self._records = recording
         self._latest = Settings()  # the live run's settings, with every edit sent to it
-        self._past: tuple[Mapping[str, Value], Settings] | None = None
-        self._past_index = 0
-        self._game_files: choices.GameFiles | None = None
+        self._game_files: GameFiles | None = None
         self._driven: object = None
         self._tripped: object = None
         self._driver = Driver()
@@ -86,7 +84,9 @@ class Bench(QObject):
         """Those of the moment on show, or of the run that is starting."""
         if self.opening is not None:
             return self.opening.settings
-        return self._latest if self._past is None else self._past[1]
+        if self.playhead is not None and self.playhead.settings is not None:
+            return self.playhead.settings
+        return self._latest
 
     @property
     def wanted(self) -> Settings:
@@ -105,33 +105,29 @@ class Bench(QObject):
         """Start a run from its beginning. The current one stays until this one is there."""
         self.preset = preset or choices.nearest_preset(settings)
         self._open(settings, partial(self._start, settings))
-        self._game_files = choices.GameFiles(settings)
+        self._game_files = GameFiles(settings)
 
     def restart(self, changes: Mapping[str, object] | None = None) -> None:
-        self.start(self.wanted.changed({HOLD: False, **(changes or {})}), self.preset)
+        self.start(choices.released(self.wanted).changed(changes or {}), self.preset)
 
     def choose_game(self, game: str, level: str | None = None) -> None:
-        settings, preset = choices.with_game(self.wanted, self.preset, game)
+        settings, preset = choices.with_game(choices.released(self.wanted), self.preset, game)
         if level is None:
             level = choices.first_level(game)
-        self.start(settings.changed({HOLD: False, "run.level": level}), preset)
+        self.start(settings.changed({"run.level": level}), preset)
 
     def choose_agent(self, agent: str) -> None:
-        self.start(*choices.with_agent(self.wanted.changed({HOLD: False}), self.preset, agent))
+        self.start(*choices.with_agent(choices.released(self.wanted), self.preset, agent))
 
     def choose_preset(self, preset: str) -> None:
         self.start(choices.with_preset(self.wanted, preset), preset)
 
     def open_recording(self, path: Path) -> None:
-        if (
-            self.live
-            and self.recording is not None
-            and self.recording.path.resolve() == path.resolve()
-        ):
+        shown = self.recording
+        if self.live and shown is not None and shown.path.resolve() == path.resolve():
             return
         recording = Recording(path)
-        self._cancel_opening()
-        self._game_files, self.drafts, self.original = None, {}, None
+        self._start_afresh()
         self._show(playhead := Playhead(recording))
         self.preset = choices.nearest_preset(self.settings)
         if not recording.being_written and not recording.setup.training:
@@ -143,9 +139,7 @@ class Bench(QObject):
         if playhead is None or recording is None or (place := playhead.place()) is None:
             return
         self.flush()
-        at = playhead.time(place[1])
-        if playhead.setup.training:  # the generation on show stays, if it has ended
-            at = min(at + 1, recording.generations)
+        at = playhead.branch_point(place[1])
         changes = {key: value for key, value in self.drafts.items() if not self.needs_restart(key)}
 
         workers = self._workers_for(self.settings)
@@ -193,9 +187,10 @@ class Bench(QObject):
             self._drive()
 
     def seek_time(self, when: int) -> None:
-        if (playhead := self.playhead) and playhead.recording is not None:
+        if self.playhead is not None:
             self.flush()
-            self.seek(index_at(playhead.recording, when))
+            self.playhead.seek_time(when)
+            self._drive()
 
     def follow(self) -> None:
         if self.playhead is not None:
@@ -243,8 +238,7 @@ class Bench(QObject):
             find = playhead.live.champion
         else:
             assert playhead.recording is not None
-            ended = min(playhead.time(place[1]) + 1, playhead.recording.generations)
-            find = partial(branches.champion, playhead.recording, ended)
+            find = partial(branches.champion, playhead.recording, playhead.branch_point(place[1]))
         self._driver.send(_save_agent, find, file)
 
     def in_background(self, work: Callable[[], Notice | None]) -> None:
@@ -279,9 +273,8 @@ class Bench(QObject):
                 self._latest = self._latest.changed({edit.key: edit.value})
         playhead.speed = self.speed
         playhead.advance()
-        if self._past is not None and live is not None and not playhead.past:
-            self._past = None
-        self._read_past_settings()
+        if not self.shows_sample:
+            playhead.read_settings()
         self._send_drafts()
         self._drive()
 
@@ -290,7 +283,7 @@ class Bench(QObject):
         if self._game_files is not None and self._game_files.saved():
             asked, now = self._game_files.settings, self.wanted
             same = (asked.run.game, asked.run.level) == (now.run.game, now.run.level)
-            self.start((now if same else asked).changed({HOLD: False}), self.preset)
+            self.start(choices.released(now if same else asked), self.preset)
             assert self.opening is not None
             self.opening.greeting = Notice("The game was saved, and is reloaded.", topic="start")
         if self.playhead is not None:
@@ -317,12 +310,16 @@ class Bench(QObject):
             return run, None
 
     def _open(self, settings: Settings, opener: Opener) -> Opening:
-        self._cancel_opening()
-        self._game_files, self.drafts, self.original = None, {}, None
+        self._start_afresh()
         self.opening = Opening(self._driver, settings, opener)
         if self.opening.warmer is not None and self.playhead is None:
             self._show_sample("play" if self.plans else "training")
         return self.opening
+
+    def _start_afresh(self) -> None:
+        """Drop what belonged to the run on show, or to one that was on its way."""
+        self._cancel_opening()
+        self._game_files, self.drafts, self.original = None, {}, None
 
     def _cancel_opening(self) -> None:
         if self.opening is not None:
@@ -357,25 +354,15 @@ class Bench(QObject):
     def _show(self, playhead: Playhead, *, sample: bool = False) -> None:
         self._close_recording()
         self.playhead, self.shows_sample = playhead, sample
-        self.keyboard = self._past = None
+        self.keyboard = None
         self._driver.switch(playhead.live)
-        self._read_past_settings()
+        if not sample:
+            playhead.read_settings()
         self.opened.emit()
 
     def _close_recording(self) -> None:
         if self.playhead is not None and self.playhead.recording is not None:
             self.playhead.recording.close()
-
-    def _read_past_settings(self) -> None:
-        playhead, recording = self.playhead, self.recording
-        if playhead is None or recording is None or (self.live and not playhead.past):
-            return
-        index = len(recording) - 1 if playhead.index is None else playhead.index
-        if self._past is not None and index == self._past_index:
-            return
-        self._past_index, values = index, recording.settings_at(index)
-        if self._past is None or self._past[0] != values:
-            self._past = (values, choices.recorded(values))
 
     def _send_drafts(self) -> None:
         if not (self.drafts and self.is_editable and (live := self.live)):
@@ -388,10 +375,10 @@ class Bench(QObject):
     def _drive(self) -> None:
         if self.playhead is None or (live := self.live) is None:
             return
-        order = (live, self.playhead.may_step, self.speed, self.keyboard)
-        if order != self._driven:
+        may_step, keyboard = self.playhead.may_step, self.keyboard
+        if (order := (live, may_step, self.speed, keyboard)) != self._driven:
             self._driven = order
-            self._driver.send(live.drive, *order[1:3], self.keyboard and self.keyboard.action)
+            self._driver.send(live.drive, may_step, self.speed, keyboard and keyboard.action)
 
 
 def _save_agent(find: Callable[[], Agent], file: Path) -> Notice:

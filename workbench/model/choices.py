@@ -14,8 +14,14 @@ from core.runs.settings import PARAMETERS, Settings, known_keys
 from core.runs.start import agents_for, default_agent
 from core.training.agent_file import find_agent, load_agent
 
+HOLD = "planner.hold"
 # On a change to another kind of game, it gets the preset that is best to watch.
 _WATCHABLE = {"rhneat": "demo", "hybrid": "quick"}
+
+
+def released(settings: Settings) -> Settings:
+    """Without the hold, which belongs to one tick of one run."""
+    return settings.changed({HOLD: False})
 
 
 def with_game(settings: Settings, preset: str, game: str) -> tuple[Settings, str]:
@@ -123,33 +129,3 @@ def grid_source(settings: Settings) -> GridSource | None:
         return find_grid_game(settings.run.game, settings.run.level)
     except NeatbenchError:
         return None
-
-
-class GameFiles:
-    """Notices when a grid game's rules or level are saved, in place or by replacement."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        source = grid_source(settings)
-        self._files = [source.rules_file, source.level_file] if source else []
-        self._seen = self._settling = self._stamps()
-
-    def saved(self) -> bool:
-        """True once after a change, when two calls in a row have found the files alike."""
-        stamps, before = self._stamps(), self._settling
-        self._settling = stamps
-        if stamps != before or stamps == self._seen or None in stamps:
-            return False
-        self._seen = stamps
-        return True
-
-    def _stamps(self) -> list[tuple[int, int] | None]:
-        return [_stamp(file) for file in self._files]
-
-
-def _stamp(file: Path) -> tuple[int, int] | None:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from workbench.model import choices
-from workbench.model.bench import HOLD, Bench
+from workbench.model.bench import Bench
 from workbench.model.pace import SPEEDS
 
 STEPS = {
@@ -59,7 +59,7 @@ def _play_or_pause(bench: Bench) -> None:
 
 
 def _hold(bench: Bench, held: bool) -> None:
-    bench.edit(HOLD, held)
+    bench.edit(choices.HOLD, held)
     if held:
         bench.play(True)
 

@@ -52,7 +52,7 @@ class Pair:
     def moments(self) -> list[Moment]:
         """Both sides at the cursor. One that has ended stays at its end."""
         if self._read[0] != (key := (self.now, self.episode_tick, self._lengths)):
-            moments = [_moment_at(recording, self.now) for recording in self.recordings]
+            moments = [each[index_at(each, self.now)] for each in self.recordings]
             tick = self.episode_tick
             self._read = key, [watched(m, m.episode, tick) if m.episode else m for m in moments]
         return self._read[1]
@@ -68,7 +68,7 @@ class Pair:
             values = recording.settings_at()
             facts = ", ".join(f"{key.partition('.')[2]} {values.get(key)}" for key in keys[:2])
             name = f"{letter}: {facts}{', …' * (len(keys) > 2)}" if keys else letter
-            sides[name] = choices.recorded({**values, "planner.hold": False})
+            sides[name] = choices.released(choices.recorded(values))
         return sides
 
     def has_grown(self) -> bool:
@@ -119,7 +119,3 @@ class Pair:
 
     def _last_episode_tick(self) -> int:
         return max(len(moment.episode) if moment.episode else 1 for moment in self.moments()) - 1
-
-
-def _moment_at(recording: Recording, when: int) -> Moment:
-    return recording[index_at(recording, when)]

@@ -1,14 +1,18 @@
 """The one time cursor: which moment of a run is on show, live or in the past. Needs no window."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 
 from core.errors import NeatbenchError
 from core.games.contract import VectorFrame
+from core.parameters import Value
 from core.recording.reader import Recording
 from core.rollouts.episode import Episode
 from core.runs.history import Mark, Series
 from core.runs.records import Moment, Setup
+from core.runs.settings import Settings
+from workbench.model.choices import recorded
 from workbench.model.live import LiveRun
 from workbench.model.pace import dwell, tick_seconds
 
@@ -34,6 +38,9 @@ class Playhead:
         self.unit = "generation" if self.setup.training else "tick"  # of this run's clock
         self.marks: list[Mark] = []  # as `read_marks` last found them
         self._marked_length = -1
+        self.settings: Settings | None = None  # as `read_settings` last found them
+        self._settings_index = 0
+        self._settings_values: Mapping[str, Value] = {}
         self.index: int | None = None
         self.running = True  # whether the newest moment may move on
         self.replaying = False  # and one in the past
@@ -105,6 +112,13 @@ class Playhead:
             return moment.tick
         return moment.population.number if moment.population else 0
 
+    def branch_point(self, moment: Moment) -> int:
+        """The time from which a branch goes on. A generation that has ended stays behind it."""
+        assert self.recording is not None
+        if not self.setup.training:
+            return moment.tick
+        return min(self.time(moment) + 1, self.recording.generations)
+
     def extent(self) -> int:
         """The latest time on that clock."""
         if self.live is not None and (newest := self.live.newest):
@@ -140,6 +154,18 @@ class Playhead:
         if self.recording is not None and (again or len(self.recording) != self._marked_length):
             self._marked_length = len(self.recording)
             self.marks = self.recording.marks()
+
+    def read_settings(self) -> None:
+        """Those recorded at the cursor. A live run's present has none: its edits are newer."""
+        if (recording := self.recording) is None or (self.live and not self.past):
+            self.settings = None
+            return
+        index = len(recording) - 1 if self.index is None else self.index
+        if self.settings is not None and index == self._settings_index:
+            return
+        self._settings_index, values = index, recording.settings_at(index)
+        if self.settings is None or values != self._settings_values:
+            self._settings_values, self.settings = values, recorded(values)
 
     def play(self, playing: bool) -> None:
         at_end = not (self.past or self.growing or self.setup.training)

@@ -19,20 +19,14 @@ from core.runs.settings import SECTIONS, TRAINERS, Settings
 from workbench.actions import Actions
 from workbench.controls.editor import Editor
 from workbench.controls.widgets import label, push_button, styled, tip, tool_button
-from workbench.model.bench import HOLD, Bench
+from workbench.model.bench import Bench
+from workbench.model.choices import HOLD
 
-_ELSEWHERE = (
-    "run.game",
-    "run.level",
-    "run.agent",
-    "run.seed",
-    HOLD,
-)  # these have their own controls
+# These have their own controls.
+_ELSEWHERE = ("run.game", "run.level", "run.agent", "run.seed", HOLD)
 
 
 class ParametersPanel(QWidget):
-    title = "Parameters"
-
     def __init__(self, bench: Bench, actions: Actions, attempt: Callable[..., None]) -> None:
         super().__init__()
         self._bench, self._actions, self._attempt = bench, actions, attempt

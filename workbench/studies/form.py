@@ -26,6 +26,7 @@ from core.studies.plan import bearing
 from core.studies.report import file_name
 from core.studies.study import Study, Variant
 from workbench.controls.setup_bar import AGENTS
+from workbench.model.choices import released
 
 _SHARED = ("planner.", "lookahead.", "atari.")  # the budget and the rules, which rivals take over
 
@@ -43,7 +44,7 @@ def study_of(sides: Mapping[str, Settings]) -> Study:
                 "A study runs planners or training. To score a trained agent over many seeds, "
                 "use `neatbench evaluate`."
             )
-        values = bearing(settings.changed({"planner.hold": False}))
+        values = bearing(released(settings))
         variants.append(Variant(name, str(values.pop("run.agent")), values=values))
     run = next(iter(sides.values())).run
     return Study("", " against ".join(sides), (run.game,), tuple(variants), (run.level,))
