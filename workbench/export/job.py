@@ -1,14 +1,13 @@
 """An export in the background. It gets a process, since painting would hold the window's GIL."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, Signal
 
-import workbench
 from core.recording.atomic import discard_drafts
+from workbench.model.children import start_module
 
 _TIDYING_MILLISECONDS = 5000
 
@@ -22,7 +21,6 @@ class ExportJob(QObject):
         self._written = self._cancelled = False
         self._error = ""
         self._process = process = QProcess(self)
-        process.setWorkingDirectory(str(Path(workbench.__file__).parents[1]))
         process.readyReadStandardOutput.connect(self._read)
         process.finished.connect(self._finish)
         process.errorOccurred.connect(self._fail)
@@ -35,9 +33,8 @@ class ExportJob(QObject):
         """`options` are the keywords of `export_media` or `export_data`, as plain data."""
         self._written = self._cancelled = False
         self._error, self._out = "", out
-        order = json.dumps([str(session.absolute()), str(out.absolute()), options])
-        self._process.start(sys.executable, ["-m", "workbench.export.child"])
-        self._process.write(order.encode() + b"\n")
+        order = [str(session.absolute()), str(out.absolute()), options]
+        start_module(self._process, "workbench.export.child", order)
 
     def cancel(self) -> None:
         self._cancelled = True

@@ -1,15 +1,13 @@
 """Compile a run's kernels in a child process: compiling here would freeze the window."""
 
 import json
-import os
-import sys
-from pathlib import Path
 
-from PySide6.QtCore import QObject, QProcess, QProcessEnvironment
+from PySide6.QtCore import QObject, QProcess
 
 from core.parameters import Value
 from core.plugins.parts import CHOOSERS
 from core.runs.settings import PARAMETERS, Settings
+from workbench.model.children import start_module
 
 
 class Warmer(QObject):
@@ -18,14 +16,9 @@ class Warmer(QObject):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.fraction, self.text = 0.0, "Starting the compiler"
-        environment = QProcessEnvironment.systemEnvironment()
-        places = [str(Path(__file__).parents[2]), environment.value("PYTHONPATH")]
-        environment.insert("PYTHONPATH", os.pathsep.join(filter(None, places)))
         self._process = QProcess(self)
-        self._process.setProcessEnvironment(environment)
         self._process.readyReadStandardOutput.connect(self._read)
-        self._process.start(sys.executable, ["-P", "-m", "workbench.model.warming_child"])
-        self._process.write(json.dumps(_without_plugins(settings)).encode() + b"\n")
+        start_module(self._process, "workbench.model.warming_child", _without_plugins(settings))
 
     @property
     def done(self) -> bool:
