@@ -20,7 +20,7 @@ from core.errors import NeatbenchError
 from core.recording import sessions
 from core.recording.sessions import Session
 from core.words import count
-from workbench.controls.widgets import ask_name, label, push_button, styled, tip
+from workbench.controls.widgets import ask_name, label, push_button, say, styled, tip
 
 _COLUMNS = ("Name", "Length", "Recorded", "Size", "State")
 
@@ -36,7 +36,7 @@ class Browser(QDialog):
         self.sessions: list[Session] = []
         self._shown: Path | None = None  # in the main window
         self._against: Path | None = None
-        self.heading, self.problem = label(role="heading"), label(role="error", wrap=True)
+        self.heading, self.problem = label(role="heading"), label(wrap=True)
         self.table = styled(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True)
         self.table.setHeaderLabels(_COLUMNS)
         self.table.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
@@ -89,7 +89,7 @@ class Browser(QDialog):
                 work()
             except NeatbenchError as error:
                 self._fill()
-                self._complain(str(error))
+                say(self.problem, str(error))
 
         button = push_button(text, meaning)
         button.clicked.connect(attempt)
@@ -130,11 +130,7 @@ class Browser(QDialog):
         self.rename.setEnabled(is_single and not sound[0].sample)
         self.keep.setEnabled(any(not session.kept for session in sound))
         self.delete.setEnabled(bool(chosen) and not fixed)
-        self._complain(next((session.problem for session in chosen if session.problem), ""))
-
-    def _complain(self, text: str) -> None:
-        self.problem.setText(text)
-        self.problem.setVisible(bool(text))
+        say(self.problem, next((session.problem for session in chosen if session.problem), ""))
 
     def _open(self) -> None:
         self.accept()

@@ -24,7 +24,7 @@ from workbench.actions import Actions
 from workbench.controls.editor import spelled
 from workbench.controls.timeline import Timeline
 from workbench.controls.transport import PlayButton, speed_choice
-from workbench.controls.widgets import Caption, label, push_button, styled, tip, tool_button
+from workbench.controls.widgets import Caption, label, push_button, say, styled, tip, tool_button
 from workbench.model.handlers import STEPS
 from workbench.model.pair import LETTERS, Pair
 from workbench.panels.fitness import FitnessPanel
@@ -72,7 +72,7 @@ class ComparisonWindow(QWidget):
         self.timeline.picked.connect(lambda mark: pair.seek(getattr(mark, pair.unit)))
         self.parting = push_button("", "Go to where the two runs part.")
         self.parting.clicked.connect(lambda: pair.seek(pair.comparison.first_difference or 0))
-        self.status, self.problem = Caption(), label(role="error", wrap=True)
+        self.status, self.problem = Caption(), label(wrap=True)
         self.problem.hide()
         self.commands = Actions(self, self._handlers(), self._attempt)
         self.play = PlayButton(self.commands["play"])
@@ -135,8 +135,7 @@ class ComparisonWindow(QWidget):
             work(*arguments)
         except NeatbenchError as error:  # a damaged stretch of a file
             self.pair.playing = False
-            self.problem.setText(str(error))
-            self.problem.show()
+            say(self.problem, str(error))
 
     def _frame(self) -> None:
         pair = self.pair

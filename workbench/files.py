@@ -13,7 +13,7 @@ from core.runs.plugins import load_plugin
 from core.runs.presets import resolve, to_toml
 from core.training.agent_file import load_agent
 from workbench import recent
-from workbench.controls.widgets import ask_name
+from workbench.controls.widgets import ask_games_folder, ask_name
 from workbench.model import choices
 from workbench.model.bench import Bench
 from workbench.model.notice import Notice
@@ -96,8 +96,7 @@ class Files:
             self._remember(self._bench.recording.path)
 
     def _ask_for_folder(self) -> None:
-        title = "A GVGAI checkout, or a folder of VGDL games"
-        if folder := QFileDialog.getExistingDirectory(self._window, title, str(self._folder)):
+        if folder := ask_games_folder(self._window, str(self._folder)):
             self.open(Path(folder))
 
     def _keep(self) -> None:

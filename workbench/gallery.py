@@ -16,9 +16,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QButtonGroup,
     QDialog,
-    QFileDialog,
     QHBoxLayout,
-    QLabel,
     QLineEdit,
     QPushButton,
     QScrollArea,
@@ -32,6 +30,7 @@ from core.games import catalogue, names
 from core.rollouts.workers import Workers
 from core.words import count
 from workbench.cards import Card, Offer, Shelf
+from workbench.controls.widgets import ask_games_folder, label, push_button, say
 from workbench.thumbnails import atari_thumbnail, grid_thumbnail, task_thumbnail
 
 ALL, BUNDLED, ADDED, ATARI, TASKS = TABS = ("All", "Bundled", "GVGAI and added", "Atari", "Tasks")
@@ -61,8 +60,8 @@ class Gallery(QDialog):
         for tab in TABS:
             self.tabs.addTab(tab)
         self.tabs.setToolTip("Show one kind of game. A search goes through them all.")
-        self.add_button = _button("Add folder…", "Add a GVGAI checkout, or your own VGDL games")
-        self.notice = _label("", "good")
+        self.add_button = push_button("Add folder…", "Add a GVGAI checkout, or your own VGDL games")
+        self.notice = label(wrap=True)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -99,12 +98,12 @@ class Gallery(QDialog):
         try:
             added = catalogue.add_folder(folder)
         except NeatbenchError as error:
-            self._say(str(error), "error")
+            say(self.notice, str(error))
             return
         refused = list(added.refused)
         more = f" and {len(refused) - 5} more" if len(refused) > 5 else ""
         rest = f" Not playable: {', '.join(refused[:5])}{more}." if refused else ""
-        self._say(f"{added.summary}.{rest}", "good")
+        say(self.notice, f"{added.summary}.{rest}", "good")
         self.search.clear()
         self._fill()
         self.tabs.setCurrentIndex(TABS.index(ADDED))
@@ -148,7 +147,7 @@ class Gallery(QDialog):
             entries = catalogue.entries()
         except NeatbenchError as error:
             entries = []
-            self._say(str(error), "error")
+            say(self.notice, str(error))
         grid = {
             group: [_grid_offer(entry) for entry in entries if entry.group == group]
             for group in ("bundled", "added", "missing")
@@ -165,7 +164,7 @@ class Gallery(QDialog):
             _Section(ADDED, "The rhNEAT paper's games", "not added yet", grid["missing"]),
         ]
         self._sections[-1].body.insertLayout(1, _command_row())
-        self._nothing = _label("No game matches.", "muted")
+        self._nothing = label("No game matches.", "muted")
         page = QWidget()
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 6, 6, 0)
@@ -199,7 +198,7 @@ class Gallery(QDialog):
 
     def _choose(self, card: Card) -> None:
         if card.problem:
-            self._say(card.problem, "error")
+            say(self.notice, card.problem)
             return
         self.accept()
         self.chosen.emit(card.offer.game)
@@ -238,15 +237,8 @@ class Gallery(QDialog):
         self._nothing.setVisible(not self.cards())
 
     def _ask_for_folder(self) -> None:
-        title = "A GVGAI checkout, or a folder of VGDL games"
-        if folder := QFileDialog.getExistingDirectory(self, title):
+        if folder := ask_games_folder(self):
             self.add_folder(folder)
-
-    def _say(self, text: str, role: str) -> None:
-        self.notice.setText(text)
-        self.notice.setProperty("role", role)
-        self.notice.style().polish(self.notice)
-        self.notice.show()
 
 
 class _Section(QWidget):
@@ -254,11 +246,10 @@ class _Section(QWidget):
         super().__init__()
         self.tab = tab
         self.shelf = Shelf(offers, 300, even_rows=True) if tab == BUNDLED else Shelf(offers, 250)
-        self.more = _button("", f"Open the tab {tab}")
+        self.more = push_button("", f"Open the tab {tab}")
         heading = QHBoxLayout()
-        for label in (_label(title, "heading"), _label(remark, "muted")):
-            label.setWordWrap(False)
-            heading.addWidget(label)
+        heading.addWidget(label(title, "heading"))
+        heading.addWidget(label(remark, "muted"))
         heading.addStretch()
         heading.addWidget(self.more)
         self.body = QVBoxLayout(self)
@@ -302,22 +293,10 @@ def _command_row() -> QHBoxLayout:
     command = QLineEdit(catalogue.GET_GVGAI, readOnly=True, cursorPosition=0)
     command.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     command.setToolTip("They are GVGAI's, under the GPL, and do not come with neatbench.")
-    copy = _button("Copy", "Copy the command")
+    copy = push_button("Copy", "Copy the command")
     copy.clicked.connect(lambda: QApplication.clipboard().setText(catalogue.GET_GVGAI))
     row = QHBoxLayout()
-    row.addWidget(QLabel("To get them, run"))
+    row.addWidget(label("To get them, run"))
     row.addWidget(command, 1)
     row.addWidget(copy)
     return row
-
-
-def _button(text: str, tip: str) -> QPushButton:
-    button = QPushButton(text, autoDefault=False)
-    button.setToolTip(tip)
-    return button
-
-
-def _label(text: str, role: str) -> QLabel:
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-    label.setProperty("role", role)
-    return label

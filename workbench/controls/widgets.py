@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
+    QFileDialog,
     QInputDialog,
     QLabel,
     QPushButton,
@@ -43,6 +44,14 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, small: bool = F
     return made
 
 
+def say(line: QLabel, text: str, role: str = "error") -> None:
+    """Show a message in a role's colour. With no text, the label is hidden."""
+    line.setText(text)
+    line.setProperty("role", role)
+    line.style().polish(line)
+    line.setVisible(bool(text))
+
+
 def push_button(text: str, meaning: str) -> QPushButton:
     button = QPushButton(text, autoDefault=False)
     button.setToolTip(tip(meaning))
@@ -70,6 +79,12 @@ def ask_name(parent: QWidget, title: str, usual: str) -> str:
     name = dialog.textValue().strip() if dialog.exec() else ""
     dialog.deleteLater()
     return name
+
+
+def ask_games_folder(parent: QWidget, start: str = "") -> str:
+    """The folder that the user picks, or nothing if they cancel."""
+    title = "A GVGAI checkout, or a folder of VGDL games"
+    return QFileDialog.getExistingDirectory(parent, title, start)
 
 
 def owns_key(focused: QWidget | None, event: QKeyEvent) -> bool:

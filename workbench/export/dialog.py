@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, Qt, Signal
+from PySide6.QtCore import QCoreApplication, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
     QHBoxLayout,
-    QLabel,
     QLineEdit,
     QProgressBar,
     QVBoxLayout,
@@ -21,11 +20,10 @@ from PySide6.QtWidgets import (
 from core.errors import NeatbenchError
 from core.recording.database import SUFFIX
 from core.recording.reader import Recording
-from workbench.controls.widgets import push_button, tip
+from workbench.controls.widgets import label, push_button, say, tip
 from workbench.export.choices import checked_range
 from workbench.export.form import FORMATS, ExportForm
 from workbench.export.job import ExportJob
-from workbench.theme import current_theme
 
 _STEPS = 1000
 
@@ -74,7 +72,7 @@ class ExportDialog(QDialog):
         form.form.addRow("File", place)
         self.bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self.bar.setFixedHeight(8)
-        self.status = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.status = label(wrap=True)
         buttons = QDialogButtonBox()
         self.export_button = buttons.addButton("Export", QDialogButtonBox.ButtonRole.ActionRole)
         self.close_button = buttons.addButton("Close", QDialogButtonBox.ButtonRole.ActionRole)
@@ -140,13 +138,13 @@ class ExportDialog(QDialog):
             target, options = self._target(), self.form.options()
             exists = target.exists()
         except (NeatbenchError, OSError, RuntimeError) as error:  # the last is for "~nobody"
-            self._say(str(error), current_theme().error)
+            say(self.status, str(error))
             return
         self.path.setText(str(target))
         if exists and target != self._agreed:
             self._agreed = target
             self.export_button.setText("Replace")
-            self._say(f"{target.name} already exists.", current_theme().warning)
+            say(self.status, f"{target.name} already exists.", "warning")
             return
         if "panels" in options:
             options["episode_tick"] = self._episode_tick
@@ -154,7 +152,7 @@ class ExportDialog(QDialog):
                 options["other"] = str(self._other.absolute())
         self._forget_agreement()
         self._set_busy(True)
-        self._say(f"Writing {target.name}…", current_theme().muted)
+        say(self.status, f"Writing {target.name}…", "muted")
         self.job.start(self._recording.path, target, options)
 
     def _cancel_or_close(self) -> None:
@@ -169,15 +167,15 @@ class ExportDialog(QDialog):
 
     def _end(self, written: bool, error: str) -> None:
         self._set_busy(False)
-        target, theme = Path(self.path.text()).absolute(), current_theme()
+        target = Path(self.path.text()).absolute()
         if written:
             ExportDialog.folder = target.parent
-            self._say(f"Saved {target}.", theme.good)
+            say(self.status, f"Saved {target}.", "good")
             self.exported.emit(target)
+        elif error:
+            say(self.status, error)
         else:
-            self._say(
-                error or "Cancelled. Nothing was written.", theme.error if error else theme.muted
-            )
+            say(self.status, "Cancelled. Nothing was written.", "muted")
 
     def _set_busy(self, busy: bool) -> None:
         self.form.setEnabled(not busy)
@@ -185,7 +183,3 @@ class ExportDialog(QDialog):
         self.close_button.setText("Cancel" if busy else "Close")
         self.bar.setVisible(busy)
         self._show_progress(0)
-
-    def _say(self, text: str, colour: str) -> None:
-        self.status.setText(text)
-        self.status.setStyleSheet(f"color: {colour}")

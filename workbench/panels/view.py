@@ -1,6 +1,5 @@
 """What the panels that draw records have in common."""
 
-import html
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -21,6 +20,7 @@ from core.explanation.decision import Explanation
 from core.neat.genome import Genome
 from core.runs.history import Series
 from core.runs.records import Moment, Setup
+from workbench.controls.widgets import tip
 from workbench.drawing.canvas import Canvas, Spot
 from workbench.drawing.legend import Key, Legend
 from workbench.model.selection import Selection
@@ -155,8 +155,8 @@ class View(QWidget):
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
-        tip = html.escape(self.tip_at(QPointF(event.pos()))).replace("\n", "<br>")
-        QToolTip.showText(event.globalPos(), tip and f"<qt>{tip}</qt>", self)
+        text = self.tip_at(QPointF(event.pos()))
+        QToolTip.showText(event.globalPos(), text and tip(text), self)
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

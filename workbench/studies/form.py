@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QGridLayout,
     QHBoxLayout,
-    QLabel,
     QSpinBox,
     QWidget,
 )
@@ -26,6 +25,7 @@ from core.studies.plan import bearing
 from core.studies.report import file_name
 from core.studies.study import Study, Variant
 from workbench.controls.setup_bar import AGENTS
+from workbench.controls.widgets import label
 from workbench.model.choices import released
 
 _SHARED = ("planner.", "lookahead.", "atari.")  # the budget and the rules, which rivals take over
@@ -77,9 +77,7 @@ class StudyForm(QWidget):
         grid.setHorizontalSpacing(14)
         grid.setVerticalSpacing(2)
         for column, (name, control) in enumerate(controls.items()):
-            label = QLabel(name)
-            label.setProperty("role", "muted")
-            grid.addWidget(label, 0, column)
+            grid.addWidget(label(name, "muted"), 0, column)
             grid.addWidget(control, 1, column)
         grid.setColumnStretch(0, 1)
         self._offered: list[Study] = []

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QMenu,
     QProgressBar,
-    QPushButton,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -29,6 +28,7 @@ from core.studies.result import Result
 from core.studies.store import default_folder
 from core.studies.study import Study
 from core.studies.summary import Summary
+from workbench.controls.widgets import label, push_button, say
 from workbench.studies.form import StudyForm, agent_name, study_of
 from workbench.studies.tables import PlaysModel, VariantsModel
 from workbench.studies.thread import StudyThread
@@ -52,8 +52,8 @@ class StudyWindow(QWidget):
         self._files: dict[str, Path] = {}  # of the latest report
         self._report_asked = False
 
-        self.heading, self.problem = _label("heading"), _label("error")
-        self.hint, self.status = _label("muted"), _label("muted")
+        self.heading, self.problem = _selectable("heading"), _selectable("error")
+        self.hint, self.status = _selectable("muted"), _selectable("muted")
         self.status.setWordWrap(False)
         self.form = StudyForm()
         self.variants, self.plays = _table(), _table()
@@ -62,24 +62,28 @@ class StudyWindow(QWidget):
         self.plays.activated.connect(self._replay)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setMaximumHeight(8)
-        self.start_button = _button("Start", "Results are kept, so Start goes on where Stop ended.")
+        self.start_button = push_button(
+            "Start", "Results are kept, so Start goes on where Stop ended."
+        )
         self.start_button.setDefault(True)
         self.start_button.clicked.connect(lambda: self.stop() if self._thread else self.start())
-        self.report_button = _button("Open report", "Tables and charts so far, in your browser.")
+        self.report_button = push_button(
+            "Open report", "Tables and charts so far, in your browser."
+        )
         self.report_button.clicked.connect(self._open_report)
-        self.save_button = _button(
+        self.save_button = push_button(
             "Save the set-up…", "A file for `neatbench study`, or for a cluster."
         )
         self.save_button.clicked.connect(self._save)
-        self.copy_button = _button("Copy table", "The variants and their intervals, as text.")
+        self.copy_button = push_button("Copy table", "The variants and their intervals, as text.")
         self.copy_button.clicked.connect(
             lambda: QApplication.clipboard().setText(self._variants.text())
         )
-        self.export_button = _button(
+        self.export_button = push_button(
             "Export…", "Into a folder: the report, tables as LaTeX and CSV, and charts as SVG."
         )
         self.export_button.clicked.connect(self._export)
-        self.other_button = _button("Other studies", "A bundled study, or one from a file.")
+        self.other_button = push_button("Other studies", "A bundled study, or one from a file.")
         self.other_button.setMenu(self._other_studies())
         self._lay_out()
         self._reset(None)
@@ -278,8 +282,7 @@ class StudyWindow(QWidget):
         self.play_asked.emit(self._plays.play(index).settings)
 
     def _complain(self, text: str) -> None:
-        self.problem.setText(text)
-        self.problem.show()
+        say(self.problem, text)
 
 
 def _outline(study: Study) -> str:
@@ -289,17 +292,10 @@ def _outline(study: Study) -> str:
     return "\n".join(filter(None, (study.description, variants, _BEFORE)))
 
 
-def _label(role: str) -> QLabel:
-    label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    label.setProperty("role", role)
-    return label
-
-
-def _button(text: str, tip: str) -> QPushButton:
-    button = QPushButton(text)
-    button.setToolTip(tip)
-    return button
+def _selectable(role: str) -> QLabel:
+    made = label(role=role, wrap=True)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
 
 
 def _table() -> QTableView:
