@@ -24,6 +24,7 @@ from workbench.model.keyboard import MEANINGS
 from workbench.model.notice import failure
 from workbench.model.safeguards import Safeguards
 from workbench.panels.parameters import ParametersPanel
+from workbench.panels.view import is_trained
 from workbench.stage import Stage
 from workbench.theme import DARK, LIGHT, apply_theme, current_theme
 from workbench.tools import Tools
@@ -224,7 +225,7 @@ class MainWindow(QMainWindow):
             self._look_around()
 
     def _rest_charts(self) -> None:
-        self.docks.rest_charts(self.stage.views["fitness"].is_trained)
+        self.docks.rest_charts(is_trained(self.stage.game.setup))
 
     def _look_around(self) -> None:
         self._guarded(self.bench.look_around, self.safeguards.watch_size, self._show_title)

@@ -26,7 +26,7 @@ AGENTS = {
     "hybrid": ("Hybrid", "Trains attention and a NEAT network on the game's pixels."),
     "neat": ("NEAT", "Trains a network on the game's numbers."),
 }
-_FILE = ""
+_FILE = ""  # stands for "From a file…" among the agents
 
 
 class SetupBar(QWidget):
@@ -78,10 +78,8 @@ class SetupBar(QWidget):
 
     def refresh(self) -> None:
         bench, settings = self._bench, self._bench.settings
-        shown = (
-            tuple(LOADED),
-            (settings.run, bench.preset, bench.playhead, self._gallery.icon().cacheKey()),
-        )
+        icon_key = self._gallery.icon().cacheKey()  # changes with the theme
+        shown = (settings.run, bench.preset, bench.playhead, list(LOADED), icon_key)
         if shown == self._shown:
             return
         self._shown = shown
@@ -91,9 +89,8 @@ class SetupBar(QWidget):
         self.game.setIcon(self._gallery.icon())
         self.game.setText(" " + title[:28].replace("&", "&&"))
         self.level.clear()
-        for level in dict.fromkeys(
-            [*map(str, source.levels if source else ()), settings.run.level]
-        ):
+        levels = [str(level) for level in source.levels] if source else []
+        for level in dict.fromkeys([*levels, settings.run.level]):
             self.level.offer(Path(level).name[:24], level)
         self.level.select(settings.run.level)
         self._offer_agents(settings)

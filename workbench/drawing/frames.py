@@ -25,7 +25,7 @@ _grid_picture = lru_cache(maxsize=2)(draw)  # a tick's generations share one fra
 
 
 @dataclass(frozen=True)
-class Stage:
+class Picture:
     """Where a picture lies, and how many of the canvas's units one of its pixels takes."""
 
     box: QRectF
@@ -35,42 +35,44 @@ class Stage:
         return points * self.zoom + (self.box.left(), self.box.top())
 
 
-def _centred(canvas: Canvas, room: QRectF, width: float, height: float, zoom: float) -> Stage:
+def _centred(canvas: Canvas, room: QRectF, width: float, height: float, zoom: float) -> Picture:
     left = canvas.snap(room.center().x() - width * zoom / 2)
     top = canvas.snap(room.center().y() - height * zoom / 2)
-    return Stage(QRectF(left, top, width * zoom, height * zoom), zoom)
+    return Picture(QRectF(left, top, width * zoom, height * zoom), zoom)
 
 
-def draw_grid(canvas: Canvas, room: QRectF, frame: GridFrame, look: Look) -> Stage:
+def draw_grid(canvas: Canvas, room: QRectF, frame: GridFrame, look: Look) -> Picture:
     fit = min(room.width() / look.width, room.height() / look.height)
     side = max(1, int(fit * look.block * canvas.scale))
-    stage = _centred(canvas, room, look.width, look.height, side / look.block / canvas.scale)
-    canvas.image(stage.box, _grid_picture(frame, look, side))
-    return stage
+    picture = _centred(canvas, room, look.width, look.height, side / look.block / canvas.scale)
+    canvas.image(picture.box, _grid_picture(frame, look, side))
+    return picture
 
 
-def uncover(canvas: Canvas, stage: Stage, frame: GridFrame, look: Look, place: np.ndarray) -> None:
+def uncover(
+    canvas: Canvas, picture: Picture, frame: GridFrame, look: Look, place: np.ndarray
+) -> None:
     """Bring the avatar's cell back through the paths, all of which begin there."""
-    side = round(look.block * stage.zoom * canvas.scale)
+    side = round(look.block * picture.zoom * canvas.scale)
     left, top = np.maximum(place.astype(int) * side // look.block, 0).tolist()
     cell = _grid_picture(frame, look, side)[top : top + side, left : left + side]
     if cell.size:
         rows, columns = (np.abs(np.linspace(-1, 1, count)) for count in cell.shape[:2])
         opacity = np.interp(np.hypot(rows[:, None], columns), (0.7, 1.15), (235, 0))
         box = QRectF(*np.array([left, top, *cell.shape[1::-1]]) / canvas.scale)
-        canvas.image(box.translated(stage.box.topLeft()), np.dstack([cell, opacity.astype("u1")]))
+        canvas.image(box.translated(picture.box.topLeft()), np.dstack([cell, opacity.astype("u1")]))
 
 
-def draw_pixels(canvas: Canvas, room: QRectF, rgb: np.ndarray) -> Stage:
+def draw_pixels(canvas: Canvas, room: QRectF, rgb: np.ndarray) -> Picture:
     """Scaled by a whole number, unless that would waste much of the room."""
     height, width, _ = rgb.shape
     fit = max(min(room.width() / width, room.height() / height) * canvas.scale, 0.05)
     whole = int(fit) >= 0.8 * fit
-    stage = _centred(canvas, room, width, height, (int(fit) if whole else fit) / canvas.scale)
+    picture = _centred(canvas, room, width, height, (int(fit) if whole else fit) / canvas.scale)
     if not (whole and canvas.raster):  # enlarged first, so that smoothing blurs only the seams
         rgb = rgb.repeat(math.ceil(fit), axis=1).repeat(math.ceil(fit), axis=0)
-    canvas.image(stage.box, rgb, smooth=not whole)
-    return stage
+    canvas.image(picture.box, rgb, smooth=not whole)
+    return picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +93,7 @@ class Trails:
 
 
 def draw_rollouts(
-    canvas: Canvas, stage: Stage, block: int, population: Generation, picked: int | None
+    canvas: Canvas, picture: Picture, block: int, population: Generation, picked: int | None
 ) -> Trails:
     """Each rollout's path in its species' colour; those of a `picked` species stand out."""
     assert population.rollouts is not None
@@ -102,8 +104,8 @@ def draw_rollouts(
     reach = 0.42 * block * np.sqrt((order + 1) / max(len(played), 1))
     lanes = reach * np.exp(1j * _GOLDEN_ANGLE * order)
     offsets = np.column_stack([lanes.real, lanes.imag])[:, None]
-    points = stage.at(population.rollouts.paths[played] + block / 2 + offsets)
-    cell = block * stage.zoom
+    points = picture.at(population.rollouts.paths[played] + block / 2 + offsets)
+    cell = block * picture.zoom
     pieces, walked = _pieces(points, cell)
     walked &= np.arange(pieces.shape[1]) < lengths[:, None]
     ends, fitness = points[order, lengths], population.fitness[played]
@@ -127,9 +129,9 @@ def draw_picked(canvas: Canvas, trails: Trails, place: int, colour: str) -> None
         canvas.dots(trails.ends[row], 5, colour, INK, 1.5)
 
 
-def draw_chosen(canvas: Canvas, stage: Stage, block: int, path: np.ndarray) -> Trails:
-    points = np.round(stage.at(path + block / 2) * canvas.scale) / canvas.scale
-    cell = block * stage.zoom
+def draw_chosen(canvas: Canvas, picture: Picture, block: int, path: np.ndarray) -> Trails:
+    points = np.round(picture.at(path + block / 2) * canvas.scale) / canvas.scale
+    cell = block * picture.zoom
     pieces, walked = _pieces(points, cell)
     width = 4 if cell > 36 else 2
     canvas.lines(pieces[walked], HALO, width + 2)
@@ -145,23 +147,23 @@ def _pieces(points: np.ndarray, cell: float) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate([starts, ends], axis=-1), (stride > 0) & (stride <= 2.5 * cell)
 
 
-def draw_heat(canvas: Canvas, stage: Stage, sight: Sight, opacity: float) -> None:
+def draw_heat(canvas: Canvas, picture: Picture, sight: Sight, opacity: float) -> None:
     """The median patch, which is background, is kept cool, so that what exceeds it stands out."""
     usual = int(np.median(sight.importance))
     span = max(int(sight.importance.max()), usual + 1)
     colours = HEAT[np.interp(sight.importance, (-1, usual, span), (0, 32, 255)).astype(int)]
     colours[..., 3] = colours[..., 3] * opacity
     rows, columns = sight.importance.shape
-    left, top = stage.at(np.full(2, (sight.size - sight.stride) / 2))
-    step = sight.stride * stage.zoom
+    left, top = picture.at(np.full(2, (sight.size - sight.stride) / 2))
+    step = sight.stride * picture.zoom
     canvas.image(QRectF(left, top, columns * step, rows * step), colours, smooth=True)
 
 
-def draw_patches(canvas: Canvas, stage: Stage, sight: Sight) -> None:
+def draw_patches(canvas: Canvas, picture: Picture, sight: Sight) -> None:
     """A frame for each patch, fading with rank, and as many rank numbers as stay readable."""
     rows, columns = np.divmod(sight.patches, sight.importance.shape[1])
-    corners = stage.at(np.column_stack([columns, rows]) * sight.stride).tolist()
-    side = sight.size * stage.zoom
+    corners = picture.at(np.column_stack([columns, rows]) * sight.stride).tolist()
+    side = sight.size * picture.zoom
     colours = [
         mixed(FIRST_PATCH, LAST_PATCH, rank / max(len(corners) - 1, 1))
         for rank in range(len(corners))
@@ -172,7 +174,7 @@ def draw_patches(canvas: Canvas, stage: Stage, sight: Sight) -> None:
         canvas.boxes(box, faded(colour, 0.12), colour, 1.4)
     taken: list[QRectF] = []
     for rank, (x, y) in enumerate(corners):
-        if tag := _tag(stage.box, QRectF(x, y, side, side), 9 if rank < 9 else 15, taken):
+        if tag := _tag(picture.box, QRectF(x, y, side, side), 9 if rank < 9 else 15, taken):
             taken.append(tag)
             canvas.rounded(tag, colours[rank], radius=2)
             canvas.text(tag.center().x(), tag.center().y(), str(rank + 1), HALO, CENTRE, SMALL)

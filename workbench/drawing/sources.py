@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from core.explanation.decision import Explanation
 from core.explanation.sources import Box, Source
 from workbench.drawing.canvas import CENTRE, SMALL, Canvas, Spot, faded, signed, text_width
-from workbench.drawing.frames import HALO, INK, Stage
+from workbench.drawing.frames import HALO, INK, Picture
 from workbench.theme import DARK
 
 _FAINTEST = 0.03  # of the largest share
@@ -17,7 +17,7 @@ _MOST_LABELS = 6
 
 
 def draw_sources(
-    canvas: Canvas, stage: Stage, why: Explanation, mask: Callable[[str], None]
+    canvas: Canvas, picture: Picture, why: Explanation, mask: Callable[[str], None]
 ) -> None:
     """All else is dimmed. Sources in one place, such as the avatar's own inputs, are one mark."""
     places: dict[Box, list[Source]] = {}
@@ -27,11 +27,11 @@ def draw_sources(
     shares = {box: sum(map(why.share, sources)) for box, sources in places.items()}
     largest = max(map(abs, shares.values()), default=0) or 1.0
     order = sorted(places, key=lambda box: -abs(shares[box]))
-    rects = {box: _rect(stage, box) for box in order}
+    rects = {box: _rect(picture, box) for box in order}
     masked = [box for box in order if any(each.inputs[0] in why.masked for each in places[box])]
     asked = [box for box in order if any(why.node in each.inputs for each in places[box])]
     lit = asked or [box for box in order if abs(shares[box]) > _FAINTEST * largest]
-    canvas.veil(stage.box, [rects[box] for box in lit if box not in masked], faded(HALO, 0.55))
+    canvas.veil(picture.box, [rects[box] for box in lit if box not in masked], faded(HALO, 0.55))
 
     colours = {box: DARK.negative if shares[box] < 0 else DARK.positive for box in order}
     for box in order[::-1]:
@@ -56,7 +56,7 @@ def draw_sources(
         named = [each for each in places[box] if why.share(each) or why.node in each.inputs]
         name = named[0].name if len(named) == 1 or why.scene.sight else "avatar"
         words = f"{name.replace('patch ', '#')} {signed(shares[box])}"
-        tags = _around(rects[box], text_width(words, SMALL) + 6, stage.box)
+        tags = _around(rects[box], text_width(words, SMALL) + 6, picture.box)
         if tag := next((each for each in tags if not any(map(each.intersects, taken))), None):
             taken.append(tag)
             canvas.rounded(tag, colours[box], radius=2)
@@ -67,9 +67,9 @@ def title(source: Source) -> str:
     return f"{source.name} ({source.sprite})" if source.sprite else source.name
 
 
-def _rect(stage: Stage, box: Box) -> QRectF:
-    x, y = stage.at(np.array(box[:2])).tolist()
-    return QRectF(x, y, box[2] * stage.zoom, box[2] * stage.zoom)
+def _rect(picture: Picture, box: Box) -> QRectF:
+    x, y = picture.at(np.array(box[:2])).tolist()
+    return QRectF(x, y, box[2] * picture.zoom, box[2] * picture.zoom)
 
 
 def _around(mark: QRectF, width: float, picture: QRectF) -> Iterator[QRectF]:

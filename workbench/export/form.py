@@ -78,20 +78,21 @@ class ExportForm(QWidget):
         )
 
         self.format = QComboBox()
+        is_grid_play = recording.setup.look is not None and not training
+        possible = dict.fromkeys(NETWORK_SUFFIXES, bred) | {".txt": is_grid_play}
         for suffix, label in FORMATS.items():
-            planned = recording.setup.look is not None and not training
-            if bred if suffix in NETWORK_SUFFIXES else suffix != ".txt" or planned:
+            if possible.get(suffix, True):
                 self.format.addItem(label, suffix)
         offered = [name for name in choices.PANELS if bred or name != "species"]
         self.panels = _boxes(dict.fromkeys(offered, False))
-        pixels = scene is not None and isinstance(scene.frame, PixelFrame)
-        of_game = ["patches", "importance"] * pixels or ["rollouts", "chosen"] * (not training)
+        of_game = [] if training else ["rollouts", "chosen"]
+        if scene is not None and isinstance(scene.frame, PixelFrame):
+            of_game = ["patches", "importance"]
         defaults = {name: GamePanel.defaults[name] for name in of_game} | GenomePanel.defaults
         self.overlays = _boxes({name: overlays.get(name, on) for name, on in defaults.items()})
         self.first, self.last, self.at = _spin(end, 0), _spin(end, end), _spin(end, self._now)
-        self.episode = _spin(
-            *(each.episode + 1 if each else 1 for each in (recording[-1].scene, scene))
-        )
+        last, shown = (each.episode + 1 if each else 1 for each in (recording[-1].scene, scene))
+        self.episode = _spin(last, shown)
         self.episode.setMinimum(1)
         picked = {} if genome is None else {f"The picked one, #{genome}": genome}
         self.genome = _combo(picked | {"The champion": None})

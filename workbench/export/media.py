@@ -61,9 +61,8 @@ def export_media(
         ("genome",) if genome is not None else ("game",) if video else ("fitness",)
     )
     overlays = choices.checked_overlays(show, hide)
-    theme, *_ = choices.named("theme", [theme or ""], choices.THEME_NAMES) or [
-        "dark" if video else "print"
-    ]
+    themes = choices.named("theme", [theme or ""], choices.THEME_NAMES)
+    theme = themes[0] if themes else "dark" if video else "print"
     pixels = None if size is None else choices.checked_size(size, video)
     if fps is not None and not choices.SLOWEST_FPS <= fps <= choices.FASTEST_FPS:
         limits = f"{choices.SLOWEST_FPS:g} to {choices.FASTEST_FPS:g}"
@@ -180,10 +179,8 @@ class _Film:
     ) -> None:
         images = self._images(shots(recording, *span, each_generation), report)
         if path.suffix.lower() == ".mp4":
-            self._pixels = (
-                self._pixels[0] + self._pixels[0] % 2,
-                self._pixels[1] + self._pixels[1] % 2,
-            )
+            width, height = self._pixels
+            self._pixels = (width + width % 2, height + height % 2)
             encode.write_mp4(path, images, self._pixels, self._fps)
         else:
             encode.write_gif(path, images, self._pixels, self._fps, self._samples(recording, *span))

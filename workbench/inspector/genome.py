@@ -10,7 +10,7 @@ from core.words import count
 from workbench.drawing.canvas import fitness_figure, signed
 from workbench.drawing.sheet import Button, Line, Sheet
 from workbench.inspector.page import Case, Page
-from workbench.model.selection import DISTANCE, Selection
+from workbench.model.selection import DISTANCE, PICKED, Selection
 from workbench.theme import species_colour
 
 _PARENT = "The child has its structure. Click to open it."
@@ -73,7 +73,7 @@ class GenomePage(Page):
             Line("Hidden nodes", str(hidden)),
             Line("Links", str(len(links)), note=f"{len(links) - links.sum()} disabled"),
         ]
-        if self._heading != "Picked":
+        if self._heading != PICKED:
             sheet.say(f"The {self._heading.lower()}, at the moment on show.")
         for line in facts[0 if population else 3 :]:  # a saved agent's file has no history
             sheet.line(line)

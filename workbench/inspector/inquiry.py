@@ -78,14 +78,15 @@ class Inquiry(QObject):
         if not self.selection.page:
             return
         bench, view, now = self._bench, self.panel.view, time.monotonic()
-        state = moment, self.selection, bench.settings, dict(bench.drafts), self._remedy(playhead)
+        remedy = self._remedy(playhead)
+        state = moment, self.selection, bench.settings, dict(bench.drafts), remedy
         if state == self._shown or (playhead.moving and now < self._due):
             return
         self._shown = state
         setup, settings = playhead.setup, bench.wanted
         if bench.opening or bench.shows_sample:  # the bench's settings are then another run's
             settings = choices.recorded(setup.settings)
-        view.show_case(Case(setup, moment, self.selection, settings, self._archive, why, state[4]))
+        view.show_case(Case(setup, moment, self.selection, settings, self._archive, why, remedy))
         spent = time.monotonic() - now
         self._due = now + max(view.pages[self.selection.page].pause, spent / _MOST_BUSY)
 

@@ -14,7 +14,7 @@ from workbench.drawing.names import node_name, node_names
 from workbench.drawing.sheet import Line, Sheet
 from workbench.model.archive import Archive
 from workbench.model.selection import Selection
-from workbench.panels.view import NO_GENOMES, is_baseline
+from workbench.panels.view import NO_GENOMES, is_baseline, is_trained
 from workbench.theme import species_colour
 
 _ALONE = "A trained agent is one genome. Choose an agent that evolves to see a population here."
@@ -52,7 +52,7 @@ class Page:
     def draw_empty(self, sheet: Sheet) -> None:
         setup = self.case.setup
         usual = NO_GENOMES if is_baseline(setup) else self.hint
-        sheet.canvas.message(_ALONE if "agent" in setup.files and not setup.training else usual)
+        sheet.canvas.message(_ALONE if is_trained(setup) else usual)
 
     def choosing(self, selection: Selection) -> Callable[[], None]:
         return partial(self.select, selection)

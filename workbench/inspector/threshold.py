@@ -77,11 +77,8 @@ class ThresholdPage(Page):
         return Speciation(population, measure, archive.genomes(ids, population.number))
 
     def draw(self, sheet: Sheet) -> None:
-        speciation, measure, population = (
-            self._speciation,
-            self._measure,
-            self.case.moment.population,
-        )
+        speciation, measure = self._speciation, self._measure
+        population = self.case.moment.population
         if speciation is None or measure is None:
             if population and population.genomes and not population.species.any():
                 sheet.canvas.message("Speciation is off, so the threshold has no effect.")

@@ -14,6 +14,7 @@ from workbench.drawing.names import action_name
 from workbench.drawing.sheet import Button, Line, Sheet
 from workbench.drawing.sources import title
 from workbench.inspector.page import Page
+from workbench.model.selection import CHAMPION
 from workbench.panels.view import is_baseline
 
 _MOST_OUTPUTS, _MOST_LINKS = 6, 40
@@ -72,7 +73,7 @@ class WhyPage(Page):
         heading, decision = case.selection.subject(case.moment)[0], case.moment.decision
         if decision and decision.by_player:
             words += f" You played {action_name(case.setup.actions[decision.action])} yourself."
-        elif heading != "Champion":
+        elif heading != CHAMPION:
             words += f" This is genome #{thought.genome.head['id']}, not the champion."
         sheet.say(words, sheet.theme.text, lines=2)
 
@@ -200,7 +201,7 @@ class WhyPage(Page):
             usual = "This planner has no network."
             sheet.say(_CHOICES.get(str(setup.settings["run.agent"]), usual))
             self._draw_rollouts(sheet)
-        elif heading == "Champion":
+        elif heading == CHAMPION:
             sheet.canvas.message("The record does not hold enough to repeat this network's step.")
         else:
             sheet.say(

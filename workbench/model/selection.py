@@ -10,6 +10,7 @@ from core.rollouts.records import Generation
 from core.runs.records import Moment
 
 WHY, GENOME, DISTANCE, THRESHOLD = PAGES = ("Why", "Genome", "Distance", "Threshold")
+CHAMPION, PICKED = "Champion", "Picked"  # headings of the genome on show
 
 
 @dataclass(frozen=True)
@@ -64,13 +65,13 @@ class Selection:
     def subject(self, moment: Moment) -> tuple[str, Genome | None]:
         """What to call the genome on show, and the genome."""
         if self.genome is not None:
-            return "Picked", self.genome
+            return PICKED, self.genome
         population = moment.population
         if population and population.genomes and self.species in population.species:
             order = by_species(population)
             best = order[population.species[order] == self.species][0]
             return "Best of its species", population.genomes[best]
-        return "Champion", champion(moment)
+        return CHAMPION, champion(moment)
 
 
 def champion(moment: Moment) -> Genome | None:

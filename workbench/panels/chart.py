@@ -14,7 +14,7 @@ from core.runs.records import Setup
 from workbench.drawing.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, faded, figure, text_width
 from workbench.drawing.legend import Key, Legend
 from workbench.drawing.plot import Axes, Curve, Lane, describe, draw_lane, ticks
-from workbench.panels.view import MARGIN, NOT_EVOLVING, View
+from workbench.panels.view import MARGIN, NOT_EVOLVING, View, is_trained
 from workbench.theme import Theme, current_theme
 
 _STRIP = 7.0  # the height of a lane that is only a strip
@@ -74,7 +74,7 @@ class Chart(View):
             step = 2 ** max(0, math.ceil(math.log2((span[1] - span[0]) / points)))
             lanes = self.lanes(canvas, step)
         if not lanes:
-            canvas.message(NOT_EVOLVING if self.is_trained else self.why_empty())
+            canvas.message(NOT_EVOLVING if is_trained(self.setup) else self.why_empty())
             return
         self._lay_out(canvas, lanes, span)
         for lane, axes in self.plotted:
@@ -185,13 +185,13 @@ class Chart(View):
             event.position()
         )
         if self._dragging:
-            self._seek(event.position().x())
+            self._seek_pointer(event.position().x())
         else:
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging and event.buttons() & Qt.MouseButton.LeftButton:
-            self._seek(event.position().x())
+            self._seek_pointer(event.position().x())
         else:
             super().mouseMoveEvent(event)
 
@@ -200,7 +200,7 @@ class Chart(View):
             row = rows[np.abs(rows["generation"] - generation).argmin()]
             self.time_clicked.emit(int(row["tick"]), int(row["generation"]))
 
-    def _seek(self, x: float) -> None:
+    def _seek_pointer(self, x: float) -> None:
         if self.plotted:
             self.seek(self.plotted[0][1].generation(x))
 

@@ -195,32 +195,32 @@ class GamePanel(MomentView):
     def _draw_grid(self, canvas: Canvas, room: QRectF, moment: Moment, frame: GridFrame) -> QRectF:
         assert self.setup is not None and self.setup.look is not None and moment.scene is not None
         look, population = self.setup.look, moment.population
-        stage = frames.draw_grid(canvas, room, frame, look)
+        picture = frames.draw_grid(canvas, room, frame, look)
         if moment.scene.outcome != RUNNING:
-            return stage.box  # the last rollouts began in an earlier frame
+            return picture.box  # the last rollouts began in an earlier frame
         path: np.ndarray | None = moment.decision.path if moment.decision else None
         trails = None
         paths: list[tuple[frames.Trails, Genomes | list[Genome]]] = []
-        with canvas.clipped(stage.box.marginsAdded(QMarginsF(3, 3, 3, 3))):
+        with canvas.clipped(picture.box.marginsAdded(QMarginsF(3, 3, 3, 3))):
             if population and population.rollouts:
                 if self.switches["rollouts"] and self.why is None:
                     species = self.selection.species
-                    trails = frames.draw_rollouts(canvas, stage, look.block, population, species)
+                    trails = frames.draw_rollouts(canvas, picture, look.block, population, species)
                     paths += [(trails, population.genomes)] if population.genomes else []
                 if moment.decision is None:
                     path = population.rollouts.path(population.best)
             if path is not None and self.switches["chosen"]:
-                chosen = frames.draw_chosen(canvas, stage, look.block, path)
+                chosen = frames.draw_chosen(canvas, picture, look.block, path)
                 if genome := champion(moment):
                     paths.insert(0, (chosen, [genome]))
             if trails:
                 self._draw_picked(canvas, trails, moment)
         self.paths = paths
         if path is not None:
-            frames.uncover(canvas, stage, frame, look, path[0])
+            frames.uncover(canvas, picture, frame, look, path[0])
         if self.why:
-            draw_sources(canvas, stage, self.why, self._mask)
-        return stage.box
+            draw_sources(canvas, picture, self.why, self._mask)
+        return picture.box
 
     def _draw_picked(self, canvas: Canvas, trails: frames.Trails, moment: Moment) -> None:
         selection, genomes = self.selection, moment.population and moment.population.genomes
@@ -243,14 +243,14 @@ class GamePanel(MomentView):
             beside = room.translated(half + MARGIN, 0)
             frames.draw_heat(canvas, frames.draw_pixels(canvas, beside, frame.rgb >> 1), heat, 1.0)
             heat = None
-        stage = frames.draw_pixels(canvas, room, frame.rgb)
+        picture = frames.draw_pixels(canvas, room, frame.rgb)
         if heat:
-            frames.draw_heat(canvas, stage, heat, 0.5)
+            frames.draw_heat(canvas, picture, heat, 0.5)
         if sight and self.why:
-            draw_sources(canvas, stage, self.why, self._mask)
+            draw_sources(canvas, picture, self.why, self._mask)
         elif sight and self.switches["patches"]:
-            frames.draw_patches(canvas, stage, sight)
-        return stage.box
+            frames.draw_patches(canvas, picture, sight)
+        return picture.box
 
 
 def _caption(moment: Moment, room: float) -> str:

@@ -18,7 +18,7 @@ from workbench.drawing.names import action_name, biography, node_names
 from workbench.drawing.network import Diagram, Subject
 from workbench.drawing.places import Places
 from workbench.drawing.plans import draw_plans
-from workbench.model.selection import by_species
+from workbench.model.selection import CHAMPION, by_species
 from workbench.panels.view import (
     HEADER,
     MARGIN,
@@ -119,7 +119,7 @@ class GenomePanel(MomentView):
         canvas.rounded(QRectF(MARGIN, y - 5, 10, 10), species_colour(head["species"]), radius=2)
         x = MARGIN + 22 + canvas.text(MARGIN + 15, y, heading, theme.text, bold=True)
         end = canvas.width - MARGIN
-        if heading != "Champion" and canvas.interactive:
+        if heading != CHAMPION and canvas.interactive:
             width = canvas.text(end, y, "Show champion", theme.positive, RIGHT, SMALL)
             link = QRectF(end - width, 0, width, HEADER)
             canvas.spots.append(Spot(link, "Follow the champion again.", partial(self.pick, None)))

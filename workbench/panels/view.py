@@ -33,9 +33,14 @@ PICKING = "Click to open it, or Shift+click to compare it with the one on show."
 NOT_EVOLVING = "A trained agent plays as it is. Choose an agent that evolves to see this chart."
 
 
+def is_trained(setup: Setup | None) -> bool:
+    """Whether a run's agent comes from a file."""
+    return setup is not None and "agent" in setup.files
+
+
 def is_baseline(setup: Setup | None) -> bool:
     """Whether a run's agent is a planner that breeds no genomes."""
-    if setup is None or setup.training or "agent" in setup.files:
+    if setup is None or setup.training or is_trained(setup):
         return False
     return setup.settings.get("run.agent") != "rhneat"
 
@@ -66,11 +71,6 @@ class View(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # for the menu key
         self.setMouseTracking(True)
         self.setMinimumSize(200, 110)
-
-    @property
-    def is_trained(self) -> bool:
-        """Whether the run's agent comes from a file."""
-        return self.setup is not None and "agent" in self.setup.files
 
     def show_setup(self, setup: Setup) -> None:
         """Forget the last run, and expect records of this one."""
