@@ -127,8 +127,12 @@ class Tools:
 
     def _export_comparison(self) -> None:
         assert self.comparison is not None
-        one, other = self.comparison.pair.recordings
-        self._export(one.path, self.comparison, index=self.comparison.pair.index, other=other.path)
+        pair = self.comparison.pair
+        one, other = pair.recordings
+        tick = pair.episode_tick if pair.training else None
+        self._export(
+            one.path, self.comparison, index=pair.index, episode_tick=tick, other=other.path
+        )
 
     def _repeat_comparison(self) -> None:
         if self.comparison is None or not self.comparison.isVisible():

@@ -278,3 +278,16 @@ def test_a_copy_and_an_export_hold_the_run_on_show(user, tmp_path):
     with user.qtbot.waitSignal(dialog.exported, timeout=120_000):
         user.click(dialog.export_button)
     assert (tmp_path / "species.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_comparisons_picture_is_of_the_champions_tick_on_show(user, monkeypatch, tmp_path):
+    user.window.tools.compare(sample := sessions.sample("training"), sample)
+    comparison, orders = user.window.tools.comparison, []
+    comparison.commands["forward"].trigger()
+    comparison.commands["export"].trigger()
+    dialog = comparison.findChild(ExportDialog)
+    monkeypatch.setattr(dialog.job, "start", lambda _session, _out, options: orders.append(options))
+    dialog.form.choose_format(".png")
+    dialog.path.setText(str(tmp_path / "picture.png"))
+    dialog.export_button.click()
+    assert orders[0]["episode_tick"] == comparison.pair.episode_tick == 1
