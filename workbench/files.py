@@ -13,9 +13,9 @@ from core.runs.plugins import load_plugin
 from core.runs.presets import resolve, to_toml
 from core.training.agent_file import load_agent
 from workbench import recent
-from workbench.controls.widgets import ask_name
+from workbench.controls.widgets import ask_games_folder, ask_name
 from workbench.model import choices
-from workbench.model.bench import HOLD, Bench
+from workbench.model.bench import Bench
 from workbench.model.notice import Notice
 from workbench.tools import Tools
 
@@ -96,8 +96,7 @@ class Files:
             self._remember(self._bench.recording.path)
 
     def _ask_for_folder(self) -> None:
-        title = "A GVGAI checkout, or a folder of VGDL games"
-        if folder := QFileDialog.getExistingDirectory(self._window, title, str(self._folder)):
+        if folder := ask_games_folder(self._window, str(self._folder)):
             self.open(Path(folder))
 
     def _keep(self) -> None:
@@ -118,7 +117,7 @@ class Files:
     def _save_settings(self) -> None:
         if file := self._ask_to_save("Save settings", _SETTINGS, ".toml"):
             with writing(file) as draft:
-                draft.write_text(to_toml(self._bench.wanted.changed({HOLD: False})), "utf-8")
+                draft.write_text(to_toml(choices.released(self._bench.wanted)), "utf-8")
             self._remember(file)
             self._tell(f"Saved the settings as {file}.")
 

@@ -10,10 +10,12 @@ from core.explanation.decision import Explanation, ranking
 from core.games.contract import RUNNING
 from core.words import count
 from workbench.drawing.canvas import LARGE, figure, fitness_figure, signed, text_width
+from workbench.drawing.names import action_name
 from workbench.drawing.sheet import Button, Line, Sheet
 from workbench.drawing.sources import title
 from workbench.inspector.page import Page
-from workbench.panels.view import action_name, is_baseline
+from workbench.model.selection import CHAMPION
+from workbench.panels.view import is_baseline
 
 _MOST_OUTPUTS, _MOST_LINKS = 6, 40
 _CHOICES = {
@@ -71,7 +73,7 @@ class WhyPage(Page):
         heading, decision = case.selection.subject(case.moment)[0], case.moment.decision
         if decision and decision.by_player:
             words += f" You played {action_name(case.setup.actions[decision.action])} yourself."
-        elif heading != "Champion":
+        elif heading != CHAMPION:
             words += f" This is genome #{thought.genome.head['id']}, not the champion."
         sheet.say(words, sheet.theme.text, lines=2)
 
@@ -199,7 +201,7 @@ class WhyPage(Page):
             usual = "This planner has no network."
             sheet.say(_CHOICES.get(str(setup.settings["run.agent"]), usual))
             self._draw_rollouts(sheet)
-        elif heading == "Champion":
+        elif heading == CHAMPION:
             sheet.canvas.message("The record does not hold enough to repeat this network's step.")
         else:
             sheet.say(

@@ -1,6 +1,5 @@
 """What the panels that draw records have in common."""
 
-import html
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -17,11 +16,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from core.explanation.decision import Explanation, fits
+from core.explanation.decision import Explanation
 from core.neat.genome import Genome
 from core.runs.history import Series
 from core.runs.records import Moment, Setup
-from workbench.drawing.canvas import Canvas, Spot, figure
+from workbench.controls.widgets import tip
+from workbench.drawing.canvas import Canvas, Spot
 from workbench.drawing.legend import Key, Legend
 from workbench.model.selection import Selection
 from workbench.theme import current_theme
@@ -33,32 +33,14 @@ PICKING = "Click to open it, or Shift+click to compare it with the one on show."
 NOT_EVOLVING = "A trained agent plays as it is. Choose an agent that evolves to see this chart."
 
 
-def action_name(name: str) -> str:
-    return name.removeprefix("ACTION_").lower()
-
-
-def node_names(genome: Genome, moment: Moment, setup: Setup) -> tuple[str, ...]:
-    """Of a genome's inputs, then its outputs."""
-    names = source.input_names if (source := moment.scene or moment.episode) else ()
-    if not fits(genome, names):
-        names = tuple(f"input {place + 1}" for place in range(genome.head["inputs"]))
-    return names + tuple(map(action_name, setup.output_names))
-
-
-def biography(genome: Genome) -> str:
-    head = genome.head
-    parents = " and ".join(f"#{head[role]}" for role in ("parent", "mate") if head[role] >= 0)
-    lines = [
-        f"Genome #{head['id']}, of species {head['species']}",
-        f"fitness {figure(head['fitness'])}",
-        f"born in generation {head['born']:,}" + (parents and f" of {parents}"),
-    ]
-    return "\n".join(lines + ["mutations: " + ", ".join(genome.mutations)] * bool(genome.mutations))
+def is_trained(setup: Setup | None) -> bool:
+    """Whether a run's agent comes from a file."""
+    return setup is not None and "agent" in setup.files
 
 
 def is_baseline(setup: Setup | None) -> bool:
     """Whether a run's agent is a planner that breeds no genomes."""
-    if setup is None or setup.training or "agent" in setup.files:
+    if setup is None or setup.training or is_trained(setup):
         return False
     return setup.settings.get("run.agent") != "rhneat"
 
@@ -89,11 +71,6 @@ class View(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # for the menu key
         self.setMouseTracking(True)
         self.setMinimumSize(200, 110)
-
-    @property
-    def is_trained(self) -> bool:
-        """Whether the run's agent comes from a file."""
-        return self.setup is not None and "agent" in self.setup.files
 
     def show_setup(self, setup: Setup) -> None:
         """Forget the last run, and expect records of this one."""
@@ -178,8 +155,8 @@ class View(QWidget):
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
-        tip = html.escape(self.tip_at(QPointF(event.pos()))).replace("\n", "<br>")
-        QToolTip.showText(event.globalPos(), tip and f"<qt>{tip}</qt>", self)
+        text = self.tip_at(QPointF(event.pos()))
+        QToolTip.showText(event.globalPos(), text and tip(text), self)
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

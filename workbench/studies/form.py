@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QGridLayout,
     QHBoxLayout,
-    QLabel,
     QSpinBox,
     QWidget,
 )
@@ -26,6 +25,8 @@ from core.studies.plan import bearing
 from core.studies.report import file_name
 from core.studies.study import Study, Variant
 from workbench.controls.setup_bar import AGENTS
+from workbench.controls.widgets import label
+from workbench.model.choices import released
 
 _SHARED = ("planner.", "lookahead.", "atari.")  # the budget and the rules, which rivals take over
 
@@ -43,7 +44,7 @@ def study_of(sides: Mapping[str, Settings]) -> Study:
                 "A study runs planners or training. To score a trained agent over many seeds, "
                 "use `neatbench evaluate`."
             )
-        values = bearing(settings.changed({"planner.hold": False}))
+        values = bearing(released(settings))
         variants.append(Variant(name, str(values.pop("run.agent")), values=values))
     run = next(iter(sides.values())).run
     return Study("", " against ".join(sides), (run.game,), tuple(variants), (run.level,))
@@ -76,9 +77,7 @@ class StudyForm(QWidget):
         grid.setHorizontalSpacing(14)
         grid.setVerticalSpacing(2)
         for column, (name, control) in enumerate(controls.items()):
-            label = QLabel(name)
-            label.setProperty("role", "muted")
-            grid.addWidget(label, 0, column)
+            grid.addWidget(label(name, "muted"), 0, column)
             grid.addWidget(control, 1, column)
         grid.setColumnStretch(0, 1)
         self._offered: list[Study] = []
