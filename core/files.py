@@ -1,8 +1,14 @@
-"""Reading a user's file, up to a limit."""
+"""Finding a user's file, and reading it up to a limit."""
 
+import os
 from pathlib import Path
 
 from core.errors import NeatbenchError
+
+
+def expanded(path: str | Path) -> Path:
+    """A path as typed, in which ~ is the home folder."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises where ~name is no user)
 
 
 def read_at_most(file: str | Path, limit: int) -> bytes:

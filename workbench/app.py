@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.games.catalogue import DEMO_GAME, find_grid_game, is_grid_game
-from core.games.names import PAPER_GAMES, XOR, is_task, task_id
+from core.games.catalogue import DEMO_GAME, find_grid_game, names_task
+from core.games.names import PAPER_GAMES, XOR, task_id
 from core.runs.settings import TRAINERS, Settings
 from core.runs.start import check_saved_agent
 from core.training.agent_file import load_agent
@@ -84,7 +84,7 @@ def _with_known_game(settings: Settings) -> Settings:
         check_saved_agent(agent)
         game = game or load_agent(agent).task.game
     game = game or {"hybrid": PAPER_GAMES[-1], "neat": XOR}.get(agent, DEMO_GAME)
-    if is_task(game) and not is_grid_game(game):
+    if names_task(game):
         game = task_id(game)
     else:
         find_grid_game(game, settings.run.level)

@@ -9,7 +9,6 @@ from core.explanation.sources import Source, masked_inputs, sources_of
 from core.explanation.thought import FUNCTIONS, Thought, Trace
 from core.neat.genome import Genome
 from core.rollouts.records import Decision, Scene
-from core.runs.network import network_of as network_of
 from core.runs.records import Setup
 from core.runs.settings import PLANNERS
 

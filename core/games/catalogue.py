@@ -8,8 +8,9 @@ from pathlib import Path
 
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
-from core.files import read_text
+from core.files import expanded, read_text
 from core.folders import data_folder
+from core.games.names import is_task
 from core.games.vgdl.parse import parse_rules
 from core.words import count
 
@@ -97,6 +98,11 @@ def entries() -> list[Entry]:
     return found
 
 
+def names_task(game: str) -> bool:
+    """Whether this is XOR or a Gymnasium id, and no grid game has that name."""
+    return is_task(game) and not is_grid_game(game)
+
+
 def is_grid_game(game: str) -> bool:
     """Whether GAME is meant as a grid game's name or file, even one that cannot be played yet."""
     names = {name.lower() for name in (*_known(), *PAPER_GAMES)}
@@ -142,7 +148,7 @@ def add_folder(path: str | Path) -> Added:
 
 def remove_folder(path: str | Path) -> list[Path]:
     """Forget the added folders at or inside `path`, and return them. No file is deleted."""
-    given, added = _expanded(path).resolve(), added_folders()
+    given, added = expanded(path).resolve(), added_folders()
     if not (gone := [folder for folder in added if folder.is_relative_to(given)]):
         raise NeatbenchError(f"{path} was not added. `neatbench games` lists the folders.")
     _store([folder for folder in added if folder not in gone])
@@ -171,7 +177,7 @@ class _Files:
 
 def _game_folders(path: str | Path) -> list[Path]:
     """A checkout's grid games; else the folder itself; else its subfolders, two deep."""
-    given = _expanded(path).resolve()
+    given = expanded(path).resolve()
     if not os.path.isdir(given):  # noqa: PTH112 (Path's raises on a name that is too long)
         raise NeatbenchError(f"There is no folder {path}.")
     for pattern in ("examples/gridphysics", "gridphysics"):
@@ -254,10 +260,6 @@ def _heading(name: str, rules: str) -> tuple[str, str]:
     return name[:1].upper() + name[1:], ""
 
 
-def _expanded(path: str | Path) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises where ~name is no user)
-
-
 def _is_path(game: str) -> bool:
     return game.lower().endswith((".txt", ".vgdl")) or os.path.isfile(game)  # noqa: PTH113
 
@@ -268,7 +270,7 @@ def _locate(game: str) -> tuple[str, _Files]:
         if name.lower() == game.lower():
             return name, files
     if _is_path(game):
-        file = _expanded(game).absolute()
+        file = expanded(game).absolute()
         if match := _LEVEL.fullmatch(file.name):
             raise NeatbenchError(f"{game} is a level. Its game is {match[1]}.txt.")
         return file.stem, _Files(file, _level_files(_texts(file.parent)).get(file.stem.lower(), {}))
@@ -286,7 +288,7 @@ def _locate(game: str) -> tuple[str, _Files]:
 
 def _level_file(name: str, game: _Files, level: str) -> Path:
     if not re.fullmatch(r"[+-]?\d{1,9}", level):
-        return _expanded(level).absolute()
+        return expanded(level).absolute()
     if int(level) in game.levels:
         return game.levels[int(level)]
     if not game.levels:

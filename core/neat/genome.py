@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+FIRST_HIDDEN_ID = 1 << 16  # inputs and outputs take their places as ids
 OPERATORS = (
     "add link",
     "add node",

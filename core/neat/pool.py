@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from core.kernels import kernel
-from core.neat.genome import HEAD, LINK, NODE, Genome, Genomes
+from core.neat.genome import FIRST_HIDDEN_ID, HEAD, LINK, NODE, Genome, Genomes
 
 # heads (rows,), nodes (rows, node capacity), links (rows, link capacity). A plain tuple, which
 # numba takes from Python far faster than a named one.
@@ -13,7 +13,6 @@ Pool = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 # A run's counters are one int64 array, holding the generation and the next unused ids.
 GENERATION, NEXT_GENOME, NEXT_NODE, NEXT_INNOVATION, NEXT_SPECIES = range(5)
-FIRST_HIDDEN_ID = 1 << 16  # inputs and outputs take their places as ids
 
 
 def new_counters() -> np.ndarray:

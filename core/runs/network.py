@@ -10,7 +10,7 @@ from core.training.agent_file import read_agent
 
 def network_of(setup: Setup, settings: Mapping[str, Value] | None = None) -> tuple[str, bool]:
     """The activation, at the start or under later `settings`, and whether links may loop."""
-    if "agent" in setup.files:
+    if setup.plays_saved_agent:
         return _saved_network(setup.files["agent"])
     if setup.training:
         settings = settings or setup.settings

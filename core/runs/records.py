@@ -45,6 +45,10 @@ class Setup:
         return self.outputs or self.actions
 
     @property
+    def plays_saved_agent(self) -> bool:
+        return "agent" in self.files
+
+    @property
     def is_contest(self) -> bool:
         """Whether there are several actions, each with its own output."""
         return len(self.actions) > 1 and not self.outputs

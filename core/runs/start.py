@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
-from core.games.catalogue import find_grid_game, is_grid_game
+from core.games.catalogue import find_grid_game, names_task
 from core.games.names import is_atari, is_pictured, is_task, task_id
 from core.plugins.parts import require_source
 from core.runs.records import Setup
@@ -73,11 +73,6 @@ def agents_for(game: str) -> tuple[str, ...]:
 def names_atari(game: str) -> bool:
     """Whether this is an Atari game's id, however it is spelled."""
     return names_task(game) and is_atari(task_id(game))
-
-
-def names_task(game: str) -> bool:
-    """Whether this is XOR or a Gymnasium id, and no grid game has that name."""
-    return is_task(game) and not is_grid_game(game)
 
 
 def _start_planning(settings: Settings, setup: Setup | None, genomes: bool) -> Run:

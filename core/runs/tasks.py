@@ -5,7 +5,7 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.games.catalogue import find_grid_game, is_grid_game
+from core.games.catalogue import find_grid_game, is_grid_game, names_task
 from core.games.names import is_task, task_hint, task_id
 from core.games.settings import AtariSettings
 from core.games.vgdl.portable import PortableGrid, pack_grid
@@ -19,7 +19,7 @@ def find_task(settings: Settings, files: Mapping[str, str] | None = None) -> Tas
     if files and "tiles" in files:
         grid = PortableGrid(*(files[field.name] for field in fields(PortableGrid)))
         return Task(files["name"], grid=grid)
-    if is_task(game) and not is_grid_game(game):
+    if names_task(game):
         return Task(task_id(game), settings.atari)
     if not is_grid_game(game) and (hint := task_hint(game)):
         raise NeatbenchError(f"There is no game {game!r}.{hint}")

@@ -21,6 +21,7 @@ from pydantic import (
 
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
+from core.files import expanded
 from core.games import catalogue
 from core.parameters import Value
 from core.runs.presets import read_toml, read_values
@@ -53,7 +54,7 @@ def load_study(
 ) -> Study:
     """A bundled study or a file. The options override what its variants share, not their own."""
     known = {file.stem: file for file in _FOLDER.glob("*.toml")}
-    file = known.get(str(name).strip().lower(), Path(name).expanduser())
+    file = known.get(str(name).strip().lower(), expanded(name))
     if not file.suffix and not file.is_file():
         hint = suggestion(str(name), known) or f" The bundled ones are {', '.join(sorted(known))}."
         raise NeatbenchError(f"There is no study {str(name)!r}.{hint}")
@@ -205,7 +206,7 @@ def _games(name: str, folder: Path) -> list[str]:
 def _beside(name: str, folder: Path) -> str:
     """A path in a study file starts from that file's folder."""
     is_file = Path(name).suffix.lower() in (".txt", ".vgdl")
-    return str((folder / Path(name).expanduser()).absolute()) if is_file else name
+    return str((folder / expanded(name)).absolute()) if is_file else name
 
 
 def _leaves(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

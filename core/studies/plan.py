@@ -13,7 +13,7 @@ from core.parameters import Value
 from core.runs.borrowed import attention_files
 from core.runs.founder import find_start, start_files
 from core.runs.settings import TRAINERS, Settings
-from core.runs.start import agents_for, names_task
+from core.runs.start import agents_for
 from core.runs.tasks import find_task, task_files
 from core.streams import derive
 from core.studies.code import fingerprint
@@ -109,7 +109,7 @@ class Plan:
 
 
 def _levels(game: str, asked: tuple[str, ...]) -> list[Level]:
-    if names_task(game):
+    if catalogue.names_task(game):
         require_imported(task := names.task_id(game))
         return [Level(task, names.task_title(task), "", {"run.game": task}, {})]
     levels: dict[str, Level] = {}

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.explanation.decision import Question, explain, network_of, rethink
+from core.explanation.decision import Question, explain, rethink
 from core.explanation.sources import masked_inputs, sources_of
 from core.explanation.thought import FUNCTIONS, Thought
 from core.games.vgdl.game import GridGame
@@ -14,6 +14,7 @@ from core.games.vgdl.words import constants, words
 from core.neat.genome import Genome
 from core.neat.network import ACTIVATIONS, choose, new_network, propagate, wire
 from core.neat.pool import new_pool, put
+from core.runs.network import network_of
 from core.sensors.attention import input_names
 from core.sensors.categories import CATEGORIES
 from core.sensors.settings import AttentionSettings

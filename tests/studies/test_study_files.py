@@ -171,3 +171,9 @@ def test_training_takes_ataris_settings_however_the_game_is_spelled(study_file, 
     text = f"games = '{game}'\nagents = 'hybrid'\nsettings.atari.max_steps = 60"
     [variant] = load_study(study_file(text)).variants
     assert variant.settings(game).atari.max_steps == 60
+
+
+def test_a_name_may_begin_with_a_tilde_that_is_no_home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~old copy.toml").write_text('games = ["starfall"]\nrepeats = 7\n')
+    assert load_study("~old copy.toml").repeats == 7

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
-from core.neat.pool import FIRST_HIDDEN_ID
+from core.neat.genome import FIRST_HIDDEN_ID
 from core.rollouts.records import Decision
 from core.runs.records import Moment
 from workbench.drawing.network import new_links

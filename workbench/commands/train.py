@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.errors import NeatbenchError
+from core.games.catalogue import names_task
 from core.parameters import Value
 from core.runs.history import STAGES
 from core.runs.presets import resolve
 from core.runs.records import Moment, Progress
 from core.runs.settings import PARAMETERS, PLANNERS, TRAINERS, Settings
-from core.runs.start import names_task, start
+from core.runs.start import start
 from core.runs.tasks import is_same_game
 from workbench.commands.cluster import ClusterAddress, connect
 from workbench.commands.options import (

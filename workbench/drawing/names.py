@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from core.explanation.decision import fits
-from core.neat.genome import Genome
+from core.neat.genome import FIRST_HIDDEN_ID, Genome
 from core.runs.records import Moment, Setup
 from workbench.drawing.canvas import figure
-
-_FIRST_HIDDEN_ID = 1 << 16  # as in core.neat.pool, which would bring numba into the panels
 
 
 def action_name(name: str) -> str:
@@ -30,7 +28,7 @@ def node_name(node: int, names: Sequence[str]) -> str:
     """
     if node < len(names):
         return names[node]
-    return f"hidden {node - _FIRST_HIDDEN_ID + 1 if node >= _FIRST_HIDDEN_ID else node}"
+    return f"hidden {node - FIRST_HIDDEN_ID + 1 if node >= FIRST_HIDDEN_ID else node}"
 
 
 def biography(genome: Genome) -> str:

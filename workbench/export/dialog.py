@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.errors import NeatbenchError
+from core.files import expanded
 from core.recording.database import SUFFIX
 from core.recording.reader import Recording
 from workbench.controls.widgets import label, push_button, say, tip
@@ -50,7 +51,11 @@ class ExportDialog(QDialog):
         other: Path | None = None,
     ) -> None:
         recording = Recording(session)
-        checked_range(recording, None, None)
+        try:
+            checked_range(recording, None, None)
+        except NeatbenchError:
+            recording.close()
+            raise
         super().__init__(parent)
         self._recording, self._episode_tick, self._other = recording, episode_tick, other
         self._agreed: Path | None = None  # the file that the user has been asked about replacing
@@ -104,7 +109,7 @@ class ExportDialog(QDialog):
 
     def _target(self) -> Path:
         """The file as typed, with the format's suffix."""
-        typed = Path(self.path.text().strip()).expanduser()
+        typed = expanded(self.path.text().strip())
         if not typed.name or typed.is_dir():
             raise NeatbenchError("Give the file a name.")
         if typed.suffix.lower() == SUFFIX:
@@ -115,8 +120,8 @@ class ExportDialog(QDialog):
         return typed.with_name(stem + self.form.suffix)
 
     def _follow_format(self) -> None:
-        with suppress(NeatbenchError, OSError, RuntimeError):
-            if (target := self._target()) != Path(self.path.text()).expanduser():
+        with suppress(NeatbenchError, OSError):
+            if (target := self._target()) != expanded(self.path.text()):
                 self.path.setText(str(target))
 
     def _follow_path(self, text: str) -> None:

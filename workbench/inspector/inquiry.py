@@ -7,9 +7,10 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
-from core.explanation.decision import Explanation, explain, fits, network_of, rethink
+from core.explanation.decision import Explanation, explain, fits, rethink
 from core.explanation.thought import Thought
 from core.games.contract import RUNNING
+from core.runs.network import network_of
 from core.runs.records import Moment, Setup
 from workbench.inspector.page import Case
 from workbench.inspector.panel import InspectorPanel

@@ -35,7 +35,7 @@ NOT_EVOLVING = "A trained agent plays as it is. Choose an agent that evolves to 
 
 def is_trained(setup: Setup | None) -> bool:
     """Whether a run's agent comes from a file."""
-    return setup is not None and "agent" in setup.files
+    return setup is not None and setup.plays_saved_agent
 
 
 def is_baseline(setup: Setup | None) -> bool:
