@@ -9,9 +9,10 @@ from core.games.observed import ObservedGame
 from core.kernels import kernel
 from core.sensors.features import locate, mean_colours, movements
 from core.sensors.importance import Importance
-from core.sensors.marks import colour_table, recoloured
-from core.sensors.selection import most_important, nearest_moving, refresh
+from core.sensors.marks import colour_table, recoloured, with_moving_key
+from core.sensors.selection import most_important
 from core.sensors.settings import AttentionSettings
+from core.sensors.tracking import follow, memory_size, weigh_by_key
 from core.sensors.zones import OFFSET_UNIT, ZONES, fill_zones
 
 _FEATURES = ("y", "x", "red", "green", "blue", "moving y", "moving x")
@@ -63,15 +64,16 @@ class Attention:
         weights, marks = np.split(parameters, [settings.weight_count])
         self._colours = colour_table(marks.reshape(-1, 3)) if len(marks) else None
         table = weights.reshape(2, settings.dimensions, -1)
+        self._sees_marks_apart = settings.centred and len(marks) > 0
+        table = with_moving_key(table) if self._sees_marks_apart else table
         self._weigher = Importance(table, shape, size, stride, count)
         self.importance = self._weigher.values
+        self._things = np.zeros_like(self.importance) if self._sees_marks_apart else self.importance
+        self._maps = self.importance.reshape(self.grid), self._things.reshape(self.grid)
         self.patches = np.zeros(settings.patches, np.int16)  # an empty place repeats the first
 
-        tracked = count * settings.centred
-        self.memory = np.zeros(1 + 2 * settings.patches + 2 * tracked)
-        self._found, before, self._last, self._freshness = np.split(
-            self.memory, np.cumsum([1, 2 * settings.patches, tracked])
-        )
+        self.memory = np.zeros(1 + 2 * settings.patches + memory_size(count) * settings.centred)
+        self._found, before, self._tracks = np.split(self.memory, [1, 1 + 2 * settings.patches])
         self._before, self._places = before.reshape(-1, 2), np.zeros((settings.patches, 2))
         self._features = np.zeros((settings.patches, len(_FEATURES)))
         self._given = np.flatnonzero(_given(settings))
@@ -103,15 +105,21 @@ class Attention:
         return self._inputs
 
     def _select(self) -> int:
-        importance, plain = self.importance.reshape(self.grid), self._weigher.plain
-        reach = self._settings.spacing // self.stride
+        weigher, patches, places = self._weigher, self.patches, self._places
+        (importance, things), reach = self._maps, self._settings.spacing // self.stride
         if self._settings.centred:
-            refresh(self._weigher.hashes, self._last, self._freshness)
-            found = nearest_moving(importance, plain, self._freshness, reach, self.patches)
+            patches[0], found = importance.argmax(), 1
         else:
-            found = most_important(importance, reach, self.patches)
-        self.patches[found:] = self.patches[0]
-        locate(self.patches, importance, plain, reach > 0, self._places)
+            found = most_important(importance, reach, patches)
+        locate(patches[:found], importance, self.importance[weigher.background], reach > 0, places)
+        if self._sees_marks_apart:  # or the player would outshine what is about to touch it
+            weigh_by_key(weigher.last_key, weigher.background, self._things)
+        if self._settings.centred:
+            plain, side = self._things[weigher.background], self.size / self.stride
+            found = follow(
+                things, plain, weigher.hashes, reach, side, self._tracks, patches, places
+            )
+        patches[found:] = patches[0]
         return found
 
     def _describe(self, picture: np.ndarray, patches: np.ndarray, places: np.ndarray) -> None:

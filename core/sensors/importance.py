@@ -32,8 +32,9 @@ class Importance:
         self._size, self._stride = size, stride
         self.values = np.zeros(count, _F)
         self.hashes = np.zeros(count, np.uint64)  # equal where attention cannot tell patches apart
-        self.plain = 0.0  # the importance of the commonest patch, which is the background
+        self.background = 0  # a patch of the commonest kind
         self._one_query = not table[0, :, :-1].any()
+        dimensions = table.shape[1]
 
         # Kernels take dimensions four at a time, and a patch's values one colour after another.
         table = np.pad(table, [(0, 0), (0, -table.shape[1] % 4), (0, 0)])
@@ -44,13 +45,16 @@ class Importance:
         self._maps = weights.astype(_F, order="C"), table[:, -1].astype(_F)
         self._seen = np.full(shape, 0xFFFFFFFF, np.uint32)  # no colour, so every patch will change
         self._projections = np.zeros((count, len(table)), _F)
+        self.last_key = self._projections[:, len(table) // 2 + dimensions - 1]
         self._distinct = _aligned(len(table) + 3, count + -count % _LANES)
 
     def weigh(self, picture: np.ndarray) -> None:
         size, stride, projections = self._size, self._stride, self._projections
         changed = _changed_patches(picture, self._seen, size, stride)
         _project(picture, changed, size, stride, *self._maps, projections, self.hashes)
-        self.plain = _weigh(projections, self.hashes, self._distinct, self._one_query, self.values)
+        self.background = _weigh(
+            projections, self.hashes, self._distinct, self._one_query, self.values
+        )
 
 
 def _aligned(rows: int, columns: int) -> np.ndarray:
@@ -222,10 +226,10 @@ def _weigh(
     distinct: np.ndarray,
     one_query: bool,
     importance: np.ndarray,
-) -> float:
+) -> int:
     """A patch's importance: its column's sum, in the row-wise softmax of queries times keys.
 
-    Where all patches have one query, one votes for all. Returns the commonest patch's importance.
+    Where all patches have one query, one votes for all. Returns a patch of the commonest kind.
     """
     groups, count = _group(projections, hashes, distinct)
     keys, padded = projections.shape[1] // 2, count + -count % _LANES
@@ -245,6 +249,8 @@ def _weigh(
             share = voters / _exponentiate(distinct, voter, padded)
         for group in range(padded):
             votes[group] += share * row[group]
+    commonest, background = sizes[:count].argmax(), 0
     for patch in range(len(groups)):
         importance[patch] = votes[groups[patch]]
-    return votes[sizes[:count].argmax()]
+        background = patch if groups[patch] == commonest else background
+    return background

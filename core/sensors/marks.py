@@ -4,6 +4,8 @@ A marked pixel's red says how far its colour is the player's, its green how far 
 to something that moves, and its blue how bright it was. A colour with no marks counts as moving.
 """
 
+import math
+
 import numpy as np
 
 from core.kernels import kernel
@@ -20,6 +22,18 @@ def colour_table(marks: np.ndarray) -> np.ndarray:
     table = _UNMARKED.copy()
     table[codes] = red | green << 8 | _BRIGHTNESS[codes] << 16
     return table
+
+
+def with_moving_key(table: np.ndarray) -> np.ndarray:
+    """Attention's table with one more dimension, whose query is 0, so that it changes nothing.
+
+    Its key is the base-2 score that a patch's green alone gets from the query's biases. It is
+    computed along with the others, at almost no cost.
+    """
+    wider = np.pad(table, [(0, 0), (0, 1), (0, 0)])
+    scale = math.sqrt(table.shape[-1] - 1) * math.log(2)
+    wider[1, -1, 1:-1:3] = table[0, :, -1] @ table[1, :, 1:-1:3] / scale
+    return wider
 
 
 @kernel(_nrt=False)

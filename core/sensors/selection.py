@@ -1,14 +1,11 @@
 """Which patches a network sees, given their importance."""
 
-import math
-
 import numpy as np
 
 from core.kernels import kernel
 
 STANDS_OUT = 1.25  # times the background's importance
 FRESH_STEPS = 16  # for which a patch that changed counts as moving; invaders rest for about 11
-_TRAIL_STEPS = 3
 
 
 @kernel(_nrt=False)
@@ -50,29 +47,25 @@ def most_important(importance: np.ndarray, reach: int, patches: np.ndarray) -> i
 
 @kernel
 def nearest_moving(
-    importance: np.ndarray, plain: float, freshness: np.ndarray, reach: int, patches: np.ndarray
+    importance: np.ndarray,
+    plain: float,
+    freshness: np.ndarray,
+    reach: int,
+    centre: int,
+    patches: np.ndarray,
 ) -> int:
-    """The most important patch, then the peaks that move and stand out, the nearest to it first.
-
-    What flies away, such as the player's own shot, is left out. It is known by its trail.
-    """
-    columns, first, least = importance.shape[1], importance.argmax(), STANDS_OUT * plain
-    merits, found = np.full(len(patches), np.inf), 1
-    patches[0] = first
+    """The peaks that move and stand out, the nearest to the patch `centre` first."""
+    columns, least = importance.shape[1], STANDS_OUT * plain
+    merits, found = np.empty(len(patches)), 0
     for patch in range(len(freshness)):
-        if freshness[patch] and patch != first:
+        if freshness[patch] and patch != centre:
             row, column = divmod(patch, columns)
-            down, across = row - first // columns, column - first % columns
-            distance = math.sqrt(down**2 + across**2)
-            if found == len(patches) and -distance <= merits[-1]:
-                continue
-            if importance[row, column] <= least or not _is_peak(importance, row, column, reach):
-                continue
-            back = min((reach + 1) / distance, 1.0)
-            y, x = row - round(back * down), column - round(back * across)
-            has_just_left = freshness[y * columns + x] > FRESH_STEPS - _TRAIL_STEPS
-            if not (has_just_left and importance[y, x] <= least):
-                _enter(patches, merits, found, patch, -distance)
+            merit = -((row - centre // columns) ** 2 + (column - centre % columns) ** 2)
+            is_wanted = importance[row, column] > least and (
+                found < len(patches) or merit > merits[-1]
+            )
+            if is_wanted and _is_peak(importance, row, column, reach):
+                _enter(patches, merits, found, patch, merit)
                 found = min(found + 1, len(patches))
     return found
 

@@ -43,8 +43,8 @@ class AttentionSettings(Section):
     centred: bool = parameter(
         False, "Centre on the first patch",
         "Take the most important patch for the player. The others are then the nearest that move "
-        "and stand out, and the network is told their offsets, and which zones around the player "
-        "they fill.",
+        "and stand out, but for what flies away. The network is told their offsets, and which "
+        "zones around the player they fill.",
         restart=True,
     )  # fmt: skip
     colour: bool = parameter(

@@ -11,9 +11,11 @@ from core.games.settings import AtariSettings
 from core.games.stick import AXES, axes_of
 from core.sensors.attention import Attention, first_parameters, input_names
 from core.sensors.features import locate
-from core.sensors.marks import colour_table, recoloured
+from core.sensors.importance import Importance
+from core.sensors.marks import colour_table, recoloured, with_moving_key
 from core.sensors.selection import FRESH_STEPS, most_important, nearest_moving, refresh
 from core.sensors.settings import AttentionSettings
+from core.sensors.tracking import follow, memory_size, weigh_by_key
 from core.sensors.zones import OFFSET_UNIT, ZONES, survey
 
 SEEDS = pytest.mark.parametrize("seed", range(10))
@@ -41,18 +43,53 @@ def test_selected_patches_are_the_highest_peaks(seed):
 def test_centred_patches_are_the_nearest_peaks_that_move(seed):
     rng, patches = np.random.default_rng(seed), np.zeros(4, np.int16)
     importance, moving = 2 * rng.random((9, 9)), rng.integers(2, size=(9, 9)).astype(float)
-    first, *others = peaks(importance, 1)
-    others = [place for place in sorted(others) if moving[place] and importance[place] > 1.25]
-    wanted = [first, *sorted(others, key=lambda place: np.square(np.subtract(place, first)).sum())]
-    found = nearest_moving(importance, 1.0, moving.reshape(-1), 1, patches)
-    assert [divmod(each, 9) for each in patches[:found]] == wanted[:4]
+    centre = rng.integers(81)
+    player = divmod(centre, 9)
+    things = [place for place in sorted(peaks(importance, 1)) if place != player and moving[place]]
+    things = [place for place in things if importance[place] > 1.25]
+    things.sort(key=lambda place: np.square(np.subtract(place, player)).sum())
+    found = nearest_moving(importance, 1.0, moving.reshape(-1), 1, centre, patches)
+    assert [divmod(each, 9) for each in patches[:found]] == things[:4]
 
 
-@pytest.mark.parametrize(("trail", "found"), [(4, 1), (8, 2)])
-def test_a_shot_that_flies_away_is_left_out(trail, found):
-    importance, freshness = np.ones((1, 12)), np.zeros(12)
-    importance[0, [0, 6]], freshness[[6, trail]] = (9, 3), FRESH_STEPS
-    assert nearest_moving(importance, 1.0, freshness, 1, np.zeros(3, np.int16)) == found
+@pytest.mark.parametrize(
+    ("path", "seen"),
+    [
+        ([(5, 6), (5, 7), (5, 8)], False),  # away, at half a side a step
+        ([(5, 8), (5, 7), (5, 6)], True),  # closer
+        ([(3, 8), (4, 8), (5, 8)], True),  # past
+        ([(5, 7), (5, 8), (5, 8)], True),  # at rest for now
+    ],
+)
+def test_only_what_flies_away_from_the_player_is_left_out(path, seen):
+    memory, patches, places = np.zeros(memory_size(121)), np.zeros(3, np.int16), np.zeros((3, 2))
+    patches[0], places[0] = 5 * 11 + 1, (5, 1)
+    for place in path:
+        importance = np.ones((11, 11))
+        importance[place] = 3
+        hashes = importance.reshape(-1).astype(np.uint64) << np.uint64(40)
+        found = follow(importance, 1.0, hashes, 1, 2.0, memory, patches, places)
+    assert found == 1 + seen
+    assert not seen or divmod(patches[1], 11) == tuple(places[1]) == path[-1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_moving_key_weighs_green_alone_and_leaves_attention_as_it_was(seed):
+    rng = np.random.default_rng(seed)
+    table = rng.normal(0, 0.3, (2, 4, 301))
+    table[0, :, :-1] = 0  # as priming leaves it
+    picture = rng.integers(2**24, size=(20, 25)).astype(np.uint32)
+
+    def weighed(table, picture):
+        weigher = Importance(table, picture.shape, 10, 5, 12)
+        weigher.weigh(picture)
+        return weigher
+
+    both, things = weighed(with_moving_key(table), picture), np.zeros(12, np.float32)
+    assert both.values == pytest.approx(weighed(table, picture).values, rel=1e-4)
+    weigh_by_key(both.last_key, 0, things)
+    green = weighed(table, picture & 0xFF00).values
+    assert things == pytest.approx(green / green[0], rel=1e-3)
 
 
 def test_a_patch_counts_as_moving_for_a_while_after_it_changed():
