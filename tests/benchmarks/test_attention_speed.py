@@ -1,6 +1,7 @@
 """Attention and a whole training step, each against a bare emulator step of three frames."""
 
 from time import thread_time
+from timeit import timeit
 
 import numpy as np
 import pytest
@@ -19,24 +20,23 @@ from tests.sensors.dense import dense_importance
 PAPER, STEPS = AttentionSettings(), 600
 
 
-def seconds(function):
-    """The least CPU time of three calls."""
-    times = []
-    for _ in range(3):
-        began = thread_time()
-        function()
-        times.append(thread_time() - began)
-    return min(times)
+def beside_emulator(function, game, actions):
+    """The least CPU seconds a step of `function`, and of the bare emulator.
 
+    They take turns, so that a slow spell of the machine cannot fall on only one.
+    """
 
-def bare_step(game, actions):
     def emulate():
         game.reset(0)
         for action in actions:
             for _ in range(3):
                 game._ale.act(game._codes[action])
 
-    return seconds(emulate) / len(actions)
+    rounds = [
+        [timeit(each, "gc.enable()", thread_time, 1) for each in (function, emulate)]
+        for _ in range(7)
+    ]
+    return np.min(rounds, axis=0) / len(actions)
 
 
 def parameters(spread):
@@ -55,8 +55,7 @@ def test_attention_is_cheaper_than_an_emulator_step(name, spread):
         game.step(actions[-1])
         pictures.append(game.observe().copy())
     attention = Attention(PAPER, pictures[0].shape, weights := parameters(spread))
-    ours = seconds(lambda: [attention.sense(picture) for picture in pictures]) / len(pictures)
-    bare = bare_step(game, actions)
+    ours, bare = beside_emulator(lambda: [*map(attention.sense, pictures)], game, actions)
 
     shortfall = 0.0
     for picture in pictures[::20]:
@@ -83,10 +82,7 @@ def paper_agent(name):
 def test_a_training_step_costs_at_most_two_emulator_steps(name, agent_for):
     game = game_of((agent := agent_for(name)).task)
     episode = film(trial := Trial(agent, 0, max_steps=STEPS))
-    ours, bare = (
-        seconds(lambda: play(trial)) / len(episode.actions),
-        bare_step(game, episode.actions),
-    )
+    ours, bare = beside_emulator(lambda: play(trial), game, episode.actions)
     size = sum(map(len, episode.pictures + episode.importance)) / len(episode)
     print(
         f"\n{name}, {agent_for.__name__}: training step {1e6 * ours:.0f} µs, "
