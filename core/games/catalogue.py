@@ -5,6 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
@@ -13,6 +14,9 @@ from core.folders import data_folder
 from core.games.names import is_task
 from core.games.vgdl.parse import parse_rules
 from core.words import count
+
+if TYPE_CHECKING:
+    from core.games.vgdl.game import GridGame
 
 MAX_FILE_BYTES = 1_000_000
 DEMO_GAME = "starfall"
@@ -72,6 +76,12 @@ class GridSource:
     level_file: Path
     sprites: Path | None  # the folder of its images, if it has one
     levels: tuple[int, ...]  # the numbers of all the game's levels
+
+    def open(self) -> "GridGame":
+        from core.games.vgdl.game import GridGame  # slow to import, and listing needs no engine
+
+        files = str(self.rules_file), str(self.level_file)
+        return GridGame(self.rules, self.level, self.name, *files)
 
 
 @dataclass(frozen=True)

@@ -130,3 +130,11 @@ class Genomes:
 
     def __iter__(self) -> Iterator[Genome]:
         return (self[place] for place in range(len(self)))
+
+
+def hidden_name(node: int) -> str:
+    """A run's hidden nodes count from 1, in the order in which they arose.
+
+    One that has a lower id, from a file written elsewhere, goes by that id.
+    """
+    return f"hidden {node - FIRST_HIDDEN_ID + 1 if node >= FIRST_HIDDEN_ID else node}"

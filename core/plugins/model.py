@@ -45,18 +45,18 @@ class PluginModel(GridModel):
 
     def _roll_out(self, plans: np.ndarray, row: int, rollouts: Rollouts) -> float:
         twin, path = self._twin, rollouts.paths[row]
-        copy_state(twin.rules, self._game.state, twin.state)
+        copy_state(self._game.state, twin.state)
         reseed(twin.state, bits(self.stream))
         if len(plans) == 0:
             wire(self._pool, row, self._network)
-        path[0] = avatar_place(twin.rules, twin.state)
+        path[0] = avatar_place(twin.state)
         step, total, weight = 0, 0.0, 1.0
         while step < self.length and twin.outcome == RUNNING:
             action = plans.item(row, step) if len(plans) else self._choose(step)
             twin.step(action)
             rollouts.actions[row, step] = action
             step += 1
-            path[step] = avatar_place(twin.rules, twin.state)
+            path[step] = avatar_place(twin.state)
             if self.discount >= 0:
                 total += weight * self._value()
                 weight *= self.discount

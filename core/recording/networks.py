@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.neat.genome import Genome
+from core.neat.genome import Genome, hidden_name
 
 _POSITIVE, _NEGATIVE = "#0072b2", "#d55e00"
 
@@ -35,7 +35,7 @@ class Network:
             elif place < inputs + outputs:
                 kind, key, name = "output", place - inputs, names["output"].get(place - inputs)
             else:
-                kind, key, name = "hidden", int(node["id"]), None
+                kind, key, name = "hidden", int(node["id"]), hidden_name(int(node["id"]))
             numbers = {"bias": float(node["bias"]), "depth": float(node["depth"])}
             nodes.append({"id": key, "type": kind, "name": name or f"{kind} {key}", **numbers})
         return nodes

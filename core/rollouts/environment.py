@@ -11,7 +11,6 @@ from core.errors import NeatbenchError, suggestion
 from core.games.catalogue import DEMO_GAME, find_grid_game
 from core.games.contract import RUNNING, WON
 from core.games.vgdl.draw import draw
-from core.games.vgdl.game import GridGame
 from core.games.vgdl.look import build_look
 from core.sensors.objects import ObjectSensor
 
@@ -42,8 +41,7 @@ class GridEnvironment(gymnasium.Env[np.ndarray, np.int64]):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise NeatbenchError(f"render_mode is 'rgb_array' or None, not {render_mode!r}.")
         source = find_grid_game(game, level)
-        files = str(source.rules_file), str(source.level_file)
-        self._game = GridGame(source.rules, source.level, source.name, *files)
+        self._game = source.open()
         self._pixels, self._side, self.render_mode = observation == "pixels", int(side), render_mode
         self._look = build_look(self._game, source) if self._pixels or render_mode else None
         self._sensor = ObjectSensor(self._game)

@@ -38,7 +38,7 @@ class GridModel(ForwardModel):
         """Leave the avatar's trail, if novelty counts."""
         if self.novelty:
             game = self._game
-            leave_trail(self.trail, game.block, *avatar_place(game.rules, game.state))
+            leave_trail(self.trail, game.block, *avatar_place(game.state))
 
     def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
         if pool is not self._pool:
@@ -100,11 +100,11 @@ def roll_out(
     for row in range(first, stop):
         if calls < length:
             return row, calls
-        copy_state(rules, real, state)
+        copy_state(real, state)
         reseed(state, bits(stream))
         if len(plans) == 0:
             wire(pool, row, network)
-        paths[row, 0, 0], paths[row, 0, 1] = avatar_place(rules, state)
+        paths[row, 0, 0], paths[row, 0, 1] = avatar_place(state)
         step, total, weight, action = 0, 0.0, 1.0, 0
         while step < length and outcome_of(state) == RUNNING:
             if len(plans) == 0:
@@ -121,7 +121,7 @@ def roll_out(
             advance(rules, state, action)
             actions[row, step] = action
             step += 1
-            paths[row, step, 0], paths[row, step, 1] = avatar_place(rules, state)
+            paths[row, step, 0], paths[row, step, 1] = avatar_place(state)
             total += weight * _heuristic(state)
             weight *= discount
         fitness[row] = _heuristic(state) if discount < 0 else total

@@ -91,8 +91,7 @@ def _start_planning(settings: Settings, setup: Setup | None, genomes: bool) -> R
             f"agent on it: neatbench train {task_id(name)}"
         )
     source = find_grid_game(name, settings.run.level)
-    places = {"rules_file": str(source.rules_file), "level_file": str(source.level_file)}
-    game = GridGame(source.rules, source.level, name=source.name, **places)
+    game = source.open()
     files = {"rules": source.rules, "level": source.level}
     setup = Setup(
         settings.stored(), source.title, False, game.actions, build_look(game, source), files

@@ -44,11 +44,14 @@ def test_a_cell_is_no_formula_and_no_nan():
 
 
 def test_any_genome_as_graphml_and_dot(training, tmp_path):
-    genome = training[index := training.at_generation(6)].population.genomes[11]
+    genomes = training[index := training.at_generation(6)].population.genomes
+    genome = max(genomes, key=lambda each: len(each.nodes))
     for suffix in "graphml", "dot":
         export_data(training, tmp_path / f"a.{suffix}", index=index, genome=genome.head["id"])
     graph = networkx.read_graphml(tmp_path / "a.graphml")
     assert len(graph) == len(genome.nodes) and graph.nodes["-1"]["name"] == "a"
+    hidden = [node["name"] for node in graph.nodes.values() if node["type"] == "hidden"]
+    assert hidden and all(int(name.removeprefix("hidden ")) < 1000 for name in hidden)
     weights = sorted(weight for *_, weight in graph.edges(data="weight"))
     assert weights == sorted(genome.links["weight"])
     dot = (tmp_path / "a.dot").read_text()

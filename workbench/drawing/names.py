@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.explanation.decision import fits
-from core.neat.genome import FIRST_HIDDEN_ID, Genome
+from core.neat.genome import Genome, hidden_name
 from core.runs.records import Moment, Setup
 from workbench.drawing.canvas import figure
 
@@ -21,14 +21,8 @@ def node_names(genome: Genome, moment: Moment, setup: Setup) -> tuple[str, ...]:
 
 
 def node_name(node: int, names: Sequence[str]) -> str:
-    """By id, which for an input or an output is its place.
-
-    A run's hidden nodes count from 1, in the order in which they arose. One that has a lower id,
-    from a file written elsewhere, goes by that id.
-    """
-    if node < len(names):
-        return names[node]
-    return f"hidden {node - FIRST_HIDDEN_ID + 1 if node >= FIRST_HIDDEN_ID else node}"
+    """By id, which for an input or an output is its place."""
+    return names[node] if node < len(names) else hidden_name(node)
 
 
 def biography(genome: Genome) -> str:

@@ -11,7 +11,7 @@ from core.kernels import kernel
 
 
 @kernel(_nrt=False)
-def copy_state(rules: np.ndarray, source: np.ndarray, target: np.ndarray) -> None:
+def copy_state(source: np.ndarray, target: np.ndarray) -> None:
     """Copy the words in use. `target` has the size of `source`, and may hold anything."""
     old, new = words(source), words(target)
     for word in range(at.KEPT, old[at.TOP]):
@@ -42,6 +42,6 @@ def outcome_of(state: np.ndarray) -> int:
 
 
 @kernel(_nrt=False)
-def avatar_place(rules: np.ndarray, state: np.ndarray) -> tuple[int, int]:
+def avatar_place(state: np.ndarray) -> tuple[int, int]:
     now = words(state)
     return now[now[at.PLAYER] + at.X], now[now[at.PLAYER] + at.Y]

@@ -28,11 +28,9 @@ class PortableGrid:
 
 def pack_grid(source: GridSource, level_name: str) -> PortableGrid:
     from core.games.vgdl.draw import resized
-    from core.games.vgdl.game import GridGame
     from core.games.vgdl.look import build_look
 
-    places = str(source.rules_file), str(source.level_file)
-    look = build_look(GridGame(source.rules, source.level, source.name, *places), source)
+    look = build_look(source.open(), source)
     cells = look.width * look.height // look.block**2
     side = next(side for side in _SIDES if cells * side**2 <= _MAX_PIXELS)
     tiles = np.array([resized(tile, side) for facings in look.tiles for tile in facings])

@@ -77,7 +77,7 @@ def test_a_copy_into_rubbish_plays_as_the_original():
         course(game, seed, 5)
         copy = np.full_like(game.state, 1 + seed % 3)  # stamps that later ticks will meet
         copy[at.STAMP] = 0
-        copy_state(game.rules, game.state, copy)
+        copy_state(game.state, copy)
         for _ in range(8):
             if game.state[at.POPULATION] < 150:
                 game.step(0)
