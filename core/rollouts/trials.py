@@ -16,7 +16,7 @@ from core.rollouts.batch import Work, gather
 from core.rollouts.episode import Episode, pack_episode
 from core.rollouts.pilot import Pilot, open_game
 from core.rollouts.records import Decision, Scene
-from core.streams import new_stream
+from core.streams import below, new_stream
 
 _QUICK_TRIALS = 25  # to a job, where an episode costs little more than sending it does
 _kept = threading.local()  # a cluster's worker may run several threads
@@ -31,6 +31,7 @@ class Trial:
     max_steps: int = 0  # 0 leaves the end to the game
     patience: int = 0  # steps without a change of score that end the episode; 0 for no limit
     frozen: bool = False  # an agent's inputs stay as they are in the first frame
+    random_starts: int = 0  # 1 to this many random actions come before the player's first
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +108,11 @@ def _begin(trial: Trial) -> ObservedGame:
     import_game(trial.player.task.game)
     game = game_of(trial.player.task)
     game.reset(trial.seed)
+    if trial.random_starts:
+        stream = new_stream(trial.seed, "random start")
+        for _ in range(1 + below(stream, trial.random_starts)):
+            if game.outcome == RUNNING:
+                game.step_at_random(stream)
     return game
 
 

@@ -11,7 +11,8 @@ from core.rollouts.trials import Trial, play_trials
 from core.streams import derive
 from core.training.population import ranking
 
-_SEEDS_A_TRY = 25  # each constant action is tried once for this many episodes of the best
+# Each constant action is tried once for this many episodes of the best; random starts add luck.
+_SEEDS_A_TRY, _SEEDS_A_TRY_WITH_STARTS = 25, 10
 
 
 @dataclass(frozen=True)
@@ -25,30 +26,42 @@ def evaluation_seed(seed: int, episode: int) -> int:
     return derive(seed, "evaluation", episode)
 
 
-def score_agent(executor: Executor | None, agent: Agent, seeds: list[int]) -> Work[np.ndarray]:
-    results = yield from play_trials(executor, [Trial(agent, seed) for seed in seeds])
+def score_agent(
+    executor: Executor | None, agent: Agent, seeds: list[int], random_starts: int = 0
+) -> Work[np.ndarray]:
+    trials = [Trial(agent, seed, random_starts=random_starts) for seed in seeds]
+    results = yield from play_trials(executor, trials)
     return results.scores
 
 
-def score_frozen(executor: Executor | None, agent: Agent, seeds: list[int]) -> Work[float]:
+def score_frozen(
+    executor: Executor | None, agent: Agent, seeds: list[int], random_starts: int = 0
+) -> Work[float]:
     """The mean score of an agent's network if its inputs stay as they are in the first frame."""
-    trials = [Trial(agent, seed, frozen=True) for seed in seeds]
+    trials = [Trial(agent, seed, frozen=True, random_starts=random_starts) for seed in seeds]
     results = yield from play_trials(executor, trials)
     return float(results.scores.mean())
 
 
 def score_controls(
-    executor: Executor | None, task: Task, actions: int, seeds: list[int], patience: int = 0
+    executor: Executor | None,
+    task: Task,
+    actions: int,
+    seeds: list[int],
+    patience: int = 0,
+    random_starts: int = 0,
 ) -> Work[Controls]:
     """The mean scores of random play and of the best constant action, on these seeds.
 
     A constant action plays much the same episode whatever the seed, so a few other episodes are
     enough to choose among them.
     """
-    others = [derive(seed, "constant") for seed in seeds[::_SEEDS_A_TRY]]
+    every = _SEEDS_A_TRY_WITH_STARTS if random_starts else _SEEDS_A_TRY
+    others = [derive(seed, "constant") for seed in seeds[::every]]
 
     def trials(action: int | None, seeds: list[int]) -> list[Trial]:
-        return [Trial(Control(task, action), seed, patience=patience) for seed in seeds]
+        player = Control(task, action)
+        return [Trial(player, seed, 0, patience, random_starts=random_starts) for seed in seeds]
 
     tries = [trial for action in range(actions) for trial in trials(action, others)]
     first = yield from play_trials(executor, tries + trials(None, seeds))

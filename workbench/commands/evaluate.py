@@ -35,6 +35,15 @@ def evaluate(
     episodes: Annotated[
         int, typer.Option(metavar="N", min=1, max=100_000, help="Episodes to play.")
     ] = 100,
+    random_starts: Annotated[
+        int,
+        typer.Option(
+            metavar="N",
+            min=0,
+            max=10_000,
+            help="Begin each episode, the controls' too, with 1 to N random actions.",
+        ),
+    ] = 0,
     controls: Annotated[
         bool,
         typer.Option(help="Also score random play, the best constant action and frozen inputs."),
@@ -89,7 +98,7 @@ def evaluate(
             bar.update(line, completed=1)
             return outcome
 
-        scores = follow(task.game, score_agent(executor, player, seeds))
+        scores = follow(task.game, score_agent(executor, player, seeds, random_starts))
         mean = Mean()
         for score in scores.tolist():
             mean.add(score)
@@ -103,13 +112,16 @@ def evaluate(
             "scores": scores.tolist(),
             "game": task.game,
             "parameters": player.parameter_count,
+            "random_starts": random_starts,
         }
         if controls:
-            scored = follow("Controls", score_controls(executor, player.task, len(actions), seeds))
+            work = score_controls(executor, player.task, len(actions), seeds, 0, random_starts)
+            scored = follow("Controls", work)
             result["random_score"] = scored.random_score
             result["constant_score"] = scored.constant_score
             result["constant_action"] = actions[scored.constant_action]
-            result["frozen_score"] = follow("Frozen inputs", score_frozen(executor, player, seeds))
+            frozen = score_frozen(executor, player, seeds, random_starts)
+            result["frozen_score"] = follow("Frozen inputs", frozen)
 
     if as_json:
         print_json(result)
@@ -118,6 +130,8 @@ def evaluate(
         "{game}: a mean of {mean:.5g} in {played}, with a standard deviation of "
         "{std:.3g} ({parameters:,} parameters).".format(played=count(episodes, "episode"), **result)
     )
+    if random_starts:
+        print(f"Each episode began with 1 to {random_starts:,} random actions.")
     if episodes > 1:
         print("The mean's 95% interval is {low:.5g} to {high:.5g}.".format(**result))
     if controls:
