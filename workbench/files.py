@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from core.file_kinds import is_recording
+from core.outputs import writing
 from core.recording import sessions
-from core.recording.atomic import writing
-from core.recording.database import SUFFIX, is_recording
+from core.recording.database import SUFFIX
 from core.runs.plugins import load_plugin
 from core.runs.presets import resolve, to_toml
 from core.training.agent_file import load_agent

@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import NeatbenchError
+from core.file_kinds import RECORDING_ID, RECORDING_SUFFIX, is_recording, peek
+from core.files import sqlite_uri
 from core.recording.errors import error_code, explained
 from core.recording.plain import MAX_BYTES
 
-SUFFIX = ".neatbench"
+SUFFIX = RECORDING_SUFFIX
 FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"NEAT")
 SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
-PRAGMA application_id = {APPLICATION_ID};
+PRAGMA application_id = {RECORDING_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE about (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE setup (data BLOB);
@@ -131,27 +132,13 @@ class Database:
 
 def connect(path: Path, options: str = "mode=rwc") -> sqlite3.Connection:
     connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?{options}",
+        sqlite_uri(path, options),
         _PATIENCE_SECONDS,
         uri=True,
         isolation_level=None,
         check_same_thread=False,
     )
     connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2 * MAX_BYTES)
-    return connection
-
-
-def is_recording(path: Path) -> bool:
-    """Whether a file is one of ours, of any version, sound or not."""
-    with suppress(sqlite3.Error), closing(_peek(path)) as connection:
-        return connection.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-    return False
-
-
-def _peek(path: Path) -> sqlite3.Connection:
-    """A connection that reads the header alone, takes no lock and mends nothing."""
-    connection = connect(path, "mode=ro&immutable=1")
-    connection.execute("PRAGMA writable_schema = ON")  # lets a file that is cut off be looked at
     return connection
 
 
@@ -164,7 +151,7 @@ def _check_kind(path: Path) -> None:
         raise NeatbenchError(f"{path} is empty, not a neatbench recording.")
     if not is_recording(path):
         raise NeatbenchError(f"{path} is not a neatbench recording.")
-    with explained(path), closing(_peek(path)) as connection:
+    with explained(path), closing(peek(path)) as connection:
         _checked_version(path, connection)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from core.errors import NeatbenchError
 from core.games.contract import WON
 from core.neat.genome import Genome
+from core.outputs import writing
 from core.recording import action_log, networks
-from core.recording.atomic import writing
 from core.recording.reader import Recording
 from core.rollouts.agent import Agent
 from core.runs.network import network_of

@@ -9,8 +9,8 @@ from importlib import metadata
 from pathlib import Path
 
 from core.errors import NeatbenchError
+from core.outputs import writing
 from core.recording import chunks, overview, sessions, timeline
-from core.recording.atomic import writing
 from core.recording.database import SCHEMA, Claim, Database, connect, side_file
 from core.recording.errors import explained
 from core.recording.layout import pack_setup
@@ -201,7 +201,7 @@ class Recorder:
 
     def _create(self, held: ExitStack, stem: Stem | None, kept: bool) -> None:
         setup = self._run.setup
-        with writing(self.path, replace_recording=True) as temporary:
+        with writing(self.path) as temporary:
             held.enter_context(closing(Claim(self.path)))
             if self.path.exists() and self.path.stat().st_size:
                 raise NeatbenchError(f"{self.path} exists already; choose another name.")

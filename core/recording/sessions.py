@@ -10,9 +10,10 @@ from pathlib import Path
 
 from assets import ASSETS, SAMPLES
 from core.errors import NeatbenchError
+from core.file_kinds import is_recording
 from core.folders import data_folder
-from core.recording.atomic import writing
-from core.recording.database import SUFFIX, Database, is_recording, require_unclaimed, side_file
+from core.outputs import writing
+from core.recording.database import SUFFIX, Database, require_unclaimed, side_file
 from core.recording.errors import explained
 from core.recording.reader import OPEN, Recording, is_sample
 from core.runs.records import Setup
@@ -121,13 +122,13 @@ def rename(path: str | Path, name: str) -> None:
 
 
 def save(path: str | Path, target: str | Path) -> None:
-    """Copy a recording, as far as it has been written. This replaces any file at `target`."""
+    """Copy a recording, as far as it has been written. This replaces no other recording."""
     path, target = Path(path), Path(target)
     if path.resolve() == target.resolve():
         keep(path)
         return
     _check_unused(target)
-    with closing(Database(path)) as source, writing(target, replace_recording=True) as temporary:
+    with closing(Database(path)) as source, writing(target) as temporary:
         source.copy_to(temporary, target)
         with closing(Database(temporary, target)) as copy, copy.writing():
             copy.note(kept=1, closed=1)

@@ -5,7 +5,7 @@ import psutil
 import pytest
 from PIL import Image
 
-from core.recording.atomic import writing
+from core.outputs import writing
 from workbench.export.dialog import ExportDialog
 
 

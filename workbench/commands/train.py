@@ -89,7 +89,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train Hybrid Self-Attention NEAT on a game's picture, or NEAT on a game of numbers."""
-    from core.recording.atomic import writing
+    from core.outputs import writing
     from core.recording.recorder import Recorder
     from core.rollouts.workers import core_count
     from core.training.agent_file import load_agent, write_agent
@@ -192,7 +192,7 @@ class _Checked(Exception):
 
 def _check_writable(out: Path, sessions: list[Path | None]) -> None:
     """Find out now, not after hours of training."""
-    from core.recording.atomic import writing
+    from core.outputs import writing
 
     if any(each is not None and each.resolve() == out.resolve() for each in sessions):
         raise NeatbenchError(f"{out} is the recording; give --out another name.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, Signal
 
-from core.recording.atomic import discard_drafts
+from core.outputs import discard_drafts
 from workbench.model.children import start_module
 
 _TIDYING_MILLISECONDS = 5000

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.errors import NeatbenchError
 from core.games.contract import RUNNING
-from core.recording.atomic import writing
+from core.outputs import writing
 from core.recording.reader import Recording
 from core.runs.history import Series
 from core.runs.records import Moment

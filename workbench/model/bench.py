@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import NeatbenchError
 from core.games.names import XOR
+from core.outputs import writing
 from core.parameters import Value
 from core.recording import branches, sessions
-from core.recording.atomic import writing
 from core.recording.errors import WriteError
 from core.recording.reader import Recording
 from core.recording.recorder import Recorder
