@@ -11,6 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 FIRST_HIDDEN_ID = 1 << 16  # inputs and outputs take their places as ids
+# relu in a loop can grow without end. This leaves room for sums, also in a recording's float32.
+RELU_LIMIT = 1e30
 OPERATORS = (
     "add link",
     "add node",

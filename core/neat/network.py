@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from core.kernels import kernel
+from core.neat.genome import RELU_LIMIT
 from core.neat.pool import Pool
 
 # All but the last are scaled as in neat-python; the plain logistic is rhNEAT's.
@@ -79,7 +80,7 @@ def _activate(z: float, activation: int) -> float:
     if activation == TANH:
         return math.tanh(2.5 * z)
     if activation == RELU:
-        return max(z, 0.0)
+        return min(z, RELU_LIMIT) if z > 0.0 else 0.0
     if activation == SIN:
         return math.sin(max(-60.0, min(60.0, 5.0 * z)))
     if activation == GAUSS:

@@ -1,6 +1,7 @@
 """Compile ahead all that a run may call, so that a window can leave that to another process."""
 
 import hashlib
+import platform
 import sys
 from collections.abc import Callable
 from functools import cache, partial
@@ -9,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from core.folders import cache_folder
+from core import cache_files
 from core.games.names import PAPER_GAMES, XOR
 from core.runs.settings import PLANNERS, Settings
 from core.runs.start import start
@@ -19,7 +20,8 @@ Report = Callable[[float, str], object]  # takes the share done, and what is bei
 
 def is_warm(settings: Settings) -> bool:
     """Whether this kind of run will find its kernels in the cache. Quick: it loads none."""
-    return _marker(_kind(settings)).exists()
+    names = cache_files.read(_marker(_kind(settings)))
+    return names is not None and all(map(cache_files.read, names.decode().splitlines()))
 
 
 def warm_up(settings: Settings, report: Report) -> None:
@@ -30,8 +32,8 @@ def warm_up(settings: Settings, report: Report) -> None:
     import_module(f"core.runs.{kind}")
     with event.install_listener("numba:compile", _listener(report)):
         _EXERCISES[kind]()
-    _marker(kind).parent.mkdir(parents=True, exist_ok=True)
-    _marker(kind).touch()
+    kernels = sorted(name for name in cache_files.used.copy() if not name.endswith(".ready"))
+    cache_files.write(_marker(kind), "\n".join(kernels).encode())
     report(1.0, "Ready")
 
 
@@ -88,14 +90,16 @@ _EXERCISES: dict[str, Callable[[], None]] = {
 
 @cache
 def _stamp() -> str:
-    digest = hashlib.sha256(f"{version('numba')} {sys.version}".encode())
+    # Machines that share a home may have other processors, which only the compiler can tell.
+    digest = hashlib.sha256(f"{version('numba')} {sys.version} {platform.node()}".encode())
     for file in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 
 
-def _marker(kind: str) -> Path:
-    return cache_folder() / "kernels" / f"{kind}-{_stamp()}.ready"
+def _marker(kind: str) -> str:
+    """The cached file that lists the kernels of this kind of run."""
+    return f"{kind}-{_stamp()}.ready"
 
 
 def _listener(report: Report) -> Any:

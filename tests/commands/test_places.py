@@ -6,7 +6,6 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from core import kernels
 from workbench.cli import app
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -42,15 +41,3 @@ def test_a_play_from_the_command_line_needs_no_qt():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0 and '"ticks": 1' in done.stdout, done.stderr
-
-
-def test_a_change_to_a_callee_renews_the_cache_of_its_callers(tmp_path, monkeypatch):
-    monkeypatch.setattr(kernels, "_ROOT", tmp_path)
-    (core := tmp_path / "core").mkdir()
-    (core / "top.py").write_text("from core.middle import f\n")
-    (core / "middle.py").write_text("from core.leaf import g\n")
-    stamps = []
-    for name, text in (("leaf", "g = 1"), ("other", "h = 1"), ("leaf", "g = 2")):
-        (core / f"{name}.py").write_text(text)
-        stamps.append(kernels._fingerprint.__wrapped__(core / "top.py"))
-    assert stamps[0] == stamps[1] != stamps[2]

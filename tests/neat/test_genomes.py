@@ -210,6 +210,19 @@ def test_a_recurrent_network_moves_signals_one_link_a_step(activation):
         assert before[outputs] == pytest.approx(slow[outputs])
 
 
+@pytest.mark.parametrize("activation", range(len(ACTIVATIONS)))
+def test_values_stay_finite_in_a_loop_that_amplifies_them(activation):
+    pool, counters = new_pool(1, 3, 5), new_counters()
+    clear_genome(pool, 0, 1, 2, counters)
+    for source, target, weight in ((0, 1, 1), (1, 1, 30), (1, 2, 30), (2, 2, 9), (2, 1, -1)):
+        connect(pool, 0, source, target, float(weight), counters)
+    wire(pool, 0, network := new_network(pool))
+    values = np.ones(3)
+    for _ in range(1000):
+        propagate(network, values.copy(), values, activation)
+        assert np.abs(values).max() < np.finfo(np.float32).max
+
+
 def test_a_node_without_inputs_still_feeds_its_output():
     pool, counters = new_pool(1, 3, 3), new_counters()
     clear_genome(pool, 0, 1, 1, counters)
