@@ -180,6 +180,6 @@ def _state(session: Session) -> str:
     states = (
         (session.problem, "Damaged"), (session.sample, "Sample"),
         (session.being_written, "Running"), (session.crashed, "Interrupted"),
-        (session.kept, "Saved"),
+        (session.kept, "Saved"), (not session.disposable, "Kept"),
     )  # fmt: skip
     return next((word for holds, word in states if holds), "Unsaved")

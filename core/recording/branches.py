@@ -25,6 +25,7 @@ def fork(
     path: str | Path | None = None,
     workers: Any = 1,
     repeat_edits: bool | None = None,
+    overwrite: bool = False,
 ) -> tuple[Run, Recorder]:
     """A branch that shares all before tick `at`, or generation `at` in training, and runs on anew.
 
@@ -38,7 +39,8 @@ def fork(
         if repeat_edits or (repeat_edits is None and not changes):
             run.replay(recording.edits(moments))
         _change(run, changes or {})
-        return run, Recorder(run, path, stem=Stem(recording, moments, in_place=False))
+        stem = Stem(recording, moments, in_place=False)
+        return run, Recorder(run, path, stem=stem, overwrite=overwrite)
 
 
 def resume(

@@ -1,6 +1,8 @@
 """The SQLite file: its tables, and how it is opened, copied and claimed by one writer."""
 
+import glob
 import os
+import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -168,8 +170,8 @@ def _checked_version(path: Path, connection: sqlite3.Connection) -> int:
 class Claim:
     """The right to add to a recording: a lock on a file beside it, which ends with the process."""
 
-    def __init__(self, path: Path) -> None:
-        self._file = side_file(path, "lock")
+    def __init__(self, path: Path, kind: str = "lock") -> None:
+        self._file = side_file(path, kind)
         with explained(path, writing=True):
             self._connection = connect(self._file)
             try:
@@ -189,10 +191,28 @@ class Claim:
         Database.changes += 1
 
 
+def announce_reader(path: Path) -> Claim:
+    """Until it is closed or its process ends, `has_readers` is true in every process."""
+    return Claim(path, f"reader-{secrets.token_hex(4)}")
+
+
+def has_readers(path: Path) -> bool:
+    return any(map(_is_locked, reader_files(path)))
+
+
+def reader_files(path: Path) -> list[Path]:
+    stem = side_file(path, "reader-")
+    return list(stem.parent.glob(f"{glob.escape(stem.name)}*"))
+
+
 def is_claimed(path: Path) -> bool:
     """Whether a live run, in this process or another, is writing a recording."""
+    return _is_locked(side_file(path, "lock"))
+
+
+def _is_locked(file: Path) -> bool:
     try:
-        with closing(connect(side_file(path, "lock"), "mode=ro")) as connection:
+        with closing(connect(file, "mode=ro")) as connection:
             connection.execute("PRAGMA busy_timeout = 0")
             connection.execute("PRAGMA schema_version")
     except sqlite3.Error as error:

@@ -5,12 +5,12 @@ import math
 import operator
 import threading
 import time
+import weakref
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from core.errors import NeatbenchError
 from core.parameters import Value
 from core.recording import overview, tables, timeline
 from core.recording.chunks import TICK, Chunk, Outline, lasting, unpack_outline, with_lasting
-from core.recording.database import Database, is_claimed
+from core.recording.database import Database, announce_reader, is_claimed
 from core.recording.errors import explained
 from core.recording.layout import unpack_setup
 from core.runs.history import Mark, Series, end_to_end
@@ -28,7 +28,6 @@ from core.runs.records import Edit, Moment
 MAX_NAME = 200  # characters
 _FRESH_SECONDS = 0.05  # how long another process's additions may go unseen
 _CHUNKS_KEPT = 4
-OPEN: "WeakSet[Recording]" = WeakSet()  # in this process; pruning spares them
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,8 @@ class _Extent:
 class Recording:
     """A run's moments, as a sequence. It grows with the file, and any thread may use it."""
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path, *, announced: bool = True) -> None:
+        """While it is open no process prunes it, unless it is not `announced`."""
         self.path = Path(path)
         self.database = Database(self.path)
         self.format_version: int = self.database.version
@@ -53,13 +53,18 @@ class Recording:
         try:
             with self.database.reading():
                 self.setup = unpack_setup(self.database.value("SELECT data FROM setup"))
+                is_kept = self.about().get("kept", 1)
         except NeatbenchError:
             self.database.close()
             raise
-        OPEN.add(self)
+        held = ExitStack()
+        if announced and not is_kept:
+            with suppress(NeatbenchError):  # a read-only folder cannot be pruned either
+                held.callback(announce_reader(self.path).close)
+        self._release = weakref.finalize(self, held.close)
 
     def close(self) -> None:
-        OPEN.discard(self)
+        self._release()
         self.database.close()
 
     def __enter__(self) -> "Recording":

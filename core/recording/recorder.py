@@ -53,11 +53,17 @@ class Recorder:
     """Records a run that has not yet been stepped. Call `add` straight after each step.
 
     With no path, the file is a new one in the sessions folder, and a play counts as unsaved.
+    With `overwrite`, it may replace a file that is not a recording.
     A thread of its own does the writing, so the run does not wait for the disk.
     """
 
     def __init__(
-        self, run: Run, path: str | Path | None = None, *, stem: Stem | None = None
+        self,
+        run: Run,
+        path: str | Path | None = None,
+        *,
+        stem: Stem | None = None,
+        overwrite: bool = False,
     ) -> None:
         if stem is None and (run.tick or run.generation):
             raise NeatbenchError("A run can be recorded only from its first step.")
@@ -78,7 +84,7 @@ class Recorder:
                 with closing(Database(self.path)) as database, database.writing():
                     _cut(database, stem, run)
             else:
-                self._create(held, stem, kept=path is not None or run.setup.training)
+                self._create(held, stem, path is not None or run.setup.training, overwrite)
             self._database = held.enter_context(closing(Database(self.path)))
             self._held = held.pop_all()
         self._thread = threading.Thread(target=self._keep_writing, name="recorder", daemon=True)
@@ -199,15 +205,18 @@ class Recorder:
                     random_score=progress.random_score, constant_score=progress.constant_score
                 )
 
-    def _create(self, held: ExitStack, stem: Stem | None, kept: bool) -> None:
+    def _create(self, held: ExitStack, stem: Stem | None, kept: bool, overwrite: bool) -> None:
         setup = self._run.setup
         with writing(self.path) as temporary:
             held.enter_context(closing(Claim(self.path)))
-            if self.path.exists() and self.path.stat().st_size:
+            if not overwrite and self.path.exists() and self.path.stat().st_size:
                 raise NeatbenchError(f"{self.path} exists already; choose another name.")
             side_file(self.path, "journal").unlink(missing_ok=True)  # of a file that is gone
             if stem:
                 stem.recording.database.copy_to(temporary, self.path)
+                if not stem.recording.about().get("kept", 1):
+                    with suppress(NeatbenchError):  # what is read-only is not pruned either
+                        sessions.keep(stem.recording.path)
             else:
                 with explained(self.path, writing=True), closing(connect(temporary)) as blank:
                     blank.executescript(f"PRAGMA synchronous = OFF; {SCHEMA}")
@@ -222,6 +231,8 @@ class Recorder:
                 database.note(
                     name=name, created=time.time(), kept=kept, closed=0, release=_release()
                 )
+                if not kept:
+                    database.note(file=self.path.name)
 
 
 def _is_news(entry: _Entry) -> bool:

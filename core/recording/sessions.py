@@ -13,16 +13,24 @@ from core.errors import NeatbenchError
 from core.file_kinds import is_recording
 from core.folders import data_folder
 from core.outputs import writing
-from core.recording.database import SUFFIX, Database, require_unclaimed, side_file
+from core.recording.database import (
+    SUFFIX,
+    Database,
+    has_readers,
+    reader_files,
+    require_unclaimed,
+    side_file,
+)
 from core.recording.errors import explained
-from core.recording.reader import OPEN, Recording, is_sample
+from core.recording.reader import Recording, is_sample
+from core.recording.retention import is_disposable
 from core.runs.records import Setup
 
 QUOTA_BYTES = 500_000_000
 QUOTA_PLAYS = 30
 QUOTA_TEXT = (
-    f"Unsaved plays are deleted, oldest first, beyond {QUOTA_PLAYS} plays or "
-    f"{QUOTA_BYTES // 10**6} MB. Training, and a play that you keep, name or bookmark, stays."
+    f"Unsaved plays are deleted beyond {QUOTA_PLAYS} plays or {QUOTA_BYTES // 10**6} MB. Training "
+    "stays, and so does a play that you edit, play, fork, keep, name or bookmark."
 )
 
 
@@ -39,7 +47,8 @@ class Session:
     training: bool = False
     ticks: int = 0
     generations: int = 0
-    kept: bool = True  # never pruned
+    kept: bool = True  # the user saved it, or it is training
+    disposable: bool = False  # only these are ever pruned
     crashed: bool = False  # its run ended without closing it, and the user has not been told
     being_written: bool = False
     sample: bool = False
@@ -74,7 +83,7 @@ def describe(path: str | Path) -> Session:
     with suppress(OSError):
         size, changed = (status := path.stat()).st_size, status.st_mtime
     try:
-        with Recording(path) as recording, explained(path):
+        with Recording(path, announced=False) as recording, explained(path):
             setup, growing, about = recording.setup, recording.being_written, recording.about()
             return Session(
                 path,
@@ -87,6 +96,7 @@ def describe(path: str | Path) -> Session:
                 recording.ticks,
                 recording.generations,
                 kept=bool(about.get("kept", 1)) or setup.training,
+                disposable=is_disposable(recording),
                 crashed=not (growing or about.get("closed", 1)),
                 being_written=growing,
                 sample=is_sample(path),
@@ -140,26 +150,30 @@ def delete(path: str | Path) -> None:
     if path.exists() and path.suffix != SUFFIX and not is_recording(path):
         raise NeatbenchError(f"{path} is not a neatbench recording.")
     try:
-        for file in path, side_file(path, "journal"), side_file(path, "lock"):
+        for file in path, side_file(path, "journal"), side_file(path, "lock"), *reader_files(path):
             file.unlink(missing_ok=True)
     except OSError as error:
         raise NeatbenchError(f"Cannot delete {path}: {error.strerror}.") from None
 
 
 def prune() -> list[Path]:
-    """Delete empty plays and unsaved ones beyond the quota; not the newest, nor one in use."""
-    in_use = {recording.path.resolve() for recording in list(OPEN)}
-    deleted, plays, size = [], 0, 0
-    for session in _own():
-        if session.kept or session.being_written:
-            continue
-        if not (is_empty := not (session.ticks or session.generations)):
-            plays, size = plays + 1, size + session.size
-        is_over = plays > QUOTA_PLAYS or (plays > 1 and size > QUOTA_BYTES)
-        if (is_empty or (is_over and not session.crashed)) and session.path.resolve() not in in_use:
-            with suppress(NeatbenchError):  # another window may just have taken it up
-                delete(session.path)
-                deleted.append(session.path)
+    """Delete the disposable plays that are empty or beyond the quota. Returns those deleted."""
+    plays = [each for each in _own() if each.disposable and not each.being_written]
+    empty = [each for each in plays if not (each.ticks or each.generations)]
+    plays = [each for each in plays if each not in empty]
+    surplus = empty + [each for each in plays[QUOTA_PLAYS:] if not each.crashed]
+    # What has to stay, as the newest does, takes no room from the others.
+    rest = [each for each in plays[1:QUOTA_PLAYS] if not (each.crashed or has_readers(each.path))]
+    while sum(each.size for each in rest) > QUOTA_BYTES:
+        large = max(each.size for each in rest) / 2
+        surplus.append(oldest_large := [each for each in rest if each.size >= large][-1])
+        rest.remove(oldest_large)
+    deleted = []
+    for path in (session.path for session in surplus):
+        with suppress(NeatbenchError):  # another window may just have taken it up
+            if describe(path).disposable and not has_readers(path):
+                delete(path)
+                deleted.append(path)
     return deleted
 
 

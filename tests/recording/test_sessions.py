@@ -1,8 +1,16 @@
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 from assets import SAMPLES
-from core import NeatbenchError, Recorder, Recording, resume
+from core import NeatbenchError, Recorder, Recording, fork, resume
 from core.recording import sessions
+from core.recording.database import Database
+from core.training.agent_file import find_agent
 from tests.recording.helpers import PLAY, TRAINING, begin, course, drive
 
 
@@ -54,6 +62,63 @@ def test_pruning_takes_only_old_unsaved_plays(monkeypatch):
     monkeypatch.setattr(sessions, "QUOTA_BYTES", 1)
     assert sessions.prune() == [newer]
     assert set(own()) == {training, kept, marked, newest}
+
+
+@pytest.fixture
+def no_room(monkeypatch):
+    monkeypatch.setattr(sessions, "QUOTA_PLAYS", 0)
+
+
+def test_pruning_spares_whatever_was_touched(no_room):
+    touched = [unsaved(PLAY | {"planner.budget_unit": "milliseconds", "planner.milliseconds": 1})]
+    for touch in lambda run: run.edit("rhneat.add_node", 0.9), lambda run: run.act(1):
+        with begin(PLAY) as run, Recorder(run) as recorder:
+            touch(run)
+            drive(run, recorder, 1)
+        touched.append(recorder.path)
+    with Recording(original := unsaved(until=2)) as recording:
+        run, branch = fork(recording, 1)
+        with run, branch:
+            touched += [original, branch.path]
+    touched.append(unsaved().rename(sessions.folder() / "best.neatbench"))
+    with closing(Database(released := unsaved())) as database, database.writing():
+        database.execute("DELETE FROM about WHERE key = 'file'")  # as the first release wrote it
+    idle = unsaved()
+    assert sessions.prune() == [idle] and set(own()) == {*touched, released}
+
+
+def test_pruning_spares_the_last_copy_of_a_game_or_an_agent(no_room, hall, tmp_path):
+    for file in Path(hall).parent.glob("hall*"):
+        shutil.copy(file, tmp_path)
+    rules, agent = tmp_path / "hall.txt", tmp_path / "agent.json"
+    shutil.copy(find_agent("CartPole-v1"), agent)
+    plays = {"run.game": str(rules)}, {"run.game": "CartPole-v1", "run.agent": str(agent)}
+    assert set(map(unsaved, plays)) == set(sessions.prune())
+    last_copies = set(map(unsaved, plays))
+    rules.write_text(rules.read_text() + "# changed\n")
+    shutil.copy(find_agent("xor"), agent)
+    assert sessions.prune() == [] and set(own()) == last_copies
+
+
+def test_pruning_spares_what_another_process_has_open_until_it_ends(no_room):
+    code = "import core, sys; held = core.Recording(sys.argv[1]); print(flush=True); input()"
+    command = [sys.executable, "-c", code, path := unsaved()]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        assert sessions.prune() == []
+        other.kill()
+    assert sessions.prune() == [path] and not list(sessions.folder().iterdir())
+
+
+def test_one_large_play_does_not_push_out_the_others(monkeypatch):
+    small = [unsaved() for _ in range(3)]
+    large = unsaved()
+    with closing(Database(large)) as database, database.writing():
+        database.note(padding=bytes(10 * large.stat().st_size))
+    monkeypatch.setattr(sessions, "QUOTA_BYTES", large.stat().st_size + 1)
+    assert sessions.prune() == []
+    small.append(unsaved())
+    assert sessions.prune() == [large] and set(own()) == set(small)
 
 
 def test_a_live_recording_can_be_saved_and_named_but_not_deleted(tmp_path):
