@@ -37,6 +37,7 @@ class Tools:
         self.browser: Browser | None = None
         self.comparison: ComparisonWindow | None = None
         self.study: StudyWindow | None = None
+        bench.trust_asked.connect(self._ask_to_trust)
 
     def handlers(self) -> dict[str, Callable[..., object]]:
         return {
@@ -151,6 +152,17 @@ class Tools:
     def _watch(self, settings: Settings) -> None:
         self._bench.start(settings)
         _raised(self._window)
+
+    def _ask_to_trust(self, warning: str, answer: Callable[[bool], None]) -> None:
+        risk = "It can do anything that you can do on this computer. Do you trust it?"
+        box = styled(QMessageBox(self._window), windowTitle="Trust this game?")
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(f"{warning}\n\n{risk}")
+        trust = box.addButton("Trust and run", QMessageBox.ButtonRole.AcceptRole)
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        box.finished.connect(lambda: self._attempt(answer, box.clickedButton() is trust))
+        box.finished.connect(box.deleteLater)
+        box.open()
 
     def _about(self) -> None:
         box = styled(QMessageBox(self._window), windowTitle="About neatbench", text="neatbench")

@@ -1,7 +1,7 @@
 """The one run or recording on show: how it is started, edited and moved through."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import NeatbenchError
 from core.games.names import XOR
+from core.games.own import import_game
+from core.games.trust import trust_warning
 from core.outputs import writing
 from core.parameters import Value
 from core.recording import branches, sessions
@@ -39,6 +41,7 @@ class Bench(QObject):
     opened = Signal()  # there is a new `playhead`
     noticed = Signal(object)  # a Notice
     mended = Signal(str)  # notices on this topic no longer hold
+    trust_asked = Signal(str, object)  # a warning, and what to call with the answer
 
     def __init__(self, *, recording: bool = True) -> None:
         super().__init__()
@@ -135,7 +138,7 @@ class Bench(QObject):
 
     def fork(self) -> None:
         """Go on from the moment on show as a new branch, with the changes that wait."""
-        playhead, recording, live = self.playhead, self.recording, self.live
+        playhead, recording = self.playhead, self.recording
         if playhead is None or recording is None or (place := playhead.place()) is None:
             return
         self.flush()
@@ -143,13 +146,7 @@ class Bench(QObject):
         changes = {key: value for key, value in self.drafts.items() if not self.needs_restart(key)}
 
         workers = self._workers_for(self.settings)
-
-        def opener() -> tuple[Run, Recorder]:
-            branch = branches.fork(recording, at, changes, workers=workers)
-            if live is not None:
-                sessions.keep(recording.path)  # or the original could be pruned
-            return branch
-
+        opener = partial(branches.fork, recording, at, changes, workers=workers)
         opening = self._open(self.settings.changed(changes), opener)
         text = f"This branch leaves its original at {playhead.unit} {at:,}. Compare shows both."
         opening.greeting = Notice(text, topic="fork")
@@ -239,7 +236,7 @@ class Bench(QObject):
         else:
             assert playhead.recording is not None
             find = partial(branches.champion, playhead.recording, playhead.branch_point(place[1]))
-        self._driver.send(_save_agent, find, file)
+        self._if_trusted(self.settings, partial(self._driver.send, _save_agent, find, file))
 
     def in_background(self, work: Callable[[], Notice | None]) -> None:
         self._driver.send(work)
@@ -311,10 +308,38 @@ class Bench(QObject):
 
     def _open(self, settings: Settings, opener: Opener) -> Opening:
         self._start_afresh()
-        self.opening = Opening(self._driver, settings, opener)
-        if self.opening.warmer is not None and self.playhead is None:
-            self._show_sample("play" if self.plans else "training")
-        return self.opening
+        self.opening = opening = Opening(self._driver, settings, opener)
+        self._if_trusted(settings, partial(self._begin, opening), self._start_afresh)
+        return opening
+
+    def _begin(self, opening: Opening) -> None:
+        if opening is self.opening:
+            opening.begin()
+            if opening.warmer is not None and self.playhead is None:
+                self._show_sample("play" if self.plans else "training")
+
+    def _if_trusted(
+        self, settings: Settings, go_on: Callable[[], None], stop: Callable[[], None] = lambda: None
+    ) -> None:
+        """A file can name any module as its game, so the user is asked before one is imported."""
+
+        def answer(trusted: bool) -> None:
+            with ExitStack() as unless_done:
+                unless_done.callback(stop)
+                if trusted:
+                    import_game(settings.run.game)
+                    go_on()
+                    unless_done.pop_all()
+
+        try:
+            warning = trust_warning(settings.run.game)
+        except NeatbenchError:
+            stop()
+            raise
+        if warning:
+            self.trust_asked.emit(warning, answer)
+        else:
+            go_on()
 
     def _start_afresh(self) -> None:
         """Drop what belonged to the run on show, or to one that was on its way."""

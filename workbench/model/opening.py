@@ -18,10 +18,12 @@ class Opening:
         self.greeting: Notice | None = None  # to show when the run has started
         self._driver, self._opener = driver, opener
         self._future: Future[LiveRun] | None = None
-        if is_warm(settings):
-            self._future = driver.open(opener)
+
+    def begin(self) -> None:
+        if is_warm(self.settings):
+            self._future = self._driver.open(self._opener)
         else:
-            self.warmer = Warmer(settings)
+            self.warmer = Warmer(self.settings)
 
     def poll(self) -> LiveRun | None:
         """The run, once it is there. Raises whatever kept it from starting."""
