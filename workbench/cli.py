@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from core.errors import NeatbenchError
+from workbench.commands.arguments import Command, Group
+from workbench.commands.console import tolerate_any_character
 from workbench.commands.evaluate import evaluate
 from workbench.commands.export import export
 from workbench.commands.games import games
@@ -19,19 +21,24 @@ from workbench.commands.options import (
     Preset,
     Seed,
     Set,
+    named_game,
     settings_from,
 )
 from workbench.commands.play import play
 from workbench.commands.study import study
 from workbench.commands.train import train
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    cls=Group, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 
 @app.callback(invoke_without_command=True)
 def window(
     context: typer.Context,
-    game: Annotated[str | None, typer.Option(help="Open the window on this game.")] = None,
+    game: Annotated[
+        str | None, typer.Option(callback=named_game, help="Open the window on this game.")
+    ] = None,
     level: Level = None,
     agent: Agent = None,
     seed: Seed = None,
@@ -72,11 +79,12 @@ def open_(
 
 
 for _command in (play, train, evaluate, export, info, study):
-    app.command()(_command)
+    app.command(cls=Command)(_command)
 app.add_typer(games, name="games")
 
 
 def main() -> None:
+    tolerate_any_character()
     try:
         app(prog_name="neatbench")
     except NeatbenchError as error:

@@ -10,8 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core import Recording
+from core import NeatbenchError, Recording, resolve
+from core.recording import sessions
 from core.rollouts import workers
+from core.runs.settings import PARAMETERS
 from core.runs.training import TrainingRun
 from core.training.agent_file import load_agent
 
@@ -60,6 +62,88 @@ def test_train_records_saves_and_resumes_and_evaluate_scores(neatbench):
     assert "trains on xor" in neatbench("train", "CartPole-v1", "--resume", "part", code=2)
     assert "part" in neatbench("train", *SMALL, "--record", "part", code=2)
     assert "is a recording" in neatbench("train", *SMALL, "--out", "part", code=2)
+
+
+def test_out_replaces_only_its_own_runs_agent(neatbench, tmp_path):
+    out = tmp_path / "a.json"
+    first = *SMALL, "--generations", 3, "--out", out
+    neatbench("train", *first, "--record", "run")
+    saved = out.read_bytes()
+    assert neatbench("train", *first)["agent"] == str(out) and out.read_bytes() == saved
+    other = neatbench("train", "xor", "--generations", 3, "--tune", 0, "--workers", 1)["session"]
+    recordings = sessions.listing()
+    for arguments in (
+        [*first, "--set", "neat.add_node=0.5"],
+        [*first, "--from", out],
+        ["xor", "--out", out],
+        ["--resume", other, "--out", out],
+    ):
+        assert "agent of another run" in neatbench("train", *arguments, code=2)
+    assert out.read_bytes() == saved and sessions.listing() == recordings
+
+    neatbench("train", "--resume", "run", "--tune", 2)  # the file falls behind its run
+    for generations in 4, 5:  # and tuning starts again each time
+        neatbench("train", "--resume", "run", "--generations", generations, "--out", out)
+        assert load_agent(out).origin["generations"] == generations
+    assert "agent of another run" in neatbench("train", *first, code=2)
+    neatbench("train", *first, "--overwrite")
+    assert out.read_bytes() == saved
+
+
+def test_overwrite_takes_any_file_but_a_recording(neatbench, tmp_path):
+    short = "train", *SMALL, "--generations", 1
+    for option, name in ("--out", "a"), ("--record", "b"):
+        (tmp_path / name).write_text("notes")
+        assert "--overwrite" in neatbench(*short, option, name, code=2)
+        assert (tmp_path / name).read_text() == "notes"
+        neatbench(*short, option, name, "--overwrite")
+    for option in "--out", "--record":
+        assert "is a recording" in neatbench(*short, option, "b", "--overwrite", code=2)
+    neatbench("train", "--resume", "b", "--record", "a", "--overwrite")
+    assert sessions.describe("a").generations == sessions.describe("b").generations == 1
+
+
+def test_the_same_command_keeps_an_agent_that_it_does_not_make_again(neatbench, tmp_path):
+    command = "train", *SMALL, "--generations", 2, "--out", (out := tmp_path / "a.json")
+    neatbench(*command)
+    data = json.loads(out.read_text())
+    data["network"]["nodes"][0]["bias"] += 1
+    out.write_text(edited := json.dumps(data))
+    assert "to save its champion" in neatbench(*command, code=2) and out.read_text() == edited
+
+
+@pytest.mark.parametrize("fails", [True, False])
+def test_a_run_that_ends_early_keeps_the_older_agent(neatbench, tmp_path, monkeypatch, fails):
+    command = "train", *SMALL, "--generations", 4, "--out"
+    neatbench(*command, out := tmp_path / "a.json")
+    saved, step = out.read_bytes(), TrainingRun.step
+
+    def stopping(run):
+        if run.generation == 2 and fails:
+            raise NeatbenchError("The game broke.")
+        if run.generation == 2:
+            signal.raise_signal(signal.SIGINT)
+        return step(run)
+
+    monkeypatch.setattr(TrainingRun, "step", stopping)
+    neatbench(*command, out, *["--overwrite"] * fails, code=2 if fails else 130)
+    neatbench(*command, "new.json", code=2 if fails else 130)
+    assert out.read_bytes() == saved and load_agent("new.json").origin["generations"] in (2, 3)
+
+
+def test_a_preset_given_to_a_resumed_run_takes_the_place_of_its_own(neatbench):
+    neatbench("train", *SMALL, "--generations", 1, "--record", "run")
+    paper, quick = (resolve({"run.game": "xor"}, name) for name in ("paper", "quick"))
+    key = next(
+        key
+        for key, each in PARAMETERS.items()
+        if key.startswith("training.") and paper[key] != quick[key] and not each.restart
+        and key not in ("training.generations", "training.tune")
+    )  # fmt: skip
+    neatbench("train", "--resume", "run", "--generations", 2, "--set", f"{key}={quick[key]}")
+    neatbench("train", "--resume", "run", "--generations", 3, "--preset", "paper")
+    with Recording("run") as recording:
+        assert recording.settings_at()[key] == paper[key]
 
 
 def test_evaluate_takes_a_bundled_agent_and_shows_the_controls(neatbench):

@@ -23,6 +23,7 @@ from workbench.commands.options import (
     progress_bar,
     settings_from,
 )
+from workbench.commands.trust import Trust, import_if_trusted
 
 T = TypeVar("T")
 
@@ -64,11 +65,12 @@ def evaluate(
     config: Config = None,
     set_: Set = None,
     plugin: Plugin = None,
+    trust: Trust = False,
     as_json: Json = False,
 ) -> None:
     """Score a trained agent on seeds that no training uses."""
+    from core.file_kinds import is_recording
     from core.recording.branches import champion
-    from core.recording.database import is_recording
     from core.recording.reader import Recording
     from core.rollouts import workers as pool
     from core.rollouts.trials import game_of
@@ -79,11 +81,13 @@ def evaluate(
 
     if Path(agent).is_file() and is_recording(Path(agent)):
         with Recording(agent) as recording:
+            import_if_trusted(str(recording.setup.settings["run.game"]), trust)
             player = champion(recording)
     else:
         player = load_agent(agent)
     task = player.task
     require_game(task, game, agent)
+    import_if_trusted(task.game, trust)
     settings = settings_from(game or task.game, seed, preset, config, set_, level=level)
     named = named_keys(config, set_) | ({"run.level"} if level else set())
     player = under_rules(player, settings, named)

@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.errors import NeatbenchError
+from core.file_kinds import is_recording
 from core.games.names import is_task
-from workbench.commands.options import progress_bar
+from core.outputs import check_export
+from workbench.commands.options import Overwrite, progress_bar
+from workbench.commands.trust import Trust, import_if_trusted
 
 if TYPE_CHECKING:
     from core.recording.reader import Recording
@@ -59,7 +62,11 @@ def export(
     each_generation: Annotated[
         bool, typer.Option("--each-generation", help="A frame for each generation inside a tick.")
     ] = False,
-    compare: Annotated[Path | None, _word("Overlay this recording's curves.", "SESSION")] = None,
+    compare: Annotated[
+        Path | None, _word("Overlay one other recording's curves.", "SESSION")
+    ] = None,
+    overwrite: Overwrite = False,
+    trust: Trust = False,
 ) -> None:
     """Export a recording. The format follows OUT's suffix."""
     from core.recording.exports import DATA_SUFFIXES, export_data
@@ -73,13 +80,14 @@ def export(
     }  # fmt: skip
     given = [name for name, value in options.items() if value is not None]
     if _is_agent(session):
-        _export_agent(session, out, given)
+        _export_agent(session, out, given, overwrite, trust)
         return
     with ExitStack() as opened:
         before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
         opened.callback(signal.signal, signal.SIGTERM, before)
         recording = opened.enter_context(Recording(session))
         suffix = _checked_suffix(out, set(given))
+        check_export(out, overwrite=overwrite)
         if suffix in DATA_SUFFIXES:
             stop = None if last is None else last + 1
             index = -1 if last is None or suffix == ".csv" else _index(recording, last)
@@ -92,8 +100,10 @@ def export(
                 genome=genome, episode=episode,
             )  # fmt: skip
         else:
+            from workbench.export.choices import check_panel_options
             from workbench.export.media import export_media
 
+            check_panel_options(suffix, panel or (), show or (), hide or (), genome, bool(compare))
             other = opened.enter_context(Recording(compare)) if compare else None
             bar = opened.enter_context(progress_bar())
             task = bar.add_task(f"Drawing {out.name}", total=1)
@@ -107,10 +117,14 @@ def export(
 
 
 def _is_agent(source: Path) -> bool:
-    return source.suffix.lower() == ".json" if source.exists() else is_task(source.as_posix())
+    if not source.exists():
+        return is_task(source.as_posix())
+    return source.suffix.lower() == ".json" and not is_recording(source)
 
 
-def _export_agent(source: Path, out: Path, options: list[str]) -> None:
+def _export_agent(
+    source: Path, out: Path, options: list[str], overwrite: bool, trust: bool
+) -> None:
     from core.recording.exports import export_agent
     from core.training.agent_file import find_agent, load_agent
 
@@ -118,7 +132,9 @@ def _export_agent(source: Path, out: Path, options: list[str]) -> None:
         raise NeatbenchError(f"--{options[0]} does not apply to an agent.")
     if (file := find_agent(source.as_posix())).resolve() == out.resolve():
         raise NeatbenchError(f"{out} is the agent itself; give the export another name.")
-    export_agent(load_agent(file), out)
+    check_export(out, overwrite=overwrite)
+    import_if_trusted((agent := load_agent(file)).task.game, trust)
+    export_agent(agent, out)
     print(f"Wrote {out}.")
 
 

@@ -42,6 +42,9 @@ Set = Annotated[
     typer.Option("--set", metavar="SECTION.KEY=VALUE", help="One setting; may be repeated."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace any file that is there, but a recording.")
+]
 Workers = Annotated[
     int | None,
     typer.Option(metavar="N", min=1, max=256, help="Worker processes. [default: one a core]"),

@@ -9,6 +9,7 @@ import typer
 
 from core.errors import NeatbenchError
 from core.games.contract import LOST, RUNNING, WON
+from core.outputs import check_output
 from core.recording.action_log import ActionLog, Result, read_log
 from core.rollouts.workers import core_count
 from core.runs.records import Edit
@@ -17,17 +18,20 @@ from core.runs.start import default_agent, names_atari, start
 from core.runs.tally import Tally
 from core.runs.warm_up import load_planner
 from core.words import count
+from workbench.commands.arguments import warn_of_unused
 from workbench.commands.options import (
     Agent,
     Config,
     Json,
     Level,
+    Overwrite,
     Plugin,
     Preset,
     Seed,
     Set,
     Workers,
     compile_kernels,
+    named_game,
     print_json,
     progress_bar,
     settings_from,
@@ -37,7 +41,10 @@ _ENDINGS = {WON: "Won", LOST: "Ended", RUNNING: "Stopped"}
 
 
 def play(
-    game: Annotated[str, typer.Argument(help="A game's name, a VGDL file or a Gymnasium id.")],
+    game: Annotated[
+        str,
+        typer.Argument(callback=named_game, help="A game's name, a VGDL file or a Gymnasium id."),
+    ],
     level: Level = None,
     agent: Agent = None,
     ticks: Annotated[
@@ -46,6 +53,7 @@ def play(
     record: Annotated[
         Path | None, typer.Option(metavar="SESSION", help="Record the play in this new file.")
     ] = None,
+    overwrite: Overwrite = False,
     actions: Annotated[
         Path | None, typer.Option(metavar="LOG", help="Replay a GVGAI action log, with its seed.")
     ] = None,
@@ -60,6 +68,8 @@ def play(
     """Play a game with a planner or a trained agent."""
     from core.recording.recorder import Recorder
 
+    if record is not None:
+        check_output(record, overwrite=overwrite)
     settings = settings_from(game, seed, preset, config, set_, level=level, agent=agent)
     if log := actions and read_log(actions):
         settings = _replaying(log, settings, agent, seed)
@@ -81,8 +91,9 @@ def play(
             compile_kernels(settings, bar, task)
         with (
             start(settings, workers=workers or core_count(), genomes=record is not None) as run,
-            Recorder(run, record) if record else nullcontext() as recorder,
+            Recorder(run, record, overwrite=overwrite) if record else nullcontext() as recorder,
         ):
+            warn_of_unused(run.settings, set_, level, preset)
             if log:
                 script = enumerate(log.indices(run.setup.actions))
                 run.replay(Edit(tick, 0, "action", action) for tick, action in script)

@@ -6,8 +6,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,18 +14,21 @@ import typer
 
 from core.errors import NeatbenchError
 from core.games.catalogue import names_task
+from core.outputs import check_output
 from core.parameters import Value
 from core.runs.history import STAGES
-from core.runs.presets import resolve
+from core.runs.presets import presets, resolve
 from core.runs.records import Moment, Progress
 from core.runs.settings import PARAMETERS, PLANNERS, TRAINERS, Settings
 from core.runs.start import start
 from core.runs.tasks import is_same_game
+from workbench.commands.arguments import warn_of_unused
 from workbench.commands.cluster import ClusterAddress, connect
 from workbench.commands.options import (
     Config,
     Json,
     Level,
+    Overwrite,
     Plugin,
     Preset,
     Seed,
@@ -39,10 +41,13 @@ from workbench.commands.options import (
     progress_bar,
     settings_from,
 )
+from workbench.commands.trust import Trust, import_if_trusted
 
 if TYPE_CHECKING:
+    from core.recording.reader import Recording
     from core.recording.recorder import Recorder
     from core.runs.training import TrainingRun
+    from workbench.commands.champion_file import ChampionFile
 
 _STAGE_NAMES = {"neat": "NEAT", "controls": "scoring the controls", "priming": "priming attention"}
 _LINE_SECONDS = 10  # between lines of progress, where a log takes the place of the bar
@@ -81,6 +86,8 @@ def train(
     out: Annotated[
         Path | None, typer.Option(metavar="AGENT_FILE", help="Save the champion here.")
     ] = None,
+    overwrite: Overwrite = False,
+    trust: Trust = False,
     seed: Seed = None,
     preset: Preset = None,
     config: Config = None,
@@ -89,15 +96,22 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train Hybrid Self-Attention NEAT on a game's picture, or NEAT on a game of numbers."""
-    from core.outputs import writing
+    from core.recording import branches
+    from core.recording.reader import Recording
     from core.recording.recorder import Recorder
     from core.rollouts.workers import core_count
-    from core.training.agent_file import load_agent, write_agent
+    from core.training.agent_file import load_agent
+    from workbench.commands.champion_file import ChampionFile
 
     if hours is not None and not hours > 0:
         raise NeatbenchError(f"--hours must be above 0, not {hours:g}.")
-    if out is not None:
-        _check_writable(out, [record, resume])
+    if out and any(each and each.resolve() == out.resolve() for each in (record, resume)):
+        raise NeatbenchError(f"{out} is the recording; give --out another name.")
+    if record and resume and record.resolve() == resume.resolve():
+        record = None
+    if record is not None:
+        check_output(record, overwrite=overwrite)
+    file = None if out is None else ChampionFile(out, overwrite)
     players = connect(context, cluster, workers) or workers or core_count()
     more = {"generations": generations, "tune": tune}
     given: dict[str, Value] = {f"training.{key}": n for key, n in more.items() if n is not None}
@@ -105,25 +119,44 @@ def train(
     if start_from is not None:
         given["training.start"] = start_from
         game = game or load_agent(start_from).task.game
+        import_if_trusted(game, trust)
 
     run: Any
     if resume is None:
         settings = settings_from(game, seed, preset, config, set_, more=given)
-        run = start(_trainable(settings), workers=players)
-        recorder = Recorder(run, record)
+        with ExitStack() as unless_recorded:
+            run = unless_recorded.enter_context(start(_trainable(settings), workers=players))
+            if file is not None:
+                file.check_start(run.setup)
+            recorder = Recorder(run, record, overwrite=overwrite)
+            unless_recorded.pop_all()
+        warn_of_unused(run.settings, set_, level, preset)
     else:
-        run, recorder = _resume(resume, record, players, game, seed, preset, config, set_, given)
+        with Recording(resume) as recording:
+            _check_resumable(recording, game, trust)
+            changes = _changes(recording, seed, preset, config, set_, given)
+            if file is not None:
+                file.check_resume(recording)
+            if record is None:
+                run, recorder = branches.resume(resume, changes, workers=players)
+            else:
+                run, recorder = branches.fork(
+                    recording, recording.generations, changes,
+                    path=record, workers=players, overwrite=overwrite,
+                )  # fmt: skip
+        warn_of_unused(run.settings.changed(changes), set_, level, preset)
     began = time.monotonic()
     try:
         with _interruptions() as signals, run, recorder:
-            _drive(run, recorder, began + 3600 * (hours or math.inf), signals)
+            _drive(run, recorder, file, began + 3600 * (hours or math.inf), signals)
             is_complete = run.finished
-    finally:
-        if out is not None and run.agent is not None:
-            with writing(out) as temporary:
-                temporary.write_text(write_agent(run.agent), "utf-8")
+    except BaseException:
+        if file is not None:
+            file.rescue(run.agent)
+        raise
 
-    result = _result(run, recorder.path, out) | {
+    is_saved = file is not None and _save(run, file, recorder.path, is_complete)
+    result = _result(run, recorder.path, out if is_saved else None) | {
         "seconds": time.monotonic() - began,
         "finished": is_complete,
     }
@@ -133,9 +166,8 @@ def train(
         print(_summary(result))
     if not is_complete:
         cause = "Interrupted" if signals else "Time is up"
-        options = shlex.join(
-            ["--resume", str(recorder.path), *(["--out", str(out)] if out else [])]
-        )
+        words = ["--resume", str(recorder.path), *(["--out", str(out)] if out else [])]
+        options = shlex.join(words + ["--overwrite"] * (overwrite and not is_saved and bool(out)))
         print(f"{cause}. To go on: neatbench train {options}", file=sys.stderr)
         raise typer.Exit(128 + signals[0] if signals else 0)
 
@@ -151,53 +183,53 @@ def _trainable(settings: Settings) -> Settings:
     return settings
 
 
-def _resume(
-    path: Path,
-    record: Path | None,
-    workers: int | Executor,
-    game: str | None,
+def _check_resumable(recording: "Recording", game: str | None, trust: bool) -> None:
+    if not recording.setup.training:
+        raise NeatbenchError(f"{recording.path} records a play, not training.")
+    recorded = str(recording.setup.settings["run.game"])
+    if game is not None and not is_same_game(game, recorded):
+        raise NeatbenchError(f"{recording.path} trains on {recorded}, not on {game}.")
+    import_if_trusted(recorded, trust)
+
+
+def _changes(
+    recording: "Recording",
     seed: int | None,
     preset: str | None,
     config: Path | None,
     assignments: list[str] | None,
     given: dict[str, Value],
-) -> "tuple[Any, Recorder]":
-    """Go on with a recorded run. What the options name becomes an edit; all else stays."""
-    from core.recording.branches import fork, resume
-    from core.recording.reader import Recording
-
-    with Recording(path) as recording:
-        if not recording.setup.training:
-            raise NeatbenchError(f"{path} records a play, not training.")
-        recorded = str(recording.setup.settings["run.game"])
-        if game is not None and not is_same_game(game, recorded):
-            raise NeatbenchError(f"{path} trains on {recorded}, not on {game}.")
-        asked = settings_from(recorded, seed, preset, config, assignments, more=given)
-        usual = resolve({"run.game": recorded})
-        named = {*given, *named_keys(config, assignments)}
-        named |= {"run.seed"} if seed is not None else set()
-        changes: dict[str, Value] = {
-            key: asked[key]
-            for key in (*PARAMETERS, *named)
-            if key in named or asked[key] != usual[key]
-        }
-        if record is not None and record.resolve() != path.resolve():
-            return fork(recording, recording.generations, changes, path=record, workers=workers)
-    return resume(path, changes, workers=workers)
+) -> dict[str, Value]:
+    """What the options name becomes an edit of the recorded run; all else stays."""
+    now = recording.settings_at()
+    game = str(now["run.game"])
+    asked = settings_from(game, seed, preset, config, assignments, more=given)
+    usual = resolve({"run.game": game})
+    named = {*given, *named_keys(config, assignments)}
+    named |= {"run.seed"} if seed is not None else set()
+    for other in presets() if preset else ():  # so that it takes the place of the run's preset
+        theirs = resolve({"run.game": game}, other)
+        named |= {key for key in PARAMETERS if usual[key] != theirs[key] == now.get(key)}
+    return {
+        key: asked[key] for key in (*PARAMETERS, *named) if key in named or asked[key] != usual[key]
+    }
 
 
-class _Checked(Exception):
-    """Abandons a trial write."""
-
-
-def _check_writable(out: Path, sessions: list[Path | None]) -> None:
-    """Find out now, not after hours of training."""
-    from core.outputs import writing
-
-    if any(each is not None and each.resolve() == out.resolve() for each in sessions):
-        raise NeatbenchError(f"{out} is the recording; give --out another name.")
-    with suppress(_Checked), writing(out):
-        raise _Checked
+def _save(run: "TrainingRun", file: "ChampionFile", session: Path, is_complete: bool) -> bool:
+    if run.agent is None:
+        return False
+    if not is_complete and file.is_ahead_of(run.agent):
+        print(f"{file.path} has had more training than this run, and stays.", file=sys.stderr)
+        return False
+    try:
+        file.save(run.agent)
+    except NeatbenchError as error:
+        options = shlex.join(["--resume", str(session)])
+        raise NeatbenchError(
+            f"{error} This run is recorded; to save its champion: "
+            f"neatbench train {options} --out FILE"
+        ) from None
+    return True
 
 
 @contextmanager
@@ -215,7 +247,13 @@ def _interruptions() -> Iterator[list[int]]:
             signal.signal(number, handler)
 
 
-def _drive(run: "TrainingRun", recorder: "Recorder", deadline: float, signals: list[int]) -> None:
+def _drive(
+    run: "TrainingRun",
+    recorder: "Recorder",
+    file: "ChampionFile | None",
+    deadline: float,
+    signals: list[int],
+) -> None:
     with progress_bar() as bar:
 
         def say(text: str) -> None:
@@ -225,6 +263,8 @@ def _drive(run: "TrainingRun", recorder: "Recorder", deadline: float, signals: l
         compile_kernels(run.settings, bar, task)
         while not (run.finished or signals or time.monotonic() > deadline):
             recorder.add(moment := run.step())
+            if file is not None:
+                file.notice(run.agent)
             assert moment.progress is not None
             text = _describe(run.setup.title, moment, moment.progress)
             bar.update(task, description=text, completed=moment.progress.fraction, total=1)

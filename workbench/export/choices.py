@@ -11,10 +11,11 @@ VIDEO_SUFFIXES, PICTURE_SUFFIXES = (".mp4", ".gif"), (".png", ".svg", ".pdf")
 MEDIA_SUFFIXES = VIDEO_SUFFIXES + PICTURE_SUFFIXES
 CHARTS = ("species", "fitness", "evolution")
 PANELS = ("game", "genome", *CHARTS)
-OVERLAYS = (
-    "rollouts", "chosen", "patches", "importance",
-    "activations", "new", "disabled", "recurrent", "unused",
-)  # fmt: skip
+_OVERLAY_PANELS = {
+    **dict.fromkeys(("rollouts", "chosen", "patches", "importance"), "game"),
+    **dict.fromkeys(("activations", "new", "disabled", "recurrent", "unused"), "genome"),
+}
+OVERLAYS = tuple(_OVERLAY_PANELS)
 THEME_NAMES = ("dark", "light", "print")
 SMALLEST_SIDE, LARGEST_VIDEO_SIDE, LARGEST_PICTURE_SIDE = 200, 4096, 8192
 SLOWEST_FPS, FASTEST_FPS = 0.5, 50.0  # browsers slow down a GIF that is any faster
@@ -33,6 +34,32 @@ def named(kind: str, words: Iterable[str], known: Sequence[str]) -> list[str]:
 def checked_panels(words: Iterable[str]) -> tuple[str, ...]:
     names = named("panel", words, (*PANELS, "dashboard"))
     return tuple(panel for panel in PANELS if panel in names or "dashboard" in names)
+
+
+def drawn_panels(words: Iterable[str], video: bool, genome: int | None) -> tuple[str, ...]:
+    usual = "genome" if genome is not None else "game" if video else "fitness"
+    return checked_panels(words) or (usual,)
+
+
+def check_panel_options(
+    suffix: str,
+    panels: Iterable[str],
+    show: Iterable[str],
+    hide: Iterable[str],
+    genome: int | None,
+    compares: bool,
+) -> None:
+    """Refuse a command's option that asks for something in a panel that is not drawn."""
+    drawn = drawn_panels(panels, suffix in VIDEO_SUFFIXES, genome)
+    shown = [name for name, is_on in checked_overlays(show, hide).items() if is_on]
+    needs: dict[str, tuple[str, ...]] = {f"--show {n}": (_OVERLAY_PANELS[n],) for n in shown}
+    needs |= {"--genome": ("genome",)} if genome is not None else {}
+    needs |= {"--compare": ("fitness", "species", "evolution")} if compares else {}
+    for option, able in needs.items():
+        if not set(able) & set(drawn):
+            raise NeatbenchError(
+                f"{option} does not apply to the {' or '.join(drawn)} panel; add --panel {able[0]}."
+            )
 
 
 def checked_overlays(show: Iterable[str], hide: Iterable[str]) -> dict[str, bool]:

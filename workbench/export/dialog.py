@@ -18,7 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from core.errors import NeatbenchError
+from core.file_kinds import Kind, kind_of
 from core.files import expanded
+from core.outputs import check_output
 from core.recording.database import SUFFIX
 from core.recording.reader import Recording
 from workbench.controls.widgets import label, push_button, say, tip
@@ -136,20 +138,24 @@ class ExportDialog(QDialog):
         if chosen := QFileDialog.getSaveFileName(self, "Export", self.path.text(), kind)[0]:
             self.path.setText(chosen)
             self._follow_path(chosen)
-            self._agreed = Path(chosen)  # that dialog has asked
+            with suppress(OSError):
+                if kind_of(Path(chosen)) is Kind.OTHER:  # that dialog has asked, but knew no more
+                    self._agreed = Path(chosen)
 
     def _export(self) -> None:
         try:
             target, options = self._target(), self.form.options()
-            exists = target.exists()
+            check_output(target, overwrite=True)
+            kind = kind_of(target)
         except (NeatbenchError, OSError, RuntimeError) as error:  # the last is for "~nobody"
             say(self.status, str(error))
             return
         self.path.setText(str(target))
-        if exists and target != self._agreed:
+        if kind and target != self._agreed:
             self._agreed = target
             self.export_button.setText("Replace")
-            say(self.status, f"{target.name} already exists.", "warning")
+            loss = "" if kind is Kind.OTHER else f" It is {kind.value}, and would be lost."
+            say(self.status, f"{target.name} already exists.{loss}", "warning")
             return
         if "panels" in options:
             options["episode_tick"] = self._episode_tick

@@ -57,9 +57,7 @@ def export_media(
     suffix = out.suffix.lower()
     choices.named("picture or video format", [suffix or out.name], choices.MEDIA_SUFFIXES)
     video, training = suffix in choices.VIDEO_SUFFIXES, recording.setup.training
-    names = choices.checked_panels(panels) or (
-        ("genome",) if genome is not None else ("game",) if video else ("fitness",)
-    )
+    names = choices.drawn_panels(panels, video, genome)
     overlays = choices.checked_overlays(show, hide)
     themes = choices.named("theme", [theme or ""], choices.THEME_NAMES)
     theme = themes[0] if themes else "dark" if video else "print"
