@@ -1,26 +1,27 @@
 """Gymnasium's games, Atari aside: seen as a vector or a picture, with any usual kind of action."""
 
 import math
-import os
-import warnings
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from importlib import import_module
 from typing import Any
 
-import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import seeding
 
 from core.errors import NeatbenchError
 from core.games.contract import Frame, PixelFrame, VectorFrame
+from core.games.global_random import GlobalRandom
+from core.games.gym_registry import find_spec, is_self_contained, make
 from core.games.names import task_title
+from core.games.observation import Observer
 from core.games.observed import ObservedGame, unpacked
-from core.games.own import describe, require_imported
-from core.games.spaces import MAX_NUMBERS, Camera, Levers
+from core.games.own import OLD_API, describe, require_imported
+from core.games.spaces import MAX_NUMBERS, Levers
 from core.streams import uniform
 
-MAX_STEPS = 10_000  # for a game with no limit of its own
+_SHORT_SEEDS = 2**31
 _NAMES = {
     "cartpole": (("position", "velocity", "angle", "spin"), ("left", "right")),
     "mountaincar": (("position", "velocity"), ("left", "coast", "right")),
@@ -38,13 +39,14 @@ _NAMES = {
 }
 
 
-def open_gym(name: str) -> "GymGame":
+def open_gym(name: str, legacy: bool = False) -> "GymGame":
     require_imported(name)
-    env = _make(name)
+    with GlobalRandom():
+        env = make(name, find_spec(name))
     if isinstance(env.action_space, spaces.Discrete):
-        return GymGame(name, env)
+        return GymGame(name, env, legacy)
     if isinstance(env.action_space, Levers.SPACES):
-        return ContinuousGame(name, env)
+        return ContinuousGame(name, env, legacy)
     raise NeatbenchError(
         f"{name} cannot be trained: its actions are a {type(env.action_space).__name__}, not a "
         "Discrete, Box, MultiDiscrete or MultiBinary."
@@ -52,35 +54,39 @@ def open_gym(name: str) -> "GymGame":
 
 
 @cache
-def shows_picture(name: str) -> bool:
-    return not open_gym(name).observation_names
+def shows_picture(name: str, legacy: bool) -> bool:
+    return not open_gym(name, legacy).observation_names
 
 
 class GymGame(ObservedGame):
-    """Won by ending with at least the reward threshold that the game is registered with."""
+    """Won by ending with at least the reward threshold that the game is registered with.
+
+    An episode depends on its seed alone: it has a new environment, and global generators of its
+    own. Every environment is made from the same seed, so a world that the constructor draws stays.
+    """
 
     _STORED = "<i8"  # an action's type in a snapshot
 
-    def __init__(self, name: str, env: Any) -> None:
-        self.name, self._env = name, env
+    def __init__(self, name: str, env: Any, legacy: bool) -> None:
+        self.name, self._env, self._spec = name, env, find_spec(name)
         self._task = "" if ":" in name else task_title(name).lower()
-        seen = env.observation_space
-        self._camera = Camera.of(seen)
-        if not (self._camera or (seen.is_np_flattenable and spaces.flatdim(seen) <= MAX_NUMBERS)):
-            raise NeatbenchError(
-                f"{name} cannot be trained: its observation is neither an image nor a vector of "
-                f"at most {MAX_NUMBERS} numbers."
-            )
+        self._random = None if is_self_contained(self._spec) else GlobalRandom()
+        self._observer = observer = Observer(name, env.observation_space, legacy)
         if (outputs := self._count_outputs()) > MAX_NUMBERS:
             raise NeatbenchError(f"{name} cannot be trained: it has over {MAX_NUMBERS} actions.")
         goal = env.spec.reward_threshold
         self._goal = math.inf if goal is None else goal
-        inputs = 0 if self._camera else spaces.flatdim(seen)
         self.observation_names, self.actions = _NAMES.get(self._task) or (
-            tuple(f"input {place}" for place in range(inputs)),
+            () if observer.is_pictured else observer.names,
             tuple(f"action {place}" for place in range(outputs)),
         )
+        self.extra_names = observer.names if observer.is_pictured else ()
+        if left_out := ", ".join(observer.left_out):
+            self.notices = (f"Left out of the observation, since it is not numbers: {left_out}.",)
         self.reset(0)
+
+    def uninterrupted(self) -> AbstractContextManager[None]:
+        return self._random or nullcontext()
 
     def _count_outputs(self) -> int:
         return int(self._env.action_space.n)
@@ -88,7 +94,13 @@ class GymGame(ObservedGame):
     def reset(self, seed: int) -> None:
         self._seed, self._score, self._ticks, self._over = seed, 0.0, 0, False
         self._played: list[Any] = []
-        self._call(self._reset, seed % 2**63)
+        if self._random is None:
+            self._call(self._reset, seed % 2**63)
+            return
+        with self._random:
+            self._call(self._renew, seed % 2**63)
+            self._random.seed(seed % 2**63)
+            self._call(self._reset, seed % 2**63)
 
     def step(self, action: int) -> None:
         self._play(action)
@@ -101,27 +113,59 @@ class GymGame(ObservedGame):
     def _spelled(self, action: Any) -> Any:
         return int(self._env.action_space.start) + int(action)
 
+    def _renew(self, seed: int) -> None:
+        assert self._random is not None
+        self._env.close()
+        self._random.seed(0)
+        with self._random:
+            self._env = env = make(self.name, self._spec)
+        env.action_space.seed(seed % _SHORT_SEEDS)  # games sample it for an opponent's moves
+        if env.unwrapped._np_random is None:  # in case its reset does not pass the seed on
+            env.unwrapped.np_random = seeding.np_random(seed)[0]
+
     def _reset(self, seed: int) -> None:
-        observation, _ = self._env.reset(seed=seed)
-        self._keep(observation)
+        try:
+            answer = self._env.reset(seed=seed)
+        except Exception as error:
+            if any(f"keyword argument {word!r}" in str(error) for word in ("seed", "options")):
+                raise self._is_old("reset takes no seed or no options") from None
+            if seed < _SHORT_SEEDS:
+                raise
+            answer = self._env.reset(seed=seed % _SHORT_SEEDS)  # as np.random.seed needs
+        is_pair = isinstance(answer, tuple | list) and len(answer) == 2
+        if not is_pair or isinstance(answer[1], int | float | np.generic | np.ndarray):
+            raise self._is_old("reset returns no info")
+        self._keep(answer[0])
 
     def _step(self, action: Any) -> None:
-        observation, reward, ended, cut, _ = self._env.step(action)
+        try:
+            observation, reward, ended, cut, _ = self._env.step(action)
+        except ValueError as error:
+            if "expected 5, got 4" in str(error):
+                raise self._is_old("step returns four values") from None
+            raise
         self._score, self._over = self._score + float(reward), bool(ended or cut)
         self._keep(observation)
 
+    def _is_old(self, sign: str) -> NeatbenchError:
+        return NeatbenchError(f"In {self.name}, {sign}. {OLD_API}")
+
     def _keep(self, observation: Any) -> None:
-        if self._camera:
-            seen = self._camera.take(observation)
-        else:
-            seen = np.array(spaces.flatten(self._env.observation_space, observation), float)
-        if seen.shape != (self._camera.shape if self._camera else (len(self.observation_names),)):
-            raise NeatbenchError(f"{self.name} gave an observation that does not fit its space.")
-        self._seen = seen
+        observer = self._observer
+        try:
+            self._numbers = observer.numbers(observation)
+            self._seen = observer.picture(observation) if observer.is_pictured else self._numbers
+        except (ValueError, LookupError, TypeError) as error:
+            raise NeatbenchError(
+                f"{self.name} gave an observation that does not fit its space: {error}."
+            ) from error
 
     def _call(self, method: Callable[[Any], None], argument: Any) -> None:
         try:
-            method(argument)
+            if self._random is None:
+                return method(argument)
+            with self._random:
+                return method(argument)
         except NeatbenchError:
             raise
         except Exception as error:
@@ -130,8 +174,11 @@ class GymGame(ObservedGame):
     def observe(self) -> np.ndarray:
         return self._seen
 
+    def observe_extras(self) -> np.ndarray:
+        return self._numbers[: len(self.extra_names)]
+
     def frame(self) -> Frame:
-        if self._camera:
+        if self._observer.is_pictured:
             return PixelFrame(unpacked(self._seen))
         return VectorFrame(self._task, self._seen)
 
@@ -143,17 +190,18 @@ class GymGame(ObservedGame):
     def restore(self, snapshot: bytes) -> None:
         self.reset(int(np.frombuffer(snapshot, "<i8", 1)[0]))
         played = np.frombuffer(snapshot[8:], self._STORED)
-        for action in played.reshape(-1, len(self.actions)) if self.is_continuous else played:
-            self._play(action)
+        with self.uninterrupted():
+            for action in played.reshape(-1, len(self.actions)) if self.is_continuous else played:
+                self._play(action)
 
 
 class ContinuousGame(GymGame):
     is_continuous = True
     _STORED = "<f8"
 
-    def __init__(self, name: str, env: Any) -> None:
+    def __init__(self, name: str, env: Any, legacy: bool) -> None:
         self._levers = Levers(env.action_space)
-        super().__init__(name, env)
+        super().__init__(name, env, legacy)
         self._constants = self._levers.constants(self.actions)
 
     def _count_outputs(self) -> int:
@@ -177,31 +225,3 @@ class ContinuousGame(GymGame):
 
     def _spelled(self, action: Any) -> Any:
         return self._levers.action(action)
-
-
-def _make(name: str) -> Any:
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would spoil --json
-    try:
-        spec = gymnasium.spec(name.rpartition(":")[2])
-        if str(spec.entry_point).startswith("gymnasium.envs.box2d"):
-            _load_box2d(name)
-        limit = spec.max_episode_steps or MAX_STEPS
-        return gymnasium.make(spec, max_episode_steps=limit, disable_env_checker=True)
-    except NeatbenchError:
-        raise
-    except gymnasium.error.Error as error:
-        raise NeatbenchError(f"Cannot start {name}: {str(error).splitlines()[0]}") from None
-    except Exception as error:
-        raise NeatbenchError(f"Cannot start {name}: {describe(error)}") from error
-
-
-def _load_box2d(name: str) -> None:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # a warning raised in there is a segfault
-            import_module("Box2D")
-            import_module("pygame")
-    except ImportError:
-        raise NeatbenchError(
-            f"{name} needs the box2d extra: pip install 'neatbench[box2d]', or in a checkout, "
-            "uv sync --extra box2d"
-        ) from None

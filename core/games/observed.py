@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
@@ -13,6 +14,8 @@ class ObservedGame(Game):
     """`actions` names a network's outputs. They compete, unless the game `is_continuous`."""
 
     observation_names: tuple[str, ...] = ()  # empty where the observation is a picture
+    extra_names: tuple[str, ...] = ()  # of the numbers that come with a picture
+    notices: tuple[str, ...] = ()  # what the user should know of how the game is seen
     is_continuous = False  # each output, from 0 to 1, sets the amount of its own action
     _score, _ticks, _over, _won = 0.0, 0, False, False
 
@@ -46,6 +49,14 @@ class ObservedGame(Game):
 
         It is good until the next call.
         """
+
+    def observe_extras(self) -> np.ndarray:
+        """One number for each of `extra_names`."""
+        return np.zeros(0)
+
+    def uninterrupted(self) -> AbstractContextManager[None]:
+        """A block in which only this game is played, which may make its steps cheaper."""
+        return nullcontext()
 
     def observe_merged(self) -> np.ndarray:
         """As `observe`, with whatever the game draws only on alternate frames."""

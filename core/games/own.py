@@ -6,27 +6,63 @@ imported only where the user names its game, and in the workers of a process tha
 
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.games.names import own_module
+from core.games.global_random import GlobalRandom
+from core.games.names import own_file, own_module
+
+OLD_API = (
+    "It uses the old API, of gym before 0.26. Import gymnasium in place of gym; let "
+    "reset(self, seed=None, options=None) return (observation, info); and let step return "
+    "(observation, reward, terminated, truncated, info)."
+)
 
 
 def import_game(name: str) -> None:
     """Import the module that a game's name begins with, if any. Never call it on a stored name."""
-    if not (module := own_module(name)) or module in sys.modules:
+    if not (module := own_module(name)):
+        return
+    if file := own_file(name):
+        _put_on_path(Path(file).expanduser(), module)
+    if module in sys.modules:
         return
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)  # workers inherit the path
-    try:
+    with importing(module):
         import_module(module)
+
+
+@contextmanager
+def importing(module: str) -> Iterator[None]:
+    """What a module draws at random as it loads is the same in every process."""
+    try:
+        with GlobalRandom():
+            yield
     except Exception as error:
         if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
             raise NeatbenchError(
-                f"There is no module {module} in {here}, on PYTHONPATH or installed."
+                f"There is no module {module} in {Path.cwd()}, on PYTHONPATH or installed."
             ) from None
-        raise NeatbenchError(f"Cannot import {module}: {describe(error)}") from error
+        advice = f". {OLD_API}" * (isinstance(error, ModuleNotFoundError) and error.name == "gym")
+        raise NeatbenchError(f"Cannot import {module}: {describe(error)}{advice}") from error
+
+
+def _put_on_path(file: Path, module: str) -> None:
+    if not file.is_file():
+        raise NeatbenchError(f"There is no file {file}.")
+    folder = str(file.absolute().parent)
+    spec = PathFinder.find_spec(module, [*sys.path, folder])
+    if module in sys.modules:
+        spec = sys.modules[module].__spec__
+    if not (spec and spec.origin and Path(spec.origin).resolve() == file.resolve()):
+        raise NeatbenchError(f"Another Python module is called {module} already. Rename {file}.")
+    if folder not in sys.path:
+        sys.path.append(folder)
 
 
 def require_imported(name: str) -> None:

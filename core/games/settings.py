@@ -4,6 +4,8 @@ from pydantic import model_validator
 
 from core.parameters import Section, parameter
 
+MAX_FRAMES = 108_000  # half an hour, at which ale-py ends an episode
+
 
 class AtariSettings(Section):
     """Atari rules"""
@@ -26,7 +28,7 @@ class AtariSettings(Section):
     )  # fmt: skip
     max_steps: int = parameter(
         10_000, "Step limit", "An episode ends after this many steps.",
-        within=(1, 100_000), restart=True,
+        within=(1, MAX_FRAMES), restart=True,
     )  # fmt: skip
 
     @model_validator(mode="after")

@@ -1,6 +1,5 @@
-"""Gymnasium's spaces as a network meets them: pictures in, and amounts of actions out."""
+"""Gymnasium's spaces of actions, as a network's outputs set them."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,62 +7,6 @@ import numpy as np
 from gymnasium import spaces
 
 MAX_NUMBERS = 512  # in an observation that is not a picture, and in an action
-_LEAST_SIDE, _SMALL_SIDE, _LARGE_SIDE = 8, 48, 256
-
-
-class Camera:
-    """Turns a space's images into packed RGB pictures, of a size that attention can work on."""
-
-    def __init__(self, space: spaces.Box, key: Any = None) -> None:
-        self._key = key
-        low, high = float(space.low.min()), float(space.high.max())
-        self._low, self._high = (low, high) if math.isfinite(high - low) else (0.0, 1.0)
-        if space.dtype == np.uint8 and high == 255:
-            self._low = 0.0
-        sides = _plane(space.low).shape[:2]
-        self._skip = math.ceil(max(sides) / _LARGE_SIDE)
-        self._zoom = max(min(math.ceil(_SMALL_SIDE / min(sides)), _LARGE_SIDE // max(sides)), 1)
-        self.shape = tuple(math.ceil(side / self._skip) * self._zoom for side in sides)
-
-    @staticmethod
-    def of(space: spaces.Space) -> "Camera | None":
-        """For an image, or for the first one among a Dict's or Tuple's parts."""
-        parts: Any = [(None, space)]
-        if isinstance(space, spaces.Dict):
-            parts = space.items()
-        elif isinstance(space, spaces.Tuple):
-            parts = enumerate(space)
-        return next((Camera(part, key) for key, part in parts if _is_image(part)), None)
-
-    def take(self, observation: Any) -> np.ndarray:
-        image = np.asarray(observation if self._key is None else observation[self._key])
-        image = _plane(image)[:: self._skip, :: self._skip]
-        if image.dtype != np.uint8 or (self._low, self._high) != (0, 255):
-            shades = (image.astype(float) - self._low) * (255 / (self._high - self._low or 1))
-            image = np.nan_to_num(shades).clip(0, 255).round()
-        padded = np.zeros((*image.shape[:2], 4), np.uint8)
-        padded[..., :3] = image
-        picture = padded.view("<u4")[..., 0]
-        return picture.repeat(self._zoom, 0).repeat(self._zoom, 1)
-
-
-def _is_image(space: spaces.Space) -> bool:
-    if not isinstance(space, spaces.Box) or not 2 <= len(space.shape) <= 4:
-        return False
-    is_bytes = space.dtype == np.uint8 and space.high.max() == 255
-    is_wide = min(_plane(space.low).shape[:2]) >= _LEAST_SIDE
-    return bool(is_wide and (is_bytes or space.low.size > MAX_NUMBERS))
-
-
-def _plane(image: np.ndarray) -> np.ndarray:
-    """As (height, width, 1 or 3). Of a stack of frames, the newest; of RGBA, the colours."""
-    if image.ndim == 4:
-        image = image[-1]
-    if image.ndim == 2:
-        return image[..., None]
-    if image.shape[0] < min(image.shape[1:]):
-        return np.moveaxis(image if len(image) == 3 else image[-1:], 0, -1)
-    return image[..., :3] if image.shape[2] in (3, 4) else image[..., -1:]
 
 
 class Levers:

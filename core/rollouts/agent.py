@@ -19,6 +19,7 @@ class Task:
     game: str  # as `task_id` spells it, or a grid game's name
     rules: AtariSettings = field(default_factory=AtariSettings)  # other games ignore them
     grid: PortableGrid | None = None
+    legacy: bool = False  # seen and played as by agents of format version 1
 
     @property
     def title(self) -> str:
@@ -27,7 +28,7 @@ class Task:
     @property
     def is_pictured(self) -> bool:
         """Whether it is seen as a picture, through attention, rather than as a vector."""
-        return self.grid is not None or is_pictured(self.game)
+        return self.grid is not None or is_pictured(self.game, self.legacy)
 
 
 @dataclass(frozen=True, eq=False)

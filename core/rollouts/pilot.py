@@ -29,7 +29,7 @@ def open_game(task: Task) -> ObservedGame:
         return XorGame()
     from core.games.gym import open_gym
 
-    return open_gym(task.game)
+    return open_gym(task.game, task.legacy)
 
 
 def output_names(game: ObservedGame, joystick: bool) -> tuple[str, ...]:
@@ -52,7 +52,7 @@ class Pilot:
         if agent.attention is not None and agent.attention_parameters is not None:
             shape = game.observe().shape
             self._attention = Attention(agent.attention, shape, agent.attention_parameters)
-            self.input_names = input_names(agent.attention)
+            self.input_names = input_names(agent.attention) + game.extra_names
         inputs, outputs = int(genome.head["inputs"]), int(genome.head["outputs"])
         wanted_outputs = len(output_names(game, agent.joystick))
         if (inputs, outputs) != (len(self.input_names), wanted_outputs):
@@ -92,7 +92,11 @@ class Pilot:
             self._game.respond(self._outputs)
 
     def _sense(self) -> np.ndarray:
-        return self._attention.watch(self._game) if self._attention else self._game.observe()
+        game = self._game
+        if self._attention is None:
+            return game.observe()
+        inputs = self._attention.watch(game)
+        return np.append(inputs, game.observe_extras()) if game.extra_names else inputs
 
     def _amounts(self) -> np.ndarray:
         return (self._outputs + 1) / 2 if self._is_signed else self._outputs

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -59,29 +60,27 @@ def play_trials(
 
 def play(trial: Trial) -> tuple[float, int]:
     """An episode's score and its number of steps."""
-    game, player = _begin(trial), trial.player
-    if isinstance(player, Agent):
-        pilot = Pilot(player, game, trial.frozen)
-        for _ in _ticks(game, trial):
-            pilot.think()
-            pilot.play()
-    else:
-        stream = new_stream(trial.seed, "random play")
-        for _ in _ticks(game, trial):
-            if player.action is None:
-                game.step_at_random(stream)
-            else:
-                game.step(player.action)
+    with _playing(trial) as game:
+        if isinstance(player := trial.player, Agent):
+            pilot = Pilot(player, game, trial.frozen)
+            for _ in _ticks(game, trial):
+                pilot.think()
+                pilot.play()
+        else:
+            stream = new_stream(trial.seed, "random play")
+            for _ in _ticks(game, trial):
+                if player.action is None:
+                    game.step_at_random(stream)
+                else:
+                    game.step(player.action)
     return game.score, game.ticks
 
 
 def film(trial: Trial) -> Episode:
     """Play an agent's episode, and keep all that the views show of it."""
     assert isinstance(trial.player, Agent)
-    game = _begin(trial)
-    pilot = Pilot(trial.player, game, trial.frozen)
 
-    def scenes() -> Iterator[tuple[Scene, Decision | None]]:
+    def scenes(game: ObservedGame, pilot: Pilot) -> Iterator[tuple[Scene, Decision | None]]:
         for _ in _ticks(game, trial):
             pilot.think()
             yield pilot.report(0, trial.seed)
@@ -89,8 +88,10 @@ def film(trial: Trial) -> Episode:
         pilot.think()
         yield pilot.report(0, trial.seed)[0], None
 
-    with np.errstate(over="ignore"):  # an unbounded activation in a loop can outgrow float32
-        return pack_episode(scenes(), trial.player.genome)
+    # An unbounded activation in a loop can outgrow float32.
+    with _playing(trial) as game, np.errstate(over="ignore"):
+        pilot = Pilot(trial.player, game, trial.frozen)
+        return pack_episode(scenes(game, pilot), trial.player.genome)
 
 
 def game_of(task: Task) -> ObservedGame:
@@ -104,16 +105,18 @@ def _play_all(trials: Sequence[Trial]) -> list[tuple[float, int]]:
     return [play(trial) for trial in trials]
 
 
-def _begin(trial: Trial) -> ObservedGame:
+@contextmanager
+def _playing(trial: Trial) -> Iterator[ObservedGame]:
     import_game(trial.player.task.game)
     game = game_of(trial.player.task)
-    game.reset(trial.seed)
-    if trial.random_starts:
-        stream = new_stream(trial.seed, "random start")
-        for _ in range(1 + below(stream, trial.random_starts)):
-            if game.outcome == RUNNING:
-                game.step_at_random(stream)
-    return game
+    with game.uninterrupted():
+        game.reset(trial.seed)
+        if trial.random_starts:
+            stream = new_stream(trial.seed, "random start")
+            for _ in range(1 + below(stream, trial.random_starts)):
+                if game.outcome == RUNNING:
+                    game.step_at_random(stream)
+        yield game
 
 
 def _ticks(game: ObservedGame, trial: Trial) -> Iterator[None]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
+from core.parameters import Value
 from core.rollouts.agent import Agent
 from core.runs.settings import Settings
-from core.runs.tasks import require_game, under_rules
+from core.runs.tasks import require_game, rule_values, under_rules
 from core.sensors.settings import SIGHT
 from core.training.agent_file import load_agent, read_agent, write_agent
 
@@ -24,11 +25,17 @@ def start_files(start: Agent | None) -> dict[str, str]:
     return {"start": write_agent(start)} if start else {}
 
 
+def fixed_values(agent: Agent) -> dict[str, Value]:
+    """The settings that are a part of an agent: its kind of network, and what it sees."""
+    values = {f"neat.{key}": getattr(agent, key) for key in ("activation", "recurrent", "joystick")}
+    if agent.attention is not None:
+        values |= {f"attention.{key}": getattr(agent.attention, key) for key in SIGHT}
+    return values
+
+
 def fitted(settings: Settings, start: Agent) -> Settings:
     """The settings, with all that the agent needs to play as it did."""
-    values = {f"neat.{key}": getattr(start, key) for key in ("activation", "recurrent", "joystick")}
-    if start.attention is not None:
-        values |= {f"attention.{key}": getattr(start.attention, key) for key in SIGHT}
+    values = fixed_values(start) | {"run.agent": "hybrid" if start.attention else "neat"}
     if start.task.grid is None:
-        values |= {f"atari.{key}": value for key, value in under_rules(start, settings).task.rules}
+        values |= rule_values(under_rules(start, settings).task)
     return settings.changed(values)

@@ -10,7 +10,7 @@ import tomli_w
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
 from core.files import read_text
-from core.games.names import task_id
+from core.games.names import is_atari, task_id
 from core.parameters import Value
 from core.runs.settings import TRAINERS, Settings, planners
 from core.runs.start import default_agent, names_atari
@@ -44,14 +44,14 @@ def resolve(
     game = str(chosen.get("run.game", "")).strip()
     if "run.agent" not in chosen:
         chosen["run.agent"] = default_agent(game)
-    task = game.lower()
+    task, spelled = game.lower(), {}
     if chosen["run.agent"] in (*planners(), *TRAINERS) and names_atari(game):
         task = "atari-training" if chosen["run.agent"] in TRAINERS else "atari-planning"
-        chosen["run.game"] = task_id(game)
+        spelled = {"run.game": task_id(game)}
     own = {file.stem: file for file in (_FOLDER / "tasks").glob("*.toml")}
     layers = [own.get(task), _FOLDER / f"{name}.toml", own.get(f"{task}.{name}")]
     below = {key: value for file in layers if file for key, value in read_values(file).items()}
-    return Settings().changed(below | chosen)
+    return Settings().changed(below | chosen).changed(spelled).given_only(chosen)
 
 
 def read_toml(file: str | Path) -> dict[str, Any]:
@@ -92,4 +92,7 @@ def _values(tables: dict[str, Any]) -> dict[str, Value]:
 def to_toml(settings: Settings) -> str:
     """A settings file with every value that bears on this game and agent."""
     shown = {name: settings.table(name) for name in ["run", *settings.sections()]}
+    if not settings.sections() and is_atari(settings.run.game):  # a saved agent has the others
+        rules = settings.table("atari").items()
+        shown["atari"] = {key: each for key, each in rules if f"atari.{key}" in settings.given.keys}
     return tomli_w.dumps({"format_version": FORMAT_VERSION, **shown})

@@ -1,12 +1,13 @@
 """All of a run's parameters, and the one route by which they change."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, InstanceOf, ValidationError
 
 from core.errors import NeatbenchError, suggestion
+from core.games.atari_rules import asked_rules
 from core.games.names import is_atari
 from core.games.settings import AtariSettings
 from core.parameters import Parameter, Section, Value, parameter
@@ -53,6 +54,14 @@ class RunSettings(Section):
     )  # fmt: skip
 
 
+@dataclass(frozen=True)
+class Given:
+    """What the user asked for, as against defaults. Settings with equal values are equal."""
+
+    keys: frozenset[str] = field(default=frozenset(), compare=False)
+    id_rules: Mapping[str, Value] = field(default_factory=dict, compare=False)  # of the game's id
+
+
 class Settings(BaseModel):
     """Every parameter of a run, by section. Immutable: `changed` gives a new one."""
 
@@ -71,6 +80,7 @@ class Settings(BaseModel):
 
     parts: tuple[InstanceOf[Part], ...] = ()  # the chosen ones of plugins, with their code
     extras: tuple[tuple[str, Value], ...] = ()  # values given to plugins' parameters
+    given: InstanceOf[Given] = Given()
 
     def __getitem__(self, key: str) -> Any:
         declared = _declared(key, self.parts)
@@ -88,13 +98,19 @@ class Settings(BaseModel):
         return self.flat() | ({PLUGINS: describe(self.parts)} if self.parts else {})
 
     def changed(self, values: Mapping[str, object]) -> "Settings":
-        """These settings with other values for some keys. A value may be given as text."""
+        """These settings with other values for some keys. A value may be given as text.
+
+        An Atari game's id brings the rules that it asks for, but for those that have been given.
+        """
         values, parts = dict(values), self.parts
         if PLUGINS in values:
             parts = described(str(values.pop(PLUGINS)), parts)
         tables, extras = self.model_dump(include=set(SECTIONS)), dict(self.extras)
-        for key, value in values.items():
-            key, value = self.checked(key, value, parts)
+        checked = dict(self.checked(key, value, parts) for key, value in values.items())
+        asked = asked_rules(str(checked.get("run.game", "")))
+        given = Given(self.given.keys.union(checked), asked or self.given.id_rules)
+        checked |= {key: value for key, value in asked.items() if key not in given.keys}
+        for key, value in checked.items():
             section, name = key.split(".")
             if section in SECTIONS:
                 tables[section][name] = value
@@ -104,7 +120,13 @@ class Settings(BaseModel):
             plain = Settings.model_validate(tables)
         except ValidationError as error:  # each value is good, so a section refuses them together
             raise NeatbenchError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        plain = plain.model_copy(update={"given": given})
         return plain._with_parts(parts, tuple(sorted(extras.items())))
+
+    def given_only(self, keys: Iterable[str]) -> "Settings":
+        """The same values, of which all but these count as defaults and yield to an agent's own."""
+        given = replace(self.given, keys=self.given.keys.intersection(keys))
+        return self.model_copy(update={"given": given})
 
     def _with_parts(self, known: tuple[Part, ...], extras: object) -> "Settings":
         """With the parts that the choosers name. The `known` come before those loaded since."""
@@ -178,9 +200,9 @@ class Settings(BaseModel):
 
 
 SECTIONS: dict[str, type[Section]] = {
-    name: type(field.default)
-    for name, field in Settings.model_fields.items()
-    if isinstance(field.default, Section)
+    name: type(declared.default)
+    for name, declared in Settings.model_fields.items()
+    if isinstance(declared.default, Section)
 }
 PARAMETERS: dict[str, Parameter] = {
     each.key: each for name, section in SECTIONS.items() for each in section.parameters(name)

@@ -10,7 +10,7 @@ from core.runs.playing import PlayingRun
 from core.runs.records import Edit, Moment, Setup
 from core.runs.run import Snapshot
 from core.runs.settings import Settings
-from core.runs.tasks import require_game, under_rules
+from core.runs.tasks import require_game, rule_values, task_notices, under_rules
 from core.training.agent_file import load_agent, read_agent, write_agent
 from core.training.evaluation import evaluation_seed
 
@@ -26,10 +26,9 @@ class ShowingRun(PlayingRun):
             settings = settings.changed({"run.game": agent.task.game})
         # A recording's agent is already under its rules, and its game need not be on this machine.
         self.agent = agent if setup else under_rules(agent, settings)
-        if grid := self.agent.task.grid:
-            settings = settings.changed({"run.level": grid.level_name})
-        super().__init__(settings)
+        super().__init__(settings := settings.changed(rule_values(self.agent.task)))
         self._game = open_game(self.agent.task)
+        self._notices = task_notices(self.agent.task, self._game)  # for the first moment
         self.setup = setup or Setup(
             settings.stored(), agent.task.title, False, self._game.actions,
             files={"agent": write_agent(self.agent)}, outputs=AXES * self.agent.joystick,
@@ -49,7 +48,8 @@ class ShowingRun(PlayingRun):
             self._game.step(decision.action)
         else:
             self._pilot.play()
-        moment = Moment(self.tick, self.generation, scene, decision, edits=edits)
+        notices, self._notices = self._notices, ()
+        moment = Moment(self.tick, self.generation, scene, decision, edits=edits, notices=notices)
         self.tick += 1
         self._look(scene.episode)
         return moment

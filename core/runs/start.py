@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
+from core.games.atari_rules import rules_notice
 from core.games.catalogue import find_grid_game, names_task
 from core.games.names import is_atari, is_pictured, is_task, task_id
 from core.plugins.parts import require_source
 from core.runs.records import Setup
 from core.runs.run import Run
 from core.runs.settings import TRAINERS, Settings, planners
+from core.runs.tasks import LEGACY_VIEW, VIEW, has_view
 
 _MOST_WARNINGS = 5
 
@@ -35,17 +37,27 @@ def start(
         if not (setup and "rules" in setup.files) and names_atari(settings.run.game):
             from core.runs.atari_planning import AtariPlanningRun
 
-            return AtariPlanningRun(settings, setup, workers, genomes)
+            run = AtariPlanningRun(settings, setup, workers, genomes)
+            run.notices += (rules_notice(settings.atari),)
+            return run
         return _start_planning(settings, setup, genomes)
     if agent in TRAINERS:
         from core.runs.training import TrainingRun
 
-        return TrainingRun(settings, workers=workers, setup=setup)
+        return TrainingRun(settings, workers=workers, setup=setup and _with_view(setup))
     if setup is None:
         check_saved_agent(agent)
     from core.runs.showing import ShowingRun
 
     return ShowingRun(settings, setup=setup)
+
+
+def _with_view(setup: Setup) -> Setup:
+    """A recording that does not say how its game was seen is from before there was a choice."""
+    is_recorded = bool(setup.actions)
+    if is_recorded and VIEW not in setup.files and has_view(str(setup.settings["run.game"])):
+        return replace(setup, files=setup.files | {VIEW: LEGACY_VIEW})
+    return setup
 
 
 def check_saved_agent(agent: str) -> None:

@@ -19,7 +19,7 @@ from core.runs.founder import find_start, fitted, start_files
 from core.runs.records import Edit, Moment, Progress, Setup
 from core.runs.run import Run, Snapshot
 from core.runs.settings import Settings
-from core.runs.tasks import find_task, task_files
+from core.runs.tasks import find_task, task_files, task_notices
 from core.sensors.attention import input_names, patch_grid
 from core.training.evaluation import Controls, score_controls
 from core.training.exam import Exam
@@ -50,7 +50,7 @@ class TrainingRun(Run):
         self._start = start = find_start(settings, files)
         if start and not (setup and setup.actions):  # a recording's settings are fitted already
             settings = fitted(settings, start)
-        task = find_task(settings, files)
+        task = find_task(settings, files, start)
         name = settings.run.game if task.grid else task.game
         super().__init__(settings := settings.changed({"run.game": name}))
         method = "hybrid" if task.is_pictured else "neat"
@@ -68,7 +68,10 @@ class TrainingRun(Run):
         self._constants = len(game.constants)
         attention, inputs = None, game.observation_names
         if method == "hybrid":
-            attention, inputs = settings.attention, input_names(settings.attention)
+            attention, inputs = (
+                settings.attention,
+                input_names(settings.attention) + game.extra_names,
+            )
             patch_grid(attention, game.observe().shape)
             if attention.priming and not start:
                 require_stick(game, "attention.priming")
@@ -81,6 +84,7 @@ class TrainingRun(Run):
             task, (len(inputs), len(outputs)), settings.run.seed, settings.neat,
             settings.training, attention, self._players, self._hire(int(workers != 0)), start,
         )  # fmt: skip
+        self._trainer.notices += task_notices(task, game)
         if settings.neat.joystick and settings.neat.by_axis:
             self._trainer.population.first_targets = axes_of(inputs)
         if part := settings.part("mutation"):

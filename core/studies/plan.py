@@ -11,7 +11,7 @@ from core.games import catalogue, names
 from core.games.own import require_imported
 from core.parameters import Value
 from core.runs.borrowed import attention_files
-from core.runs.founder import find_start, start_files
+from core.runs.founder import find_start, fitted, start_files
 from core.runs.settings import TRAINERS, Settings
 from core.runs.start import agents_for
 from core.runs.tasks import find_task, task_files
@@ -83,9 +83,9 @@ class Plan:
         if self.total > MAX_PLAYS:
             raise NeatbenchError(f"The study has {self.total:,} plays; the limit is {MAX_PLAYS:,}.")
         self.cells: dict[Level, list[Cell]] = {level: [] for level in self._levels_in_turn()}
-        for levels in self.games.values():
+        for game, levels in zip(study.games, self.games.values(), strict=True):
             for variant in study.variants:
-                settings = variant.settings(levels[0].where["run.game"])
+                settings = variant.settings(game)  # as typed, since an id may ask for rules
                 if settings.planner.hold:
                     raise NeatbenchError("With planner.hold on, no play of a study would end.")
                 _require_fit(settings, levels[0])
@@ -146,7 +146,8 @@ def _cell(variant: Variant, level: Level, settings: Settings) -> Cell:
     else:
         files = level.files | attention_files(settings)
     if variant.agent in TRAINERS:
-        files |= start_files(find_start(settings, None))
+        files |= start_files(start := find_start(settings, None))
+        settings = fitted(settings, start) if start else settings
     facts = [level.game.lower(), level.name, files, bearing(settings)]
     facts += [part.code for part in settings.parts]
     key = hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]

@@ -20,7 +20,8 @@ from core.rollouts.agent import Agent, Task
 from core.sensors.settings import SIGHT, AttentionSettings
 from core.training.settings import Activation
 
-FORMAT, VERSION = "neatbench agent", 1
+FORMAT, VERSION = "neatbench agent", 2
+LEGACY_VERSION = 1  # the same fields, but its agents saw only a part of some observations
 MAX_FILE_BYTES = 20_000_000
 _BUNDLED = ASSETS / "agents"
 _Id = Annotated[int, Field(ge=0, lt=2**31)]
@@ -48,7 +49,7 @@ class _Network(_Part):
     activation: Activation
     recurrent: bool
     joystick: bool = False
-    inputs: int = Field(ge=1, le=1000)
+    inputs: int = Field(ge=1, le=3000)
     outputs: int = Field(ge=1, le=1000)
     nodes: list[_Node] = Field(max_length=2000)  # the outputs, then the hidden nodes by depth
     links: list[_Link]
@@ -101,7 +102,8 @@ def write_agent(agent: Agent) -> str:
         key: None if isinstance(value, float) and not math.isfinite(value) else value
         for key, value in agent.origin.items()
     }
-    data = {"format": FORMAT, "version": VERSION, "game": agent.task.game, "origin": origin}
+    version = LEGACY_VERSION if agent.task.legacy else VERSION
+    data = {"format": FORMAT, "version": version, "game": agent.task.game, "origin": origin}
     if is_atari(agent.task.game):
         data["atari"] = agent.task.rules.model_dump()
     if agent.task.grid is not None:
@@ -137,10 +139,10 @@ def read_agent(text: str) -> Agent:
         raise NeatbenchError(f"This is not an agent's file, or it is cut off: {error}.") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise NeatbenchError("This is JSON, but not an agent's file.")
-    if data.get("version") != VERSION:
+    if data.get("version") not in (LEGACY_VERSION, VERSION):
         raise NeatbenchError(
             f"The agent's format is version {data.get('version')!r}, and this neatbench reads "
-            f"version {VERSION}. A newer release may read it."
+            f"up to version {VERSION}. A newer release may read it."
         )
     try:
         file = _File.model_validate(data)
@@ -151,7 +153,7 @@ def read_agent(text: str) -> Agent:
     game = file.game if file.grid else task_id(file.game)
     network, attention = file.network, file.attention
     return Agent(
-        Task(game, file.atari, file.grid),
+        Task(game, file.atari, file.grid, file.version == LEGACY_VERSION),
         _genome(network),
         network.activation,
         network.recurrent,

@@ -64,7 +64,7 @@ def test_a_file_saved_by_another_editor_reads_the_same(tmp_path):
     ("path", "value", "message"),
     [
         (["format"], "other", "not an agent's file"),
-        (["version"], 2, "version 2"),
+        (["version"], 3, "version 3"),
         (["game"], "ALE/Nothing-v5", "no Gymnasium game"),
         (["network", "activation"], "step", "network.activation"),
         (["network", "recurrent"], False, "leads back"),

@@ -1,13 +1,16 @@
 """`neatbench evaluate`: a trained agent's score on seeds never trained on, beside the controls."""
 
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
 
+from core.games.names import is_atari
 from core.rollouts.batch import Work, during, finish
 from core.words import count
+from workbench.commands.arguments import warn_of_unused
 from workbench.commands.options import (
     Config,
     Json,
@@ -17,8 +20,8 @@ from workbench.commands.options import (
     Seed,
     Set,
     Workers,
+    assigned,
     named_game,
-    named_keys,
     print_json,
     progress_bar,
     settings_from,
@@ -26,6 +29,7 @@ from workbench.commands.options import (
 from workbench.commands.trust import Trust, import_if_trusted
 
 T = TypeVar("T")
+_EPISODES = 100
 
 
 def evaluate(
@@ -34,8 +38,9 @@ def evaluate(
         typer.Argument(help="An agent's file, a training recording, or a bundled agent's game."),
     ],
     episodes: Annotated[
-        int, typer.Option(metavar="N", min=1, max=100_000, help="Episodes to play.")
-    ] = 100,
+        int | None,
+        typer.Option(metavar="N", min=1, max=100_000, help="Episodes to play. [default: 100]"),
+    ] = None,
     random_starts: Annotated[
         int,
         typer.Option(
@@ -74,7 +79,7 @@ def evaluate(
     from core.recording.reader import Recording
     from core.rollouts import workers as pool
     from core.rollouts.trials import game_of
-    from core.runs.tasks import require_game, under_rules
+    from core.runs.tasks import require_game, task_notices, under_rules
     from core.studies.statistics import Mean
     from core.training.agent_file import load_agent
     from core.training.evaluation import evaluation_seed, score_agent, score_controls, score_frozen
@@ -88,9 +93,16 @@ def evaluate(
     task = player.task
     require_game(task, game, agent)
     import_if_trusted(task.game, trust)
-    settings = settings_from(game or task.game, seed, preset, config, set_, level=level)
-    named = named_keys(config, set_) | ({"run.level"} if level else set())
-    player = under_rules(player, settings, named)
+    is_bundled = not Path(agent).is_file()  # then it is named by an id, which may ask for rules
+    game = game or (agent if is_bundled else task.game)
+    settings = settings_from(game, seed, preset, config, set_, level=level)
+    player = under_rules(player, settings)
+    named = {"run.game": game if task.grid else task.game, "run.agent": agent}
+    warn_of_unused(settings.changed(named), set_, level, preset)
+    for notice in task_notices(player.task, game_of(player.task)):
+        print(f"neatbench: {notice}", file=sys.stderr)
+    if episodes is None:  # a settings file's number is that of a play
+        episodes = ("run.episodes" in assigned(set_) and settings.run.episodes) or _EPISODES
     seeds = [evaluation_seed(settings.run.seed, episode) for episode in range(episodes)]
     actions = game_of(player.task).constants
 
@@ -115,6 +127,7 @@ def evaluate(
             "high": estimate.high,
             "scores": scores.tolist(),
             "game": task.game,
+            "rules": player.task.rules.model_dump() if is_atari(task.game) else None,
             "parameters": player.parameter_count,
             "random_starts": random_starts,
         }

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from core.games.atari_rules import describe_rules
+from core.games.settings import AtariSettings
 from core.words import count, printable
 from workbench.commands.options import Json, print_json
 
@@ -16,9 +18,11 @@ def info(
 ) -> None:
     """Say what a recording holds."""
     from core.recording.reader import Recording
+    from core.runs.tasks import recorded_rules
 
     with Recording(session) as recording:
         setup, origin = recording.setup, recording.origin
+        rules = recorded_rules(setup)
         edits = [edit for edit in recording.edits() if edit.is_parameter]
         facts: dict[str, Any] = {
             "format_version": recording.format_version,
@@ -26,6 +30,7 @@ def info(
             "game": setup.title,
             "agent": setup.settings.get("run.agent"),
             "seed": setup.settings.get("run.seed"),
+            "rules": rules and rules.model_dump(),
             "training": setup.training,
             "being_written": recording.being_written,
             "ticks": recording.ticks,
@@ -57,6 +62,8 @@ def _lines(facts: dict[str, Any]) -> list[str]:
         "File": f"{facts['bytes'] / 1e6:.2f} MB, format version {facts['format_version']}"
         + (", still being written" if facts["being_written"] else ""),
     }
+    if facts["rules"]:
+        rows["Rules"] = describe_rules(AtariSettings(**facts["rules"]))
     if origin := facts["branch_of"]:
         rows["Branch of"] = f"{origin['name']}, at {unit} {origin['at']:,}"
     lines = [facts["name"], *(f"{label:<11}{value}" for label, value in rows.items())]

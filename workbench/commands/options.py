@@ -1,10 +1,8 @@
 """The options and the output that commands share."""
 
-import json
-import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
@@ -23,6 +21,8 @@ from core.runs.plugins import load_plugin
 from core.runs.presets import read_values, resolve
 from core.runs.settings import PLANNERS, Settings
 from core.runs.warm_up import is_warm, warm_up
+from workbench.commands.json_output import Json as Json
+from workbench.commands.json_output import print_json as print_json
 
 # None means "not given", so that a settings file can give it.
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Fixes the run. [default: 0]")]
@@ -41,7 +41,6 @@ Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="SECTION.KEY=VALUE", help="One setting; may be repeated."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace any file that is there, but a recording.")
 ]
@@ -126,16 +125,3 @@ def compile_kernels(settings: Settings, bar: Progress, task: TaskID) -> None:
     """Fill the cache for this kind of run, once here and not in every worker."""
     if not is_warm(settings):
         warm_up(settings, lambda _, text: bar.update(task, description=text))
-
-
-def print_json(result: dict[str, Any]) -> None:
-    print(json.dumps(_finite(result)))
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity; they become null."""
-    if isinstance(value, dict):
-        return {key: _finite(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(each) for each in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -10,8 +10,10 @@ from core.games.names import is_task
 from core.parameters import Value
 from core.plugins.parts import CHOOSERS
 from core.runs.presets import presets, read_values, resolve
+from core.runs.records import Setup
 from core.runs.settings import PARAMETERS, Settings, known_keys
 from core.runs.start import agents_for, default_agent
+from core.runs.tasks import recorded_rules
 from core.training.agent_file import find_agent, load_agent
 
 HOLD = "planner.hold"
@@ -41,6 +43,8 @@ def with_game(settings: Settings, preset: str, game: str) -> tuple[Settings, str
 def with_agent(settings: Settings, preset: str, agent: str) -> tuple[Settings, str]:
     """Another agent, and its preset. Planning and training have few parameters in common."""
     chosen = settings.changed({"run.agent": agent})
+    if not chosen.sections():  # a saved agent brings its own rules and level
+        chosen = chosen.given_only(())
     if chosen.plans == settings.plans:
         return chosen, preset
     if chosen.plans_on_atari:
@@ -86,8 +90,10 @@ def first_level(game: str) -> str:
 
 
 def with_preset(settings: Settings, preset: str) -> Settings:
-    """The same game, agent and seed, with all else as the preset has it."""
-    return resolve({key: settings[key] for key in PARAMETERS if key.startswith("run.")}, preset)
+    """The same game, agent and seed, and its id's rules, with all else as the preset has it."""
+    kept = {key: settings[key] for key in PARAMETERS if key.startswith("run.")}
+    fresh = resolve(kept | dict(settings.given.id_rules), preset)
+    return fresh.model_copy(update={"given": settings.given}).given_only(kept)
 
 
 def from_file(settings: Settings, file: Path) -> Settings:
@@ -118,9 +124,11 @@ def has_bundled_agent(game: str) -> bool:
         return False
 
 
-def recorded(values: Mapping[str, Value]) -> Settings:
+def recorded(values: Mapping[str, Value], setup: Setup | None = None) -> Settings:
     """A recording's settings. Another release may have had parameters that this one lacks."""
-    return Settings().changed({key: values[key] for key in values.keys() & known_keys(values)})
+    settings = Settings().changed({key: values[key] for key in values.keys() & known_keys(values)})
+    rules = setup and recorded_rules(setup)
+    return settings.model_copy(update={"atari": rules}) if rules else settings
 
 
 def grid_source(settings: Settings) -> GridSource | None:

@@ -165,7 +165,7 @@ class Playhead:
             return
         self._settings_index, values = index, recording.settings_at(index)
         if self.settings is None or values != self._settings_values:
-            self._settings_values, self.settings = values, recorded(values)
+            self._settings_values, self.settings = values, recorded(values, self.setup)
 
     def play(self, playing: bool) -> None:
         at_end = not (self.past or self.growing or self.setup.training)

@@ -1,0 +1,47 @@
+"""The global generators of `random` and `np.random`, as one game has them to itself."""
+
+import random
+import threading
+from typing import Any
+
+import numpy as np
+
+_IN_USE = threading.RLock()  # all threads share the generators
+
+
+class GlobalRandom:
+    """Within `with`, they go on from where this game left them. After it, they are the caller's.
+
+    Only the outermost of nested blocks exchanges the states, so many steps can share that cost.
+    """
+
+    def __init__(self) -> None:
+        self._depth = 0
+        self._seed: int | None = 0
+        self._states: tuple[Any, Any] = (None, None)  # those that are not in the generators now
+
+    def seed(self, seed: int) -> None:
+        self._seed = seed
+
+    def __enter__(self) -> None:
+        _IN_USE.acquire()
+        self._depth += 1
+        if self._depth == 1:
+            self._exchange(load=self._seed is None)
+        if self._seed is not None:
+            random.seed(self._seed)
+            np.random.seed(self._seed % 2**32)
+            self._seed = None
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self._exchange(load=True)
+        _IN_USE.release()
+
+    def _exchange(self, load: bool) -> None:
+        python, numpy = self._states
+        self._states = random.getstate(), np.random.get_state(legacy=False)
+        if load:
+            random.setstate(python)
+            np.random.set_state(numpy)
