@@ -90,6 +90,8 @@ def _is_grid(text: str) -> bool:
     rows = [row.rstrip() for row in text.splitlines() if row.strip()]
     if not rows or rows[0][0] in "{<":  # JSON and XML are mostly indentation
         return False
+    if "ACTION_" in text:  # a log, whose first line may be as long as its actions' names
+        return False
     cells = Counter("".join(rows))
     even = sum(len(row) == len(rows[0]) for row in rows)
     if even > max(1, len(rows) / 2) and re.search(r"(.)\1\1", text):

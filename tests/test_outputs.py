@@ -39,7 +39,7 @@ def test_every_bundled_level_is_told_under_another_name(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["x", "old", "a,b\n1,2\n", "line one\nline two\n", "1 0 0.0 1\nACTION_UP\nACTION_UP\n"]
+    "text", ["x", "old", "a,b\n1,2\n", "line one\nline two\n", "111 0 0.0 0\nACTION_LEFT\n"]
 )
 def test_other_files_yield_to_an_export_only(text, tmp_path):
     (file := tmp_path / "x.txt").write_text(text)

@@ -1,11 +1,14 @@
 import json
+import shutil
 from pathlib import Path
 
 import psutil
 import pytest
 from PIL import Image
 
+from assets import SAMPLES
 from core.outputs import writing
+from core.training.agent_file import find_agent
 from workbench.export.dialog import ExportDialog
 
 
@@ -121,4 +124,17 @@ def test_mistakes_are_explained_in_the_dialog(dialog, play, qtbot, tmp_path):
     assert "is for recordings" in window.status.text()
     (tmp_path / "file").touch()
     window.path.setText(str(tmp_path / "file" / "clip.mp4"))
-    assert export(qtbot, window).startswith("Cannot write") and window.export_button.isEnabled()
+    window.export_button.click()
+    assert window.status.text().startswith("Cannot write") and not window.job.running
+
+
+def test_it_says_what_work_would_be_lost_and_spares_a_recording(dialog, play, tmp_path):
+    window, out = dialog(play), tmp_path / "starfall.json"
+    window.form.choose_format(".json")
+    shutil.copyfile(SAMPLES / "sample-play.neatbench", out)
+    for _ in range(2):
+        window.export_button.click()
+        assert "is a recording" in window.status.text() and not window.job.running
+    shutil.copyfile(find_agent("xor"), out)
+    window.export_button.click()
+    assert "a trained agent, and would be lost" in window.status.text() and not window.job.running
