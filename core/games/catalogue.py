@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from core.errors import NeatbenchError, suggestion
 from core.files import expanded, read_text
 from core.folders import data_folder
 from core.games.names import is_task
+from core.games.vgdl.notices import level_notices
 from core.games.vgdl.parse import parse_rules
 from core.words import count
 
@@ -47,6 +49,12 @@ PAPER_GAMES = {  # the rhNEAT paper's 20, each with its title and what the playe
 }
 _BUNDLED = ASSETS / "games"
 _FORMAT_VERSION = 1
+_SPRITE_FOLDERS = (  # from the rules' folder: beside them, then as in GVGAI, GVGAI_GYM and py-vgdl
+    "sprites",
+    "../../sprites",
+    "../../gvgai/sprites",
+    "../sprites",
+)
 _LEVEL = re.compile(r"(.+)_lvl(\d{1,9})\.txt", re.IGNORECASE)
 _UNPLAYABLE = {"contphysics": "continuous-physics", "2player": "two-player"}  # in a checkout
 
@@ -82,6 +90,9 @@ class GridSource:
 
         files = str(self.rules_file), str(self.level_file)
         return GridGame(self.rules, self.level, self.name, *files)
+
+    def notices(self) -> tuple[str, ...]:
+        return level_notices(self.rules, self.level, self.rules_file.name, self.level_file.name)
 
 
 @dataclass(frozen=True)
@@ -126,7 +137,7 @@ def find_grid_game(game: str | Path, level: int | str | Path = 0) -> GridSource:
     level_file = _level_file(name, found, str(level).strip())
     return GridSource(
         name=name,
-        title=_heading(name, rules)[0],
+        title=found.heading(rules)[0],
         rules=rules,
         level=_read(level_file),
         rules_file=found.file,
@@ -141,9 +152,12 @@ def add_folder(path: str | Path) -> Added:
     folders = _game_folders(path)
     bundled = {name.lower() for name in _scan(_BUNDLED)}
     names, refused = [], {}
-    for name, files in (item for folder in folders for item in _scan(folder).items()):
+    first: dict[str, Path] = {}
+    for name, files in _named(folders):
         if name.lower() in bundled:
             refused[name] = f"A bundled game is called {name}; play this one by its path."
+        elif first.setdefault(name.lower(), files.file) != files.file:
+            refused[str(files.file)] = f"Another game is called {name}; play this one by its path."
         elif problem := _entry(name, files).problem:
             refused[name] = problem
         else:
@@ -153,7 +167,7 @@ def add_folder(path: str | Path) -> Added:
     _store([*folders, *(other for other in added_folders() if other not in folders)])
     refused = _unplayable_beside(folders[0]) | refused
     refused = {name: why for name, why in refused.items() if name not in names}
-    return Added(tuple(folders), tuple(dict.fromkeys(names)), refused)
+    return Added(tuple(folders), tuple(names), refused)
 
 
 def remove_folder(path: str | Path) -> list[Path]:
@@ -183,6 +197,11 @@ def added_folders() -> list[Path]:
 class _Files:
     file: Path
     levels: dict[int, Path]
+    variant: str = ""  # what tells it from a game of the same name in a neighbouring folder
+
+    def heading(self, rules: str) -> tuple[str, str]:
+        title, description = _heading(self.file.stem, rules)
+        return f"{title} ({self.variant})" if self.variant else title, description
 
 
 def _game_folders(path: str | Path) -> list[Path]:
@@ -195,8 +214,10 @@ def _game_folders(path: str | Path) -> list[Path]:
             return [given / pattern]
     if _scan(given):
         return [given]
-    if inner := [each for each in sorted([*given.glob("*/"), *given.glob("*/*/")]) if _scan(each)]:
-        return inner
+    gym = [*given.glob("envs/games/*/"), *given.glob("*/envs/games/*/")]  # GVGAI_GYM's layout
+    for folders in (gym, [*given.glob("*/"), *given.glob("*/*/")]):
+        if inner := [each for each in sorted(folders) if _scan(each)]:
+            return inner
     raise NeatbenchError(
         f"There are no games in {path}. A game is NAME.txt with NAME_lvl0.txt beside it."
     )
@@ -244,10 +265,24 @@ def _scan(folder: Path) -> dict[str, _Files]:
     return {file.stem: _Files(file, levels[file.stem.lower()]) for file in games}
 
 
+def _named(folders: list[Path]) -> Iterator[tuple[str, _Files]]:
+    """The folders' games. Of `walk_v0/walk.txt` and `walk_v1/walk.txt`, the second is walk_v1."""
+    taken = set()
+    for folder in folders:
+        for name, files in _scan(folder).items():
+            if (place := (folder.parent, name.lower())) in taken:
+                variant = folder.name.removeprefix(f"{name}_")
+                yield f"{name}_{variant}", _Files(files.file, files.levels, variant)
+            else:
+                yield name, files
+            taken.add(place)
+
+
 def _known() -> dict[str, _Files]:
     bundled = sorted(_scan(_BUNDLED).items(), key=lambda item: item[0] != DEMO_GAME)
     games: dict[str, tuple[str, _Files]] = {}
-    for name, files in bundled + [item for each in added_folders() for item in _scan(each).items()]:
+    added = sorted(_named(added_folders()), key=lambda item: bool(item[1].variant))
+    for name, files in bundled + added:  # a game's own name comes before a made-up one
         games.setdefault(name.lower(), (name, files))
     return dict(games.values())
 
@@ -259,7 +294,7 @@ def _entry(name: str, game: _Files) -> Entry:
         parse_rules(rules := _read(game.file), str(game.file))
     except NeatbenchError as error:
         problem = str(error)
-    return Entry(name, *_heading(name, rules), group, tuple(game.levels), game.file, problem)
+    return Entry(name, *game.heading(rules), group, tuple(game.levels), game.file, problem)
 
 
 def _heading(name: str, rules: str) -> tuple[str, str]:
@@ -308,8 +343,7 @@ def _level_file(name: str, game: _Files, level: str) -> Path:
 
 
 def _sprites_folder(file: Path) -> Path | None:
-    """`sprites` beside the rules, or where GVGAI keeps it."""
-    places = [file.parent / "sprites", file.parent.parent.parent / "sprites"]
+    places = (Path(os.path.normpath(file.parent / place)) for place in _SPRITE_FOLDERS)
     return next((place for place in places if place.is_dir()), None)
 
 

@@ -8,6 +8,10 @@ from typer.testing import CliRunner
 from core.errors import NeatbenchError
 from core.games import catalogue
 from core.games.catalogue import add_folder, added_folders, entries, find_grid_game, remove_folder
+from core.games.vgdl.portable import pack_grid
+from core.rollouts.agent import Task
+from core.rollouts.trials import game_of
+from core.runs.tasks import task_notices
 from workbench.cli import app
 
 RULES = """\
@@ -77,6 +81,48 @@ def test_a_checkout_gives_its_images_and_its_other_games_are_refused_by_name(tmp
     for name, kind in (("Lander", "continuous-physics"), ("duel", "two-player")):
         with pytest.raises(NeatbenchError, match=f"{name.lower()} is a {kind} game"):
             find_grid_game(name)
+
+
+@pytest.mark.parametrize("given", [".", "gym_gvgai", "gym_gvgai/envs", "gym_gvgai/envs/games"])
+def test_a_gym_checkout_gives_its_images_and_every_version_of_a_game(tmp_path, given):
+    envs = tmp_path / "gym_gvgai" / "envs"
+    files = [write_game(envs / "games" / f"walk_v{version}") for version in range(4)]
+    write_game(envs / "gvgai" / "examples" / "gridphysics", "older")
+    (envs / "gvgai" / "sprites").mkdir()
+    assert command("add", tmp_path / given).startswith("Added 4 games from 4 folders in ")
+    sources = [find_grid_game(name) for name in group("added")]
+    assert [source.name for source in sources] == ["walk", "walk_v1", "walk_v2", "walk_v3"]
+    assert [source.rules_file for source in sources] == files
+    assert [source.title for source in sources[:2]] == ["Walk", "Walk (v1)"]
+    assert {source.sprites for source in sources} == {envs / "gvgai" / "sprites"}
+
+
+def test_no_game_of_an_added_folder_is_hidden_without_a_word(tmp_path):
+    _, second, third = (write_game(tmp_path / place) for place in ("a/x", "a/y", "b/x"))
+    added = add_folder(tmp_path)
+    assert added.names == ("walk", "walk_y")
+    assert find_grid_game("walk_y").rules_file == second
+    assert "by its path" in added.refused[str(third)]
+
+
+def test_a_levels_warnings_are_one_short_notice(tmp_path):
+    file = write_game(tmp_path)
+    assert find_grid_game(file).notices() == ()
+    (tmp_path / "walk_lvl0.txt").write_text("Ad1234567")
+    (notice,) = find_grid_game(file).notices()
+    assert notice.startswith("walk_lvl0.txt, line 1, column 3: '1' is not in the LevelMapping")
+    assert notice.splitlines()[4:] == ["There are 3 more warnings."]
+
+
+def test_a_play_and_a_training_pass_on_a_games_warnings(neatbench, tmp_path):
+    file = write_game(tmp_path, rules=RULES.replace("BasicGame", "BasicGame block_size=9"))
+    (tmp_path / "walk_lvl0.txt").write_text("wwww\nwAd-\nwwww\n")
+    code, _, said = neatbench("play", file, "--ticks", 1)
+    assert code == 0
+    task = Task("walk", grid=pack_grid(find_grid_game(file), "0"))
+    (notice,) = task_notices(task, game_of(task))
+    for text in (said, notice):
+        assert "'block_size' is not an option" in text and "'-' is not in" in text
 
 
 def test_a_broken_game_is_named_and_hides_no_other(tmp_path):

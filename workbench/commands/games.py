@@ -1,6 +1,8 @@
 """`neatbench games`: list the games, and add or forget folders of them."""
 
 import textwrap
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -39,8 +41,7 @@ def show(context: typer.Context, json: Json = False) -> None:
         return
     _table("Bundled games", [entry for entry in entries if entry.group == "bundled"])
     if folders:
-        places = (f"{each}{'' if each.is_dir() else ' (which is gone)'}" for each in folders)
-        _table(f"Added from {', '.join(places)}", [e for e in entries if e.group == "added"])
+        _table(f"Added from {_places(folders)}", [e for e in entries if e.group == "added"])
     if missing:
         print(f"The rhNEAT paper's games, not added yet\n{_wrapped(missing)}")
         print(f"  To get them: {catalogue.GET_GVGAI}\n")
@@ -58,7 +59,7 @@ def add(context: typer.Context, folder: Folder, json: Json = False) -> None:
     if json or context.obj:
         print_json({"folders": places, "added": added.names, "refused": added.refused})
         return
-    print(f"{added.summary} from {', '.join(places)}:\n{_wrapped(list(added.names))}")
+    print(f"{added.summary} from {_places(added.folders)}:\n{_wrapped(list(added.names))}")
     reasons: dict[str, list[str]] = {}
     for name, why in added.refused.items():
         reasons.setdefault(why.removeprefix(f"{name} is "), []).append(name)
@@ -69,11 +70,23 @@ def add(context: typer.Context, folder: Folder, json: Json = False) -> None:
 @games.command()
 def remove(context: typer.Context, folder: Folder, json: Json = False) -> None:
     """Forget an added folder. Its files stay."""
-    gone = list(map(str, catalogue.remove_folder(folder)))
+    gone = catalogue.remove_folder(folder)
     if json or context.obj:
-        print_json({"removed": gone})
+        print_json({"removed": list(map(str, gone))})
     else:
-        print(f"Forgot {', '.join(gone)}.")
+        print(f"Forgot {_places(gone)}.")
+
+
+def _places(folders: Sequence[Path]) -> str:
+    """Many folders side by side, as GVGAI_GYM has one for each game, are named by their parent."""
+    inside = Counter(folder.parent for folder in folders)
+    names = []
+    for folder in folders:
+        many = inside[folder.parent] > 3
+        place = folder.parent if many else folder
+        name = f"{inside[place]} folders in {place}" if many else str(place)
+        names.append(name if place.is_dir() else f"{name} (which is gone)")
+    return ", ".join(dict.fromkeys(names))
 
 
 def _facts(entry: Entry) -> dict[str, object]:

@@ -36,18 +36,25 @@ def parse_level(text: str, description: Description, file: str = "level") -> Lev
             f"{file} is wider or taller than the limit of {MAX_WORLD:,} pixels; lower square_size."
         )
     sprites, warnings = [], []
+    unmapped: dict[str, str] = {}  # one warning for each character, at its first place
     for row, (number, line) in enumerate(lines):
         if line[columns:].strip():
             warnings.append(f"{file}, line {number}: cut to the first line's {columns} characters.")
         for column, character in enumerate(line[:columns]):
             if character in description.mapping:
                 sprites += [(made, column, row) for made in description.mapping[character]]
-            elif character != " ":
+            elif character in description.unusable:
+                raise NeatbenchError(description.unusable[character])
+            elif character != " " and character not in unmapped:
                 where = f"{file}, line {number}, column {column + 1}"
-                raise NeatbenchError(_unknown(character, description, where))
+                unmapped[character] = _unmapped(character, description, where)
             if len(sprites) > MAX_SPRITES:
                 raise NeatbenchError(f"{file} has more than the limit of {MAX_SPRITES:,} sprites.")
-    return Level(columns, rows, block, _admitted(sprites, description, file), tuple(warnings))
+    if not any(description.types[made].is_avatar for made, _, _ in sprites):
+        missing = f"{file} has no avatar: put one in, usually with the character 'A'."
+        raise NeatbenchError(" ".join([missing, *list(unmapped.values())[:1]]))
+    warnings += unmapped.values()
+    return Level(columns, rows, block, _admitted(sprites, description), tuple(warnings))
 
 
 def level_rows(text: str, file: str) -> list[tuple[int, str]]:
@@ -70,17 +77,15 @@ def level_rows(text: str, file: str) -> list[tuple[int, str]]:
     return rows
 
 
-def _unknown(character: str, description: Description, where: str) -> str:
-    if character in description.unusable:
-        return description.unusable[character]
+def _unmapped(character: str, description: Description, where: str) -> str:
     hint = f" It has: {' '.join(description.mapping)}"
     if character.swapcase() in description.mapping:
         hint = f" Did you mean {character.swapcase()!r}?"
-    return f"{where}: {character!r} is not in the LevelMapping.{hint}"
+    return f"{where}: {character!r} is not in the LevelMapping, so its cells are empty.{hint}"
 
 
 def _admitted(
-    sprites: list[tuple[int, int, int]], description: Description, file: str
+    sprites: list[tuple[int, int, int]], description: Description
 ) -> tuple[tuple[int, int, int], ...]:
     """Without second singletons and second avatars."""
     types = description.types
@@ -95,6 +100,4 @@ def _admitted(
         if not (has_avatar and types[made].is_avatar):
             kept.append(sprite)
             has_avatar |= types[made].is_avatar
-    if not has_avatar:
-        raise NeatbenchError(f"{file} has no avatar: put one in, usually with the character 'A'.")
     return tuple(kept)

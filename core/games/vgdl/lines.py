@@ -95,11 +95,6 @@ class Given:
         raise self.line.error(f"{key} must be {kind} from -{most} to {most}, not {self.text!r}.")
 
 
-def check_keys(given: dict[str, Given], specs: Options, owner: str) -> None:
-    for option in given.values():
-        option.line.keyword(option.key, specs, f"an option of {owner}")
-
-
 def read_options(
     line: Line, given: dict[str, Given], specs: Options, owner: str, ids: dict[str, int]
 ) -> Options:

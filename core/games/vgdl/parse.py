@@ -16,16 +16,26 @@ from core.games.vgdl.description import (
     Termination,
 )
 from core.games.vgdl.language import CLASSES, EFFECTS, Names, Options
-from core.games.vgdl.lines import Given, Line, check_keys, read_options, read_tree
+from core.games.vgdl.lines import Given, Line, read_options, read_tree
+from core.games.vgdl.unknown import ignored_options, refuse_py_vgdl
 
 _SECTIONS = ("SpriteSet", "LevelMapping", "InteractionSet", "TerminationSet")
 _EVENTS = {"EOS": EOS, "TIME": TIME}
+_NOT_ON_A_GRID = {  # GVGAI's name for continuous physics, and py-vgdl's three
+    f"physicstype={kind}"
+    for kind in ("cont", "continuousphysics", "gravityphysics", "nofrictionphysics")
+}
 _ANY_CLASS = {key: spec for specs in CLASSES.values() for key, spec in specs.items()}
 
 
 def parse_rules(text: str, file: str = "rules") -> Description:
     """`file` is only used in messages."""
-    return _Parser(read_tree(text, file)).parse()
+    root = read_tree(text, file)
+    try:
+        return _Parser(root).parse()
+    except NeatbenchError:
+        refuse_py_vgdl(root)  # to mend the first mistake would not help with a whole dialect
+        raise
 
 
 @dataclass
@@ -70,7 +80,7 @@ class _Parser:
             unusable,
             self._interactions(sections["InteractionSet"]),
             tuple(map(self._termination, sections["TerminationSet"])),
-            tuple(self.warnings),
+            tuple(dict.fromkeys(self.warnings)),
         )
 
     def _refuse_other_kinds(self) -> None:
@@ -83,7 +93,7 @@ class _Parser:
         for line in root.descendants():
             after = line.words[line.words.index(">") :] if ">" in line.words else []
             for word in after:
-                if {word, word.partition("=")[0]} & language.CONTINUOUS:
+                if word.partition("=")[0] in language.CONTINUOUS or word.lower() in _NOT_ON_A_GRID:
                     raise line.error(
                         f"{word} needs continuous physics; only grid games are supported."
                     )
@@ -119,10 +129,13 @@ class _Parser:
         kind = inherited or written
         if written not in ("", kind):
             self.warnings.append(line.say(f"{written} is ignored: the parent's {kind} wins."))
-        check_keys(own, _ANY_CLASS, "any sprite class")
+        if "physicstype" in own and own["physicstype"].text.lower() == "gridphysics":
+            del own["physicstype"]
+            self.warnings.append(line.say("py-vgdl's GridPhysics is read as physicstype=GRID."))
         if kind and not line.children:
-            for key in sorted(own.keys() - map(str.lower, CLASSES[kind])):
-                self.warnings.append(line.say(f"{own[key].key} means nothing to a {kind}."))
+            self.warnings += ignored_options(own, CLASSES[kind], kind)
+        else:
+            self.warnings += ignored_options(own, _ANY_CLASS, "any sprite class")
         place = self.ids.setdefault(names[0], len(self.ids))
         if place >= language.MAX_TYPES:
             raise line.error(f"a game may have at most {language.MAX_TYPES} sprite types.")
@@ -152,7 +165,7 @@ class _Parser:
         return SpriteType(name, found.kind, options, found.lineage, members, found.singleton)
 
     def _options(self, line: Line, given: dict[str, Given], specs: Options, owner: str) -> Options:
-        check_keys(given, specs, owner)
+        self.warnings += ignored_options(given, specs, owner)
         options = read_options(line, given, specs, owner, self.ids)
         self._check_created(line, options, specs)
         return options

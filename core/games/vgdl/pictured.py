@@ -7,6 +7,7 @@ from core.games.contract import RUNNING, WON, PixelFrame
 from core.games.observed import ObservedGame, unpacked
 from core.games.vgdl.draw import BACKDROP
 from core.games.vgdl.game import GridGame
+from core.games.vgdl.notices import level_notices
 from core.games.vgdl.portable import PortableGrid, read_tiles
 from core.kernels import kernel
 
@@ -18,6 +19,7 @@ class PicturedGame(ObservedGame):
     def __init__(self, name: str, grid: PortableGrid) -> None:
         game = self._game = GridGame(grid.rules, grid.level, name)
         self.name, self.actions = name, game.actions
+        self.notices = level_notices(grid.rules, grid.level, name, f"level {grid.level_name}")
         self._tiles = read_tiles(grid.tiles, len(game.description.types))
         side = self._tiles.shape[1]
         shape = game.height // game.block * side, game.width // game.block * side

@@ -64,6 +64,18 @@ def test_variants_of_a_file_are_the_same_game(change):
         ("Immovable", "Imovable", "Did you mean 'Immovable'"),
         ("collectResource", "colectResource", "Did you mean 'collectResource'"),
         ("scoreChange=1", "scoreChang=1", "Did you mean 'scoreChange'"),
+        ("cooldown", "colodown", "Did you mean 'cooldown'"),
+        ("square_size", "squaresize", "Did you mean 'square_size'"),
+        ("win=True", "wni=True", "Did you mean 'win'"),
+        ("SpriteCounter stype", "MultiSpriteCounter stype", "Did you mean 'stype[123]'"),
+        ("scoreChange=1", "applyScore=False", "an option of GVGAI that neatbench lacks"),
+        ("stepBack", "nothing", "'nothing' belongs to py-vgdl's dialect .* not to GVGAI's"),
+        ("killSprite", "changeScore value=1", "py-vgdl's dialect"),
+        ("Door", "VGDLSprite", "py-vgdl's dialect"),
+        ("SpriteCounter", "ResourceCounter", "py-vgdl's dialect"),
+        ("cooldown", "spawnCooldown", "py-vgdl's dialect"),
+        ("cooldown=2", "physicstype=GravityPhysics", "continuous physics"),
+        ("cooldown=2", "PhysicsType=cont", "continuous physics"),
         ("cooldown", "cooldwn", "Did you mean 'cooldown'"),
         ("avatar bat >", "avatar bta >", "Did you mean 'bat'"),
         ("stype=exit", "stype=exti", "Did you mean 'exit'"),
@@ -90,7 +102,7 @@ def test_a_mistake_names_its_file_and_line(right, wrong, message):
 @pytest.mark.parametrize(
     ("level", "message"),
     [
-        ("wA\nwG", "line 2, column 2: 'G' is not in the LevelMapping. Did you mean 'g'"),
+        ("ww\nwa", "no avatar.* line 2, column 2: 'a' .* Did you mean 'A'"),
         ("ww", "no avatar"),
         ("\n \n", "is empty"),
         ("wA\n\nww", "line 2: an empty line"),
@@ -124,6 +136,41 @@ def test_rules_past_a_limit_are_refused(after, added, message):
 def test_a_line_that_gvgai_would_ignore_gets_a_warning():
     game = load(RULES.replace("        avatar bat", "            avatar bat"))
     assert ["ignored" in warning for warning in game.warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("after", "option", "warning"),
+    [
+        ("BasicGame", "block_size=12", "'block_size' is not an option of BasicGame"),
+        ("Door", "physicstype=GridPhysics", "GridPhysics is read as"),
+        ("Door", "cost=3", "'cost' is not an option of Door"),
+        ("Missile", "limit=3", "'limit' is not an option of Missile"),
+        ("collectResource", "resource=gem", "'resource' is not an option of collectResource"),
+        ("killSprite", "changeScore=5", "'changeScore' is not an option of killSprite"),
+        ("win=True", "bonus=10", "'bonus' is not an option of SpriteCounter"),
+    ],
+)
+def test_an_option_that_gvgai_ignores_gets_a_warning_and_changes_nothing(after, option, warning):
+    line = RULES[: RULES.index(after)].count("\n") + 1
+    game = load(RULES.replace(after, f"{after} {option}", 1))
+    (said,) = game.warnings
+    assert said.startswith(f"cave.txt, line {line}: ") and warning in said
+    assert game.rules.tobytes() == load().rules.tobytes()
+
+
+def test_unmapped_characters_are_empty_cells_with_one_warning_each():
+    game, spaced = load(level="wwww\nA-G-\nwwww"), load(level="wwww\nA   \nwwww")
+    assert game.snapshot() == spaced.snapshot()
+    dash, capital = game.warnings
+    assert dash.startswith("cave_lvl0.txt, line 2, column 2: '-' is not in the LevelMapping")
+    assert capital.endswith("Did you mean 'g'?")
+
+
+def test_the_dialect_is_named_before_a_lesser_mistake_but_not_for_a_sprites_name():
+    with pytest.raises(NeatbenchError, match="py-vgdl's dialect"):
+        load(RULES.replace("Door", "Dor").replace("stepBack", "nothing"))
+    with pytest.raises(NeatbenchError, match="Did you mean 'Door'"):
+        load(RULES.replace("Door", "Dor").replace("floor", "nothing"))
 
 
 BREAKS = "\n", "\n  ", "\n   ", "\n a > ", "\n  wall > ", "\n  avatar > ", "\n  group > "
