@@ -135,7 +135,7 @@ class Database:
 def connect(path: Path, options: str = "mode=rwc") -> sqlite3.Connection:
     connection = sqlite3.connect(
         sqlite_uri(path, options),
-        _PATIENCE_SECONDS,
+        timeout=_PATIENCE_SECONDS,
         uri=True,
         isolation_level=None,
         check_same_thread=False,

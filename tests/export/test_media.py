@@ -20,7 +20,9 @@ SMALL = (320, 240)
 def frames(path):
     if path.suffix == ".mp4":
         with av.open(str(path)) as video:
-            return [each.to_ndarray(format="rgb24").astype(int) for each in video.decode(video=0)]
+            assert video.streams.video[0].codec_context.colorspace == 1  # BT.709
+            as_tagged = {"format": "rgb24", "src_colorspace": "ITU709"}  # PyAV 15 must be told
+            return [each.to_ndarray(**as_tagged).astype(int) for each in video.decode(video=0)]
     with Image.open(path) as image:
         return [np.array(each.convert("RGB"), int) for each in ImageSequence.Iterator(image)]
 
