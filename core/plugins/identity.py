@@ -15,17 +15,21 @@ _PARSING = threading.Lock()  # Python 3.11's parser fails when two threads are i
 @cache
 def code_of(text: str) -> str:
     """A hash of a plugin, but for its comments, docstrings and layout, and of what it imports."""
-    code, imported = essence(text, _is_docstring)
+    code, imported = essence(text, is_docstring)
     digest = hashlib.sha256(code.encode())
     for name in sorted(imported):
         digest.update(_library(name))
     return digest.hexdigest()[:12]
 
 
+def parse(source: str | bytes) -> ast.Module:
+    with _PARSING:
+        return ast.parse(source)
+
+
 def essence(source: str | bytes, is_inert: Callable[[ast.stmt], bool]) -> tuple[str, set[str]]:
     """A module's code without comments, layout or inert statements, and what it imports."""
-    with _PARSING:
-        tree, imported = ast.parse(source), set()
+    tree, imported = parse(source), set()
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom):
             imported |= {str(node.module), *(f"{node.module}.{each.name}" for each in node.names)}
@@ -36,7 +40,7 @@ def essence(source: str | bytes, is_inert: Callable[[ast.stmt], bool]) -> tuple[
     return ast.unparse(tree), imported
 
 
-def _is_docstring(statement: ast.stmt) -> bool:
+def is_docstring(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 

@@ -22,6 +22,7 @@ class Part:
     file: str  # the plugin's name
     code: str  # a hash of the plugin's code
     source: Source | None = None
+    imports: str = ""  # a hash of the user's modules that it imports; older recordings have none
 
 
 LOADED: dict[str, Part] = {}  # from this process's plugins, by name
@@ -49,7 +50,10 @@ def require_source(part: Part) -> None:
     if part.source is None:
         what = f"This run needs the {part.kind} {part.name} of the plugin {part.file}"
         if part.name in LOADED:
-            raise NeatbenchError(f"{what} as it was then, and the loaded one has other code.")
+            raise NeatbenchError(
+                f"{what} as it was then, and the loaded one, or a module that it "
+                "imports, has other code."
+            )
         raise NeatbenchError(f"{what}. Load that first, with --plugin or from the File menu.")
 
 
@@ -64,5 +68,13 @@ def described(text: str, known: tuple[Part, ...]) -> tuple[Part, ...]:
         parts = TypeAdapter(tuple[Part, ...]).validate_json(text)
     except ValueError:
         raise NeatbenchError("The recording's list of plugins is damaged.") from None
-    ours = {(part.name, part.code): part for part in (*known, *LOADED.values())}
-    return tuple(ours.get((part.name, part.code), replace(part, source=None)) for part in parts)
+    ours = (*reversed(LOADED.values()), *reversed(known))
+    return tuple(
+        next((each for each in ours if _is_same(part, each)), replace(part, source=None))
+        for part in parts
+    )
+
+
+def _is_same(stored: Part, part: Part) -> bool:
+    is_alike = (stored.name, stored.code) == (part.name, part.code)
+    return is_alike and stored.imports in ("", part.imports)

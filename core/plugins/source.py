@@ -12,6 +12,8 @@ from zlib import crc32
 from core.errors import NeatbenchError
 from core.plugins.declare import Declared
 
+MODULE_PREFIX = "neatbench_plugin_"
+
 
 @dataclass(frozen=True)
 class Source:
@@ -21,7 +23,7 @@ class Source:
     @cache  # noqa: B019  (a module lives as long as its process anyway)
     def declarations(self) -> dict[str, Declared]:
         """Run the text, once in each process, and collect what it declares."""
-        module = ModuleType(f"neatbench_plugin_{crc32(self.text.encode()):08x}")
+        module = ModuleType(f"{MODULE_PREFIX}{crc32(self.text.encode()):08x}")
         sys.modules[module.__name__] = module  # dataclasses look their module up there
         # Standard output is for results, such as --json's.
         vars(module).update(__file__=self.path, print=_print)

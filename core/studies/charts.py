@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from core.studies.earlier import LABEL
+from core.studies.plan import Plan
 from core.studies.statistics import Estimate
 from core.studies.summary import Summary
 from core.words import printable
@@ -29,17 +31,28 @@ def colour(summary: Summary, name: str) -> str:
     return COLOURS[summary.names.index(name) % len(COLOURS)]
 
 
+def chart_names(plan: Plan) -> list[str]:
+    """Of all that a study has once it is done."""
+    if plan.counts_wins:
+        return ["win-rate", "win-rate-by-game"]
+    return [f"{'learning' if plan.study.training else 'score'}-{game}" for game in plan.games]
+
+
 def charts(summary: Summary) -> dict[str, str]:
     """By a name for its file."""
+    names = chart_names(summary.plan)
     if summary.plan.counts_wins:
-        return {"win-rate": _overall(summary), "win-rate-by-game": _by_game(summary)}
-    played = [
-        game
-        for game in summary.titles
-        if any(summary.figures[n, game].plays for n in summary.names)
-    ]
-    name, chart = ("learning", _learning) if summary.study.training else ("score", _scores)
-    return {f"{name}-{game}": chart(summary, game) for game in played}
+        return dict(zip(names, (_overall(summary), _by_game(summary)), strict=True))
+    chart = _learning if summary.study.training else _scores
+    return {
+        name: chart(summary, game)
+        for name, game in zip(names, summary.titles, strict=True)
+        if any(summary.figures[each, game].plays for each in summary.names)
+    }
+
+
+def _title(summary: Summary, subject: str) -> str:
+    return f"{subject}, with 95% intervals" + f". {LABEL}" * summary.plan.is_earlier
 
 
 class _Picture:
@@ -118,7 +131,7 @@ def _scores(summary: Summary, game: str) -> str:
 
 
 def _rows(summary: Summary, title: str, axis: str, bars: dict[str, Bar]) -> str:
-    picture = _Picture(f"{title}, with 95% intervals", 1000, _diamond_key(summary))
+    picture = _Picture(_title(summary, title), 1000, _diamond_key(summary))
     left, bottom = 28 + _LETTER * max(len(_short(n)) for n in bars), picture.top + 30 * len(bars)
     ends = [end or 0 for bar, mark in bars.values() for end in (bar.low, bar.high, bar.value, mark)]
     x = picture.x_axis(axis, _ticks(min(0, *ends), max(1, *ends)), left, bottom)
@@ -138,7 +151,7 @@ def _by_game(summary: Summary) -> str:
     rows, left, height = summary.rows, 64, 280
     keys = [(name, "bar", colour(summary, name)) for name in rows] + _diamond_key(summary)
     width = max(1000, left + 24 + len(summary.titles) * max(24, 7 * (len(rows) + 1)))
-    picture = _Picture("Win rate by game, with 95% intervals", width, keys)
+    picture = _Picture(_title(summary, "Win rate by game"), width, keys)
     y = picture.y_axis("Win rate (%)", _ticks(0, 100), left, height)
     group = (width - left - 24) / len(summary.titles)
     side = min(group / (len(rows) + 1), 40)
@@ -182,7 +195,7 @@ def _learning(summary: Summary, game: str) -> str:
     ]
     keys = [(name, "bar", colour(summary, name)) for name in curves]
     keys += [(label, dashes, _INK) for label, dashes, _ in levels]
-    picture = _Picture(f"{summary.titles[game]}: mean across seeds, with 95% intervals", 1000, keys)
+    picture = _Picture(_title(summary, f"{summary.titles[game]}: mean across seeds"), 1000, keys)
     points = [point for curve in curves.values() for point in curve]
     scores = [end for _, at in points for end in (at.value, at.low, at.high) if end is not None]
     scores += [score for _, _, score in levels]

@@ -1,47 +1,32 @@
-"""A fingerprint of the code behind a result, so that results of different code are never mixed."""
+"""A fingerprint of our code behind a result, so that results of different code are never mixed."""
 
 import ast
 import hashlib
+import re
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.plugins.identity import essence
-from core.runs.settings import PLANNERS, TRAINERS
+from core.parameters import parameter
+from core.plugins.identity import is_docstring, parse
+from core.plugins.imports import imported_names, package_of
+from core.runs.settings import TRAINERS
+from core.streams import derive, new_stream
 
-_ROOT = Path(__file__).parents[2]
-_ENTRY = "core.studies.play"
-# All that `_ENTRY` imports counts, but for modules that cannot change a result. Names are prefixes.
-_NEVER = (
-    *("core.errors", "core.folders", "core.games.catalogue", "core.runs.showing"),
-    *("core.studies.code", "core.studies.result"),
-)
-_PICTURES = ("core.games.vgdl.look", "core.games.vgdl.art", "core.games.vgdl.draw")
-_TRAINING = (
-    *("core.training", "core.runs.training", "core.rollouts.episode", "core.rollouts.film"),
-    *("core.games.names", "core.games.settings", "core.sensors.settings"),
-)
-_ATARI_PLANNING = ("core.runs.atari_planning", "core.runs.borrowed")
-_PLANNING = ("core.planners", "core.runs.planning", "core.runs.grid_planning", *_ATARI_PLANNING)
+_PACKAGE = __name__.partition(".")[0]
+_ROOT = Path(__file__).parents[__name__.count(".")]
+_ENTRY = f"{__package__}.play"
+_MODULE = re.compile(rf"{_PACKAGE}(\.\w+)+\.?")
+# One or two plain words may be the name of an input or an action, by which it is looked up.
+_NAME = re.compile(r"(?!(an?|the|one) )[\d {}]*[a-z]+([\d {}]+[a-z]+)?[\d {}]*")
+_READING_TEXT = {derive.__name__, new_stream.__name__, "startswith", "endswith", "split", "dtype"}
 
 
-@cache
 def fingerprint(agent: str, plans_on_atari: bool = False) -> str:
     """A hash of the code and libraries that this agent's plays run on."""
-    if agent not in TRAINERS:
-        others = tuple(f"core.planners.{name}" for name in PLANNERS if name != agent)
-        unused = () if plans_on_atari else _ATARI_PLANNING
-        modules = _closure(_ENTRY, (*_NEVER, *_PICTURES, *_TRAINING, *unused, *others))
-        # A planner may build on another.
-        for own in [name for name in modules if name.startswith(f"core.planners.{agent}")]:
-            modules |= _closure(own, _NEVER)
-        libraries = ["numba", "numpy", *["ale-py"] * plans_on_atari]
-    else:
-        modules = _closure(_ENTRY, (*_NEVER, *_PLANNING))
-        libraries = ["numba", "numpy", "ale-py", "cma", "gymnasium"]
-    parts = [*map(version, libraries), *(_module(name)[0] for name in sorted(modules))]
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+    more = ("ale-py", "cma", "gymnasium") if agent in TRAINERS else ("ale-py",) * plans_on_atari
+    return _fingerprint("numba", "numpy", *more)
 
 
 def require(agent: str, code: str, plans_on_atari: bool = False) -> None:
@@ -53,30 +38,90 @@ def require(agent: str, code: str, plans_on_atari: bool = False) -> None:
         )
 
 
-def _closure(entry: str, left_out: tuple[str, ...]) -> set[str]:
-    modules = [entry]
-    for module in modules:
-        modules += [
-            name for name in _module(module)[1] - set(modules) if not name.startswith(left_out)
-        ]
-    return set(modules)
-
-
-def _file(module: str) -> Path:
-    return _ROOT.joinpath(*module.split(".")).with_suffix(".py")
+@cache
+def _fingerprint(*libraries: str) -> str:
+    parts = [*map(version, libraries), computation(_ROOT)]
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
 
 @cache
-def _module(name: str) -> tuple[str, set[str]]:
-    """A module's code without comments, docstrings or layout, and what it imports from `core`."""
-    code, imported = essence(_file(name).read_bytes(), _is_inert)
-    ours = {each for each in imported if each.startswith("core.") and _file(each).is_file()}
-    return code, ours
+def computation(root: Path) -> str:
+    """A hash of all the code under `root` that a play can import, but for its wording."""
+    modules = {}
+    for file in (root / _PACKAGE).rglob("*.py"):
+        modules[
+            ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+        ] = file
+    del modules[_PACKAGE]  # it only lists the public API, which has more than plays use
+    reached, digest = [_ENTRY], hashlib.sha256()
+    for name in reached:
+        code, names = _module(modules[name].read_bytes(), package_of(name, modules[name]))
+        digest.update(code.encode())
+        starts = tuple(each for each in names if each.endswith("."))
+        found = {each for each in modules if each in names or each.startswith(starts)}
+        reached += sorted(found - set(reached))
+    return digest.hexdigest()
 
 
-def _is_inert(statement: ast.stmt) -> bool:
-    """A docstring, or a parameter's declaration: its value is part of a result's key anyway."""
-    match statement:
-        case ast.Expr(ast.Constant()) | ast.AnnAssign(value=ast.Call(ast.Name("parameter"))):
-            return True
-    return False
+@cache
+def _module(source: bytes, package: str) -> tuple[str, set[str]]:
+    """A module's code, and the modules that it imports or names. "core.a." names all under it."""
+    tree = _WithoutWording().visit(parse(source))
+    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    named = {text for text in texts if isinstance(text, str) and _MODULE.fullmatch(text)}
+    return ast.unparse(tree), imported_names(tree, package) | named
+
+
+class _WithoutWording(ast.NodeTransformer):
+    """Drops what is only for people to read. Text stays wherever the code compares or parses it."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if is_docstring(node) else self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+        """A parameter's value is part of a result's key anyway."""
+        is_parameter = (
+            isinstance(node.value, ast.Call) and _called(node.value) == parameter.__name__
+        )
+        return None if is_parameter else self.generic_visit(node)
+
+    def visit_Raise(self, node: ast.Raise) -> ast.AST:
+        return ast.Raise(node.exc.func if isinstance(node.exc, ast.Call) else node.exc)
+
+    def visit_Assert(self, node: ast.Assert) -> ast.AST:
+        return ast.Assert(node.test)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        is_pattern = ast.unparse(node.func).startswith("re.")
+        return node if is_pattern or _called(node) in _READING_TEXT else self.generic_visit(node)
+
+    def visit_Compare(self, node: ast.AST) -> ast.AST:
+        return node
+
+    visit_MatchValue = visit_Compare
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        node.value = self.visit(node.value)
+        return node
+
+    def visit_Dict(self, node: ast.Dict) -> ast.AST:
+        node.values = [self.visit(each) for each in node.values]
+        return node
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        return _unless_wording(node, node.value) if isinstance(node.value, str) else node
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        pieces = (
+            str(each.value) if isinstance(each, ast.Constant) else "{}" for each in node.values
+        )
+        return _unless_wording(node, "".join(pieces))
+
+
+def _unless_wording(node: ast.AST, text: str) -> ast.AST:
+    is_wording = " " in text and re.search("[A-Za-z]{2}", text) and not _NAME.fullmatch(text)
+    return ast.Constant("") if is_wording else node
+
+
+def _called(call: ast.Call) -> str:
+    return getattr(call.func, "id", None) or getattr(call.func, "attr", "")

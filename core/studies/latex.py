@@ -1,5 +1,6 @@
 """A study's summary as a table for a paper."""
 
+from core.studies.earlier import LABEL
 from core.studies.statistics import Estimate
 from core.studies.summary import Summary
 
@@ -30,7 +31,10 @@ def latex_table(summary: Summary) -> str:
             estimates = [*[figures.win_percent] * wins, figures.score if game else None]
             cells = [*(each.translate(_ESCAPES) for each in names), str(figures.plays)]
             lines.append(_row(cells + [_cell(estimate) for estimate in estimates]))
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+    lines.append(r"\bottomrule")
+    if summary.plan.is_earlier:
+        lines.append(_row([rf"\multicolumn{{{len(heads)}}}{{l}}{{{LABEL} of neatbench.}}"]))
+    return "\n".join([*lines, r"\end{tabular}", ""])
 
 
 def _row(cells: list[str]) -> str:

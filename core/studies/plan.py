@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from core.errors import NeatbenchError
 from core.games import catalogue, names
 from core.games.own import require_imported
 from core.parameters import Value
+from core.plugins.snapshot import Snapshot
 from core.runs.borrowed import attention_files
 from core.runs.founder import find_start, fitted, start_files
 from core.runs.settings import TRAINERS, Settings
@@ -18,6 +19,7 @@ from core.runs.tasks import find_task, task_files
 from core.streams import derive
 from core.studies.code import fingerprint
 from core.studies.study import MAX_PLAYS, Study, Variant
+from core.studies.user_code import UserCode, user_code
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +41,15 @@ class Cell:
     level: Level
     settings: Settings
     files: dict[str, str]  # the level's, and what else its run would read from disk
+    values: dict[str, Value]  # the settings that bear on it
     key: str  # a hash of all that decides its results, but for the code
-    code: str
+    code: str  # a hash of ours, then a hyphen and one of the user's, if any
+    user_code: UserCode
+    snapshot: Snapshot  # the user's files, as the plan takes them to be
 
     @property
-    def values(self) -> dict[str, Value]:
-        return bearing(self.settings)
+    def our_code(self) -> str:
+        return self.code.partition("-")[0]
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,9 @@ class Play:
 class Plan:
     def __init__(self, study: Study) -> None:
         self.study = study
+        self.is_earlier = False  # whether its cells are those of an earlier release's results
+        self._snapshot = Snapshot()
+        self._user_code: dict[tuple[str, tuple[str, ...]], UserCode] = {}
         self.games: dict[str, list[Level]] = {}
         for game in study.games:
             levels = _levels(game, study.levels)
@@ -90,7 +98,7 @@ class Plan:
                     raise NeatbenchError("With planner.hold on, no play of a study would end.")
                 _require_fit(settings, levels[0])
                 for level in levels:
-                    self.cells[level].append(_cell(variant, level, settings))
+                    self.cells[level].append(self._cell(variant, level, settings))
         if self.counts_wins and False in on_grid:
             raise NeatbenchError(
                 "A study of planners has grid games, which are won, or Atari games, which are "
@@ -102,6 +110,18 @@ class Plan:
         for repeat in self.study.seeds:
             for cells in self.cells.values():
                 yield from (Play(cell, repeat) for cell in cells)
+
+    def _cell(self, variant: Variant, level: Level, settings: Settings) -> Cell:
+        settings, files = _with_files(variant, level, settings)
+        values = bearing(settings)
+        plugins = tuple(part.source.text for part in settings.parts if part.source)
+        origin = "" if level.files else level.game, plugins
+        if origin not in self._user_code:
+            self._user_code[origin] = user_code(*origin, self._snapshot)
+        users = self._user_code[origin]
+        ours = fingerprint(variant.agent, settings.plans_on_atari)
+        key, code = cell_key(level, files, values), f"{ours}-{users.digest}".removesuffix("-")
+        return Cell(variant, level, settings, files, values, key, code, users, self._snapshot)
 
     def _levels_in_turn(self) -> Iterator[Level]:
         for turn in range(max(map(len, self.games.values()))):
@@ -140,7 +160,15 @@ def _require_fit(settings: Settings, level: Level) -> None:
         )
 
 
-def _cell(variant: Variant, level: Level, settings: Settings) -> Cell:
+def cell_key(
+    level: Level, files: dict[str, str], values: dict[str, Value], more: Sequence[str] = ()
+) -> str:
+    facts = [level.game.lower(), level.name, files, values, *more]
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]
+
+
+def _with_files(variant: Variant, level: Level, settings: Settings) -> tuple[Settings, dict[str, str]]:
+    """The settings as a run would take them, and all that it would read from disk."""
     if level.files and variant.agent in TRAINERS:
         files = task_files(find_task(settings.changed(level.where)))
     else:
@@ -148,8 +176,4 @@ def _cell(variant: Variant, level: Level, settings: Settings) -> Cell:
     if variant.agent in TRAINERS:
         files |= start_files(start := find_start(settings, None))
         settings = fitted(settings, start) if start else settings
-    facts = [level.game.lower(), level.name, files, bearing(settings)]
-    facts += [part.code for part in settings.parts]
-    key = hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]
-    code = fingerprint(variant.agent, settings.plans_on_atari)
-    return Cell(variant, level, settings, files, key, code)
+    return settings, files

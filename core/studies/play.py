@@ -2,6 +2,7 @@
 
 import math
 from contextlib import closing
+from dataclasses import replace
 from time import thread_time
 
 from core.errors import NeatbenchError
@@ -12,13 +13,16 @@ from core.runs.start import start
 from core.runs.tally import Tally
 from core.studies.code import require
 from core.studies.result import Result, Training
+from core.studies.user_code import UserCode, watching
 
 
-def play(settings: Settings, files: dict[str, str], code: str) -> Result:
+def play(settings: Settings, files: dict[str, str], code: str, user_code: UserCode) -> Result:
     require(settings.run.agent, code, settings.plans_on_atari)
     is_training = not settings.plans
     setup = Setup(settings.stored(), settings.run.game, is_training, (), None, files)
-    return (_train if is_training else _plan)(settings, setup)
+    with watching(user_code) as loaded:
+        result = (_train if is_training else _plan)(settings, setup)
+    return replace(result, loaded=loaded)
 
 
 def _plan(settings: Settings, setup: Setup) -> Result:

@@ -1,6 +1,6 @@
 """What comes back from one play."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core.games.vgdl.scoring import reported_score
 
@@ -25,6 +25,8 @@ class Result:
     steps: int  # calls of the forward model; in training, game steps
     seconds: float  # of processor time
     training: Training | None = None
+    # The states of the user's files that it loaded, beyond those that reading their code shows.
+    loaded: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def reported_score(self) -> float:

@@ -11,6 +11,7 @@ from core.studies.plan import Plan, Play
 from core.studies.play import play as job
 from core.studies.result import Result
 from core.studies.store import Store
+from core.studies.user_code import changed
 
 
 class Runner:
@@ -34,8 +35,8 @@ class Runner:
         # A play in reserve for each worker hides the time that its result takes to be stored.
         while len(self._running) < 2 * max(workers, 1) and (play := next(self._missing, None)):
             cell = play.cell
-            future = self._executor.submit(job, play.settings, cell.files, cell.code)
-            self._running[future] = play
+            arguments = play.settings, cell.files, cell.our_code, cell.user_code
+            self._running[self._executor.submit(job, *arguments)] = play
         if not self._running:
             self.done, self.finished = self._plan.total, True
             return []
@@ -45,6 +46,9 @@ class Runner:
             play = self._running.pop(future)
             try:
                 result = future.result()
+                for name, state in result.loaded.items():
+                    if play.cell.snapshot.state(name) != state:
+                        raise changed(name)
             except NeatbenchError as error:
                 raise NeatbenchError(f"{play}: {error}") from None
             self._store.add(play, result)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from core.studies.earlier import LABEL
 from core.studies.plan import Plan
 from core.studies.statistics import Estimate
 from core.studies.store import Store
@@ -16,7 +17,7 @@ def play_columns(plan: Plan) -> list[str]:
     planning = [*scores, "ticks", "model_calls"]
     training = ["score", "generations", "steps", "random_score", "constant_score"]
     own = training if plan.study.training else planning
-    return ["variant", "agent", "game", "level", "repeat", "seed", *own]
+    return ["variant", "agent", "game", "level", "repeat", "seed", *own, *_note(plan)]
 
 
 def play_rows(plan: Plan, store: Store) -> Iterator[Row]:
@@ -35,7 +36,7 @@ def play_rows(plan: Plan, store: Store) -> Iterator[Row]:
                 scores = result.score, result.reported_score
                 own = (int(result.win), *scores, result.ticks, result.steps)
             facts = (variant.name, variant.agent, level.game, level.name, play.repeat, play.seed)
-            yield dict(zip(columns, facts + own, strict=True))
+            yield dict(zip(columns, (*facts, *own, *_note(plan).values()), strict=True))
 
 
 def figure_row(summary: Summary, name: str, game: str | None) -> Row:
@@ -54,6 +55,7 @@ def figure_row(summary: Summary, name: str, game: str | None) -> Row:
 def summary_rows(summary: Summary) -> list[Row]:
     return [
         {"variant": name, "game": game or "(all)", **figure_row(summary, name, game)}
+        | _note(summary.plan)
         for name in summary.names
         for game in (None, *summary.titles)
     ]
@@ -66,6 +68,7 @@ def as_data(summary: Summary) -> Row:
         "plays": summary.done,
         "planned": summary.plan.total,
         "complete": summary.done == summary.plan.total,
+        "earlier_release": summary.plan.is_earlier,
         "variants": [
             {
                 "name": name,
@@ -85,6 +88,10 @@ def as_data(summary: Summary) -> Row:
             for name, rival in summary.rivals
         ],
     }
+
+
+def _note(plan: Plan) -> Row:
+    return {"note": LABEL} if plan.is_earlier else {}
 
 
 def _paired_row(summary: Summary, name: str, rival: str, game: str | None) -> Row:

@@ -12,7 +12,6 @@ from core.errors import NeatbenchError
 from core.games.xor import XorGame
 from core.runs.start import start
 from core.runs.tally import Tally
-from core.studies import code
 from core.studies.file import load_study
 from core.studies.plan import Plan, Play
 from core.studies.result import Result, Training
@@ -81,29 +80,6 @@ def test_other_settings_game_files_or_code_never_mix(plan_of, study_file, store,
         run(plan_of(), store)
 
 
-def test_the_fingerprint_follows_the_code_that_an_agent_runs(tmp_path, monkeypatch):
-    shutil.copytree(code._ROOT / "core", tmp_path / "core", ignore=lambda *_: ["__pycache__"])
-    agents = {"rhneat", "rhea", "hybrid"}
-    before = {agent: code.fingerprint(agent) for agent in agents}
-    cached = code._module
-    monkeypatch.setattr(code, "_ROOT", tmp_path)
-
-    def changed_by(module, line):
-        with code._file(module).open("a") as file:
-            file.write(line)
-        edited = cached.__wrapped__(module)
-        monkeypatch.setattr(code, "_module", lambda at: edited if at == module else cached(at))
-        return {agent for agent in agents if code.fingerprint.__wrapped__(agent) != before[agent]}
-
-    assert changed_by("core.kernels", "\n# a comment\n") == set()
-    assert changed_by("core.studies.report", "x = 1") == set()
-    assert changed_by("core.planners.breeding", "x = 1") == {"rhneat"}
-    assert changed_by("core.training.trainer", "x = 1") == {"hybrid"}
-    assert changed_by("core.rollouts.film", "x = 1") == {"hybrid"}
-    assert changed_by("core.games.vgdl.model", "x = 1") >= {"rhneat", "rhea"}
-    assert changed_by("core.streams", "x = 1") == agents
-
-
 def test_only_a_few_plays_are_in_flight_and_a_failure_loses_no_result(plan_of, store):
     plan, executor = plan_of("games = 'flies.txt'\nrepeats = 100000"), Idle()
     runner = Runner(plan, store, executor)
@@ -144,7 +120,7 @@ def test_seeds_stay_as_they_are(plan_of):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [("PRAGMA user_version = 2", "newer neatbench"), ("PRAGMA application_id = 1", "no study's")],
+    [("PRAGMA user_version = 99", "newer neatbench"), ("PRAGMA application_id = 1", "no study's")],
 )
 def test_a_newer_or_foreign_store_is_refused_and_left_alone(store, change, message):
     with closing(sqlite3.connect(store.file)) as database:

@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 
 from core.studies.file import load_study
@@ -63,7 +64,8 @@ def test_with_no_name_it_lists_the_bundled_studies(neatbench):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
-def test_ctrl_c_reports_on_what_was_done(study_file, store, wait_for):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_workers_and_reports(study_file, store, wait_for, number):
     options = "--repeats", "5000", "--workers", "1", "--out", store.folder, "--json"
     with subprocess.Popen(
         [sys.executable, "-m", "workbench.cli", "study", study_file(), *options],
@@ -77,9 +79,12 @@ def test_ctrl_c_reports_on_what_was_done(study_file, store, wait_for):
         try:
             plan = Plan(load_study(study_file()))
             wait_for(lambda: Summary(plan, store).done >= 4)
+            workers = psutil.Process(process.pid).children()
         finally:
-            process.send_signal(signal.SIGINT)
+            process.send_signal(number)
+        process.send_signal(number)  # as `timeout` does
         printed, said = process.communicate()
-    assert process.returncode == 130 and "Traceback" not in said
+    assert process.returncode == 128 + number and "Traceback" not in said
+    assert workers and not any(worker.is_running() for worker in workers)
     assert 4 <= json.loads(printed)["plays"] < 20_000
     assert "not finished" in (store.folder / "mine.html").read_text("utf-8")

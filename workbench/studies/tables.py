@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 
+from core.studies.earlier import LABEL
 from core.studies.plan import Plan, Play
 from core.studies.report import interval, number
 from core.studies.result import Result
@@ -21,7 +22,8 @@ _PLACE = ("Game", "Level", "Seed")
 class VariantsModel(QStandardItemModel):
     def show(self, summary: Summary) -> None:
         first, wins = summary.names[0], summary.plan.counts_wins
-        heads = ["Variant", "Plays", *["Win rate (%)"] * wins, "Mean score"]
+        variant = f"Variant ({LABEL.lower()})" if summary.plan.is_earlier else "Variant"
+        heads = [variant, "Plays", *["Win rate (%)"] * wins, "Mean score"]
         self.setHorizontalHeaderLabels(heads + ["Against the first"] * bool(summary.rivals))
         for row, name in enumerate(summary.names):
             figures = summary.figures[name, None]

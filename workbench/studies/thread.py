@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, QThread, Signal
 from core.errors import NeatbenchError
 from core.rollouts.workers import Workers
 from core.runs.warm_up import is_warm
+from core.studies.earlier import LABEL, earlier_plan
 from core.studies.plan import Plan
-from core.studies.report import write_report
+from core.studies.report import in_the_way, obstacles, write_report
 from core.studies.runner import Runner
 from core.studies.store import Store
 from core.studies.study import Study
@@ -27,25 +28,46 @@ class StudyThread(QThread):
     reported = Signal(object)  # the Path of each file written, by its kind
     failed = Signal(str)
 
-    def __init__(self, study: Study, folder: Path, workers: int, parent: QObject) -> None:
+    def __init__(
+        self, study: Study, folder: Path, workers: int, parent: QObject, *, earlier: bool = False
+    ) -> None:
+        """With `earlier`, it plays nothing and reads what an earlier release stored."""
         super().__init__(parent)
         self._study, self._folder, self._workers = study, folder, workers
+        self._earlier = earlier
         self.wants_report = False  # set it to have one written while the study goes on
 
     def run(self) -> None:
         try:
             plan = Plan(self._study)
-            self.planned.emit(plan)
             with closing(Store(self._folder)) as store:
-                self._drive(plan, store)
+                if self._earlier:
+                    self._read_earlier(plan, store)
+                else:
+                    self._drive(plan, store)
         except NeatbenchError as error:
             self.failed.emit(str(error))
         except Exception as error:  # a fault of ours must not take the window with it
             traceback.print_exc()
             self.failed.emit(f"The study failed: {error!r}")
 
+    def _begin(self, plan: Plan, store: Store) -> int:
+        """Show the plays that are stored, and count them."""
+        if theirs := obstacles(plan, self._folder, self._folder):
+            raise NeatbenchError(f"{in_the_way(theirs)} Move or rename it first.")
+        stored = [(play, found) for play in plan.plays() if (found := store.get(play))]
+        self.planned.emit(plan)
+        self.arrived.emit(stored)
+        return len(stored)
+
+    def _read_earlier(self, plan: Plan, store: Store) -> None:
+        if (earlier := earlier_plan(plan, store)) is None:
+            raise NeatbenchError("No earlier release has stored results for this study.")
+        done = self._begin(earlier, store)
+        self._sum(earlier, store, f"{LABEL}: {done:,} of {plan.total:,} plays", report=True)
+
     def _drive(self, plan: Plan, store: Store) -> None:
-        self.arrived.emit([(play, found) for play in plan.plays() if (found := store.get(play))])
+        self._begin(plan, store)
         with closing(Workers(self._workers)) as workers:
             runner, due = Runner(plan, store, workers), 0.0
             is_cold = not is_warm(next(plan.plays()).settings)

@@ -1,7 +1,7 @@
 """Set up a study, watch its tables fill, and pick a play to watch again."""
 
-import shutil
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QMenu,
+    QMessageBox,
     QProgressBar,
     QTableView,
     QVBoxLayout,
@@ -21,14 +22,17 @@ from PySide6.QtWidgets import (
 )
 
 from core.errors import NeatbenchError
+from core.outputs import writing
 from core.runs.settings import Settings
+from core.studies.earlier import NOTICE
 from core.studies.file import bundled, load_study, to_toml
 from core.studies.plan import Plan, Play
+from core.studies.report import in_the_way, obstacles, write_report
 from core.studies.result import Result
-from core.studies.store import default_folder
+from core.studies.store import Store, default_folder
 from core.studies.study import Study
 from core.studies.summary import Summary
-from workbench.controls.widgets import label, push_button, say
+from workbench.controls.widgets import label, push_button, say, styled
 from workbench.studies.form import StudyForm, agent_name, study_of
 from workbench.studies.tables import PlaysModel, VariantsModel
 from workbench.studies.thread import StudyThread
@@ -49,6 +53,7 @@ class StudyWindow(QWidget):
         self._thread: StudyThread | None = None
         self._plays: PlaysModel | None = None
         self._variants = VariantsModel(self)
+        self._summary: Summary | None = None
         self._files: dict[str, Path] = {}  # of the latest report
         self._report_asked = False
 
@@ -67,6 +72,10 @@ class StudyWindow(QWidget):
         )
         self.start_button.setDefault(True)
         self.start_button.clicked.connect(lambda: self.stop() if self._thread else self.start())
+        self.earlier_button = push_button(
+            "Earlier results", "What an earlier release stored for this study. Nothing is played."
+        )
+        self.earlier_button.clicked.connect(lambda: self.start(earlier=True))
         self.report_button = push_button(
             "Open report", "Tables and charts so far, in your browser."
         )
@@ -98,7 +107,7 @@ class StudyWindow(QWidget):
         if is_offered and len({(each.run.game, each.run.level) for each in sides.values()}) > 1:
             self._complain("The sides differ in game or level. Both will play the first side's.")
 
-    def start(self) -> None:
+    def start(self, *, earlier: bool = False) -> None:
         try:
             study = self.form.study()
         except NeatbenchError as error:
@@ -106,7 +115,7 @@ class StudyWindow(QWidget):
             return
         self._reset(study)
         self._thread = thread = StudyThread(
-            study, default_folder(), self.form.workers.value(), self
+            study, default_folder(), self.form.workers.value(), self, earlier=earlier
         )
         thread.planned.connect(self._show_plan)
         thread.arrived.connect(self._show_results)
@@ -130,7 +139,7 @@ class StudyWindow(QWidget):
 
     def _lay_out(self) -> None:
         buttons = QHBoxLayout()
-        for button in (self.other_button, self.save_button):
+        for button in (self.other_button, self.save_button, self.earlier_button):
             buttons.addWidget(button)
         buttons.addStretch()
         for widget in (self.copy_button, self.export_button, self.report_button, self.start_button):
@@ -164,25 +173,37 @@ class StudyWindow(QWidget):
         file, _ = QFileDialog.getSaveFileName(self, "Save", "study.toml", "Studies (*.toml)")
         try:
             if file:
-                Path(file).write_text(to_toml(self.form.study()), "utf-8")
-        except OSError as error:
-            self._complain(f"Cannot write {file}: {error.strerror}.")
+                with writing(file) as draft:
+                    draft.write_text(to_toml(self.form.study()), "utf-8")
         except NeatbenchError as error:
             self._complain(str(error))
 
     def _export(self) -> None:
         if not (folder := QFileDialog.getExistingDirectory(self, "Export the results into")):
             return
+        assert self._summary is not None
         try:
-            for file in self._files.values():
-                copy = (
-                    partial(shutil.copytree, dirs_exist_ok=True) if file.is_dir() else shutil.copy
-                )
-                copy(file, Path(folder, file.name))
-        except OSError as error:
-            self._complain(f"Cannot export into {folder}: {error.strerror or error}.")
+            theirs = obstacles(self._summary.plan, Path(folder), default_folder())
+            if theirs and not self._may_replace(theirs):
+                return
+            with closing(Store(default_folder())) as store:
+                write_report(self._summary, store, Path(folder), overwrite=bool(theirs))
+        except NeatbenchError as error:
+            self._complain(str(error))
         else:
+            self.problem.hide()
             self.status.setText(f"Exported {self._files['report'].stem}.*")
+
+    def _may_replace(self, files: list[Path]) -> bool:
+        box = styled(QMessageBox(self), windowTitle="Export", text=in_the_way(files))
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        if files[1:]:
+            box.setDetailedText("\n".join(map(str, files)))
+        replace = box.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole)
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        box.exec()
+        box.deleteLater()
+        return box.clickedButton() is replace
 
     def _offer(self, make: Callable[[], Study]) -> bool:
         if self._thread is not None:
@@ -208,18 +229,19 @@ class StudyWindow(QWidget):
         self.plays.setModel(None)
         if self._plays is not None:
             self._plays.deleteLater()
-        self._plays, self._files = None, {}
+        self._plays, self._summary, self._files = None, None, {}
         self._report_asked = False
         self.progress.reset()
         for button in (self.copy_button, self.export_button, self.report_button):
             button.setEnabled(False)
-        for widget in (self.form, self.start_button, self.save_button):
+        for widget in (self.form, self.start_button, self.save_button, self.earlier_button):
             widget.setEnabled(study is not None)
 
     def _show_running(self, running: bool) -> None:
         self.start_button.setText("Stop" if running else "Start")
         self.form.setEnabled(not running)
         self.other_button.setEnabled(not running)
+        self.earlier_button.setEnabled(not running)
 
     def _show_plan(self, plan: Plan) -> None:
         self._plays = PlaysModel(plan, self)
@@ -231,13 +253,14 @@ class StudyWindow(QWidget):
             header.resizeSection(column, max(200, header.sectionSizeHint(column)))
         self.plays.setColumnHidden(1, not plan.has_levels)
         self.progress.setRange(0, plan.total)
-        self.hint.setText(_AFTER)
+        self.hint.setText(NOTICE if plan.is_earlier else _AFTER)
 
     def _show_results(self, results: list[tuple[Play, Result]]) -> None:
         assert self._plays is not None
         self._plays.add(results)
 
     def _show_summary(self, summary: Summary, status: str) -> None:
+        self._summary = summary
         self._variants.show(summary)
         table, header = self.variants, self.variants.horizontalHeader()
         for column in range(header.count() - 1):
@@ -273,12 +296,14 @@ class StudyWindow(QWidget):
         self.report_button.setEnabled(bool(self._files))
         self.export_button.setEnabled(bool(self._files))
         if not self._files:
-            self.status.setText("Failed")
+            self.status.setText("" if self._plays is None else "Failed")
         elif self._report_asked:
             self._take_report(self._files)
 
     def _replay(self, index: QModelIndex) -> None:
         assert self._plays is not None
+        if self._summary is not None and self._summary.plan.is_earlier:
+            self._complain("This is the play as this release makes it, which may go another way.")
         self.play_asked.emit(self._plays.play(index).settings)
 
     def _complain(self, text: str) -> None:

@@ -1,0 +1,77 @@
+"""Find what an earlier release stored for a study. It can be read, and is never played on."""
+
+from collections import Counter, defaultdict
+from copy import copy
+from dataclasses import replace
+
+from core.parameters import Value
+from core.runs.settings import PARAMETERS
+from core.studies.plan import Cell, Plan, cell_key
+from core.studies.store import Store
+
+LABEL = "Results of an earlier release"
+NOTICE = (
+    f"{LABEL} of neatbench or of its libraries. This one may play differently, so they are never "
+    "mixed with new plays."
+)
+
+
+def earlier_plan(plan: Plan, store: Store) -> Plan | None:
+    """The plan, with cells that find an earlier release's results. None if there are none.
+
+    Of several releases, each agent takes the one that has most of its plays.
+    """
+    found: dict[Cell, dict[str, Cell]] = {}
+    plays: dict[str, Counter[str]] = defaultdict(Counter)
+    for level, cells in plan.cells.items():
+        stored = store.cells(level.game, level.name)
+        for cell in cells:
+            found[cell] = {}
+            for old in _earlier_cells(cell, stored, store):
+                if count := store.count(old, plan.study.seeds)[0]:
+                    found[cell][old.our_code] = old
+                    plays[cell.variant.agent][old.our_code] += count
+    if not plays:
+        return None
+
+    def chosen(cell: Cell) -> Cell:
+        counts = plays[cell.variant.agent]
+        release = max(sorted(counts), key=counts.__getitem__, default="")
+        return found[cell].get(release) or replace(cell, code="")
+
+    earlier = copy(plan)
+    earlier.cells = {level: [*map(chosen, cells)] for level, cells in plan.cells.items()}
+    earlier.is_earlier = True
+    return earlier
+
+
+def _earlier_cells(cell: Cell, stored: dict[str, dict[str, Value]], store: Store) -> list[Cell]:
+    alike = {key: values for key, values in stored.items() if _same_settings(cell, values)}
+    # Format 1 had the plugins' hashes in the key, and nothing else of the user's code anywhere.
+    plugins = [part.code for part in cell.settings.parts]
+    same = {
+        key: values
+        for key, values in alike.items()
+        if key in (cell_key(cell.level, cell.files, values, more) for more in ([], plugins))
+    }
+    # An agent that the settings name counts as this release writes it, which may be otherwise.
+    if not same and len(alike) == 1 and cell.files.keys() & {"start", "attention"}:
+        same = alike
+    cells = []
+    for key, values in same.items():
+        for code in store.codes(key):
+            ours, _, users = code.partition("-")
+            if ours != cell.our_code and users in ("", cell.user_code.digest):
+                cells.append(replace(cell, key=key, code=code, values=values))
+    return cells
+
+
+def _same_settings(cell: Cell, stored: dict[str, Value]) -> bool:
+    """A parameter that came later does not count, unless the study gives it another value."""
+    for key, value in cell.values.items():
+        is_asked = key in cell.variant.values and not (
+            key in PARAMETERS and value == PARAMETERS[key].default
+        )
+        if stored[key] != value if key in stored else is_asked:
+            return False
+    return True
