@@ -92,7 +92,7 @@ class _WithoutWording(ast.NodeTransformer):
         return ast.Assert(node.test)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        is_pattern = ast.unparse(node.func).startswith("re.")
+        is_pattern = getattr(getattr(node.func, "value", None), "id", "") == "re"
         return node if is_pattern or _called(node) in _READING_TEXT else self.generic_visit(node)
 
     def visit_Compare(self, node: ast.AST) -> ast.AST:

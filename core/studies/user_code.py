@@ -80,7 +80,8 @@ def watching(code: UserCode) -> Iterator[dict[str, str]]:
         yield besides
     finally:
         _THREAD.loads = None
-    loaded, packages = {}, set(loads.packages)
+    loaded: dict[Path, str] = {}
+    packages = set(loads.packages)
     for other, theirs in list(_LOADS.items()):
         # A module is loaded once in a process, perhaps by a play of another game or plugin.
         if other == code or code.computes_imports or _shared(code) & _shared(other):
@@ -198,7 +199,9 @@ def _callers() -> Iterator[Path]:
         elif module.startswith(_OUR_MODULES):
             if module != __name__:
                 return
-        elif not module.startswith("importlib") and (file := _source_file(frame.f_code.co_filename)):
+        elif not module.startswith("importlib") and (
+            file := _source_file(frame.f_code.co_filename)
+        ):
             yield file
         frame = frame.f_back
 

@@ -59,7 +59,14 @@ def test_earlier_results_stay_whole_and_apart_from_new_plays(study, folder, run)
 
 @pytest.mark.parametrize(
     "name",
-    [".tex", ".html", ".csv", ".summary.csv", ".charts/learning-xor.svg", ".agents/1-neat-XOR-1.json"],
+    [
+        ".tex",
+        ".html",
+        ".csv",
+        ".summary.csv",
+        ".charts/learning-xor.svg",
+        ".agents/1-neat-XOR-1.json",
+    ],
 )
 def test_a_file_of_the_user_is_refused_before_any_play(study, folder, name):
     (file := folder / f"oldtrain{name}").write_text(file.read_text("utf-8") + "mine", "utf-8")

@@ -4,6 +4,7 @@ import json
 import sys
 from contextlib import closing
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 
@@ -94,7 +95,9 @@ def test_each_file_that_a_game_ran_counts_and_no_other(project, plan_of, store):
     assert Summary(plan_of(STUDY), store).done == 1
 
     (project / "paying/computed.py").write_text("VALUE = 11")
-    scores = play(Plan(replace(plan_of(STUDY).study, repeats=2)), store).figures["neat", None].scores
+    scores = (
+        play(Plan(replace(plan_of(STUDY).study, repeats=2)), store).figures["neat", None].scores
+    )
     assert (scores.count, scores.mean) == (2, 15)
 
 
@@ -107,7 +110,9 @@ def test_code_edited_during_a_study_is_not_stored_as_the_old(project, plan_of, s
 
 
 @pytest.mark.parametrize("package", ["paying", "shelved"])
-def test_the_version_of_a_game_or_an_imported_package_counts(project, plan_of, monkeypatch, package):
+def test_the_version_of_a_game_or_an_imported_package_counts(
+    project, plan_of, monkeypatch, package
+):
     (facts := project / "site-packages" / "Some_Name-1.dist-info").mkdir(parents=True)
     (facts / "top_level.txt").write_text(package)
     (facts.parent / "shelved.py").write_text("")
@@ -148,6 +153,7 @@ def _with(data, key, value):
 
 
 def test_a_fork_notices_a_module_that_its_plugin_imports_indirectly(project, monkeypatch):
+    import_module("between")  # a text that another test has loaded is not run again
     load_plugin("idea.py")
     run = start(resolve({"run.game": "starfall", "run.agent": "mine"}))
     with Recorder(run, path := project / "a.neatbench") as recorder:
