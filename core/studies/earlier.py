@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from core.parameters import Value
 from core.runs.settings import PARAMETERS
-from core.studies.plan import Cell, Plan, cell_key
+from core.studies.plan import Cell, Plan, bearing, cell_key
 from core.studies.store import Store
 
 LABEL = "Results of an earlier release"
@@ -27,7 +27,8 @@ def earlier_plan(plan: Plan, store: Store) -> Plan | None:
         stored = store.cells(level.game, level.name)
         for cell in cells:
             found[cell] = {}
-            for old in _earlier_cells(cell, stored, store):
+            olds = _earlier_cells(cell, stored, store)
+            for old in olds or _earlier_cells(_as_in_format_1(cell), stored, store):
                 if count := store.count(old, plan.study.seeds)[0]:
                     found[cell][old.our_code] = old
                     plays[cell.variant.agent][old.our_code] += count
@@ -43,6 +44,13 @@ def earlier_plan(plan: Plan, store: Store) -> Plan | None:
     earlier.cells = {level: [*map(chosen, cells)] for level, cells in plan.cells.items()}
     earlier.is_earlier = True
     return earlier
+
+
+def _as_in_format_1(cell: Cell) -> Cell:
+    """Its keys had neither the rules that an Atari id asks for, nor those of a start agent."""
+    if cell.level.files and "start" not in cell.files:
+        return cell
+    return replace(cell, values=bearing(cell.variant.settings(cell.level.where["run.game"])))
 
 
 def _earlier_cells(cell: Cell, stored: dict[str, dict[str, Value]], store: Store) -> list[Cell]:

@@ -167,7 +167,9 @@ def cell_key(
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]
 
 
-def _with_files(variant: Variant, level: Level, settings: Settings) -> tuple[Settings, dict[str, str]]:
+def _with_files(
+    variant: Variant, level: Level, settings: Settings
+) -> tuple[Settings, dict[str, str]]:
     """The settings as a run would take them, and all that it would read from disk."""
     if level.files and variant.agent in TRAINERS:
         files = task_files(find_task(settings.changed(level.where)))

@@ -43,6 +43,11 @@ def test_earlier_results_are_reported_and_labelled_in_every_output(study, folder
     assert (folder / "results.sqlite").read_bytes() == (RELEASED / "results.sqlite").read_bytes()
 
 
+def test_earlier_results_are_found_under_an_id_that_now_asks_for_other_rules(study):
+    printed = study("oldatari", "--report", "--json", "--game", "AsteroidsNoFrameskip-v4")[1]
+    assert json.loads(printed)["plays"] == 2
+
+
 def test_earlier_results_stay_whole_and_apart_from_new_plays(study, folder, run):
     assert json.loads(study("old", "--report", "--json", "--set", "rhea.elites=2")[1])["plays"] == 2
     with closing(Store(folder)) as store:
