@@ -5,6 +5,7 @@ import threading
 from typing import Any
 
 import numpy as np
+from numpy.random import bit_generator
 
 _IN_USE = threading.RLock()  # all threads share the generators
 
@@ -12,6 +13,7 @@ _IN_USE = threading.RLock()  # all threads share the generators
 class GlobalRandom:
     """Within `with`, they go on from where this game left them. After it, they are the caller's.
 
+    A numpy generator that is made without a seed gets one from `seed_entropy`, not from the system.
     Only the outermost of nested blocks exchanges the states, so many steps can share that cost.
     """
 
@@ -19,9 +21,14 @@ class GlobalRandom:
         self._depth = 0
         self._seed: int | None = 0
         self._states: tuple[Any, Any] = (None, None)  # those that are not in the generators now
+        self._entropy = random.Random(0)
+        self._randbits = self._entropy.getrandbits
 
     def seed(self, seed: int) -> None:
         self._seed = seed
+
+    def seed_entropy(self, seed: int) -> None:
+        self._entropy.seed(f"entropy {seed}")
 
     def __enter__(self) -> None:
         _IN_USE.acquire()
@@ -42,6 +49,8 @@ class GlobalRandom:
     def _exchange(self, load: bool) -> None:
         python, numpy = self._states
         self._states = random.getstate(), np.random.get_state(legacy=False)
+        entropy_source: Any = bit_generator  # numpy looks `randbits` up there each time
+        entropy_source.randbits, self._randbits = self._randbits, entropy_source.randbits
         if load:
             random.setstate(python)
             np.random.set_state(numpy)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import seeding
 
 from core.errors import NeatbenchError
 from core.games.contract import Frame, PixelFrame, VectorFrame
@@ -117,11 +116,10 @@ class GymGame(ObservedGame):
         assert self._random is not None
         self._env.close()
         self._random.seed(0)
+        self._random.seed_entropy(seed)
         with self._random:
             self._env = env = make(self.name, self._spec)
         env.action_space.seed(seed % _SHORT_SEEDS)  # games sample it for an opponent's moves
-        if env.unwrapped._np_random is None:  # in case its reset does not pass the seed on
-            env.unwrapped.np_random = seeding.np_random(seed)[0]
 
     def _reset(self, seed: int) -> None:
         try:

@@ -51,6 +51,19 @@ class Global(Side):
         return seen, reward + self.offset + random.random() + np.random.normal(), *rest
 
 
+class Unseeded(Side):
+    """Makes generators without a seed, and ignores the one that it is given."""
+
+    def __init__(self):
+        self.generators = np.random.default_rng(), np.random.RandomState(), self.np_random
+
+    def reset(self, seed=None, options=None):
+        return self.deal(), {}
+
+    def step(self, action):
+        return self.deal(), sum(each.random() for each in self.generators), False, False, {}
+
+
 class Seeded(Side):
     def reset(self, seed=None, options=None):
         np.random.seed(seed)

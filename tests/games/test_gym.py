@@ -90,6 +90,12 @@ def test_the_walker_forgets_its_earlier_episodes():
     assert scores[:3] == scores[3:6] == scores[6:]
 
 
+def test_generators_made_without_a_seed_follow_the_episodes():
+    scores = [play(Trial(Control(Task("odd_games:Unseeded-v0")), seed))[0] for seed in (1, 2, 1)]
+    assert scores[0] == scores[2] != scores[1]
+    assert np.random.bit_generator.randbits.__self__.__class__ is random.SystemRandom
+
+
 def test_a_game_that_needs_a_short_seed_trains():
     assert fitness(train("Seeded")[0]) == fitness(train("Seeded")[0]) != []
 
