@@ -59,11 +59,12 @@ class Stage(QObject):
     def refresh(self) -> None:
         if (playhead := self._bench.playhead) is None or (moment := playhead.shown()) is None:
             return
+        moment = self.inquiry.played(playhead.setup, moment)
         why = self.inquiry.explanation(playhead, moment)
         self.game.show_moment(moment, why)
         if moment is not self.moment:
             self.moment = moment
-            cursor = playhead.time(moment) if playhead.setup.training else moment.generation
+            cursor = moment.population.number if moment.population else moment.generation
             for view in self.views.values():
                 view.show_cursor(cursor if playhead.past else None)
             self.episode.setVisible(playhead.episode is not None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,57 +19,111 @@ class Question:
     """About the action, unless it names a node."""
 
     node: int | None = None  # an id
-    rival: int | None = None  # the output that the action is set against; by default the runner-up
+    rival: int | None = None  # the action that the chosen one is set against, or the runner-up
     masked: frozenset[str] = frozenset()  # the names of sources whose inputs are to read 0
     cut: frozenset[int] = frozenset()  # the innovation numbers of links that are to be disabled
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
+    """Of one node, of one output's lead over another, or of all outputs that make up an action."""
+
     scene: Scene
     thought: Thought
     sources: list[Source]
     is_contest: bool  # whether the highest of several outputs is played; else each has its say
-    choice: int  # the highest output
-    node: int  # the place of the node that is explained
-    rival: int | None  # and of the output that it leads, if the question is about the action
-    trace: Trace
+    choice: int | None  # the network's action; None where its outputs are played as amounts
+    nodes: tuple[int, ...]  # the places of the nodes that are explained
+    rival: int | None  # and of the output that the one node leads, if the question is about that
+    traces: list[Trace]  # one for each of those nodes
     masked: list[int]  # inputs
     cut: np.ndarray  # a flag for each link
     altered: Thought | None  # without those
-    altered_choice: int
+    altered_choice: int | None
+
+    @cached_property
+    def links(self) -> np.ndarray:
+        """Each link's contribution, to the node to which it gave most."""
+        return strongest([trace.links for trace in self.traces])
+
+    @cached_property
+    def inputs(self) -> np.ndarray:
+        """Each input's contribution, to the node to which it gave most."""
+        return strongest([trace.inputs for trace in self.traces])
+
+    @cached_property
+    def leading(self) -> np.ndarray:
+        """Whether a link leads to any of the nodes."""
+        return np.any([trace.leading for trace in self.traces], axis=0)
+
+    def shares(self, source: Source) -> list[float]:
+        """What a source gave to each of the nodes, by its own inputs and through zones."""
+        return [
+            float(trace.inputs[list(source.inputs)].sum())
+            + sum(float(trace.gains[zone]) * amount for zone, amount in source.zones)
+            for trace in self.traces
+        ]
 
     def share(self, source: Source) -> float:
-        return float(self.trace.inputs[list(source.inputs)].sum())
+        """The largest of those."""
+        return max(self.shares(source), key=abs)
+
+    def is_indirect(self, source: Source) -> bool:
+        """Whether it gave nothing to what is explained, and yet the outputs depend on it.
+
+        It may hold back a third action, or keep a relu at 0.
+        """
+        if any(self.shares(source)):
+            return False
+        thought, inputs = self.thought, masked_inputs(self.scene, [source])
+        if np.array_equal(inputs, self.scene.inputs):
+            return False
+        without = thought.altered(inputs, ())
+        return not np.array_equal(without.sums[thought.outputs], thought.sums[thought.outputs])
+
+
+def strongest(rows: Sequence[np.ndarray]) -> np.ndarray:
+    """From each column, the value that is furthest from 0."""
+    table = np.array(rows)
+    return table[np.abs(table).argmax(axis=0), np.arange(table.shape[1])]
 
 
 def explain(
     scene: Scene, setup: Setup, thought: Thought, question: Question, decision: Decision | None
 ) -> Explanation:
     """`decision` is the one taken in this scene, perhaps by another genome or by the player."""
-    genome, first = thought.genome, thought.input_count
-    choice, *others = order = ranking(thought, setup)
-    is_contest = setup.is_contest and len(setup.actions) == len(order)
-    is_contest &= decision is None or decision.amounts is None
-    if is_contest and decision and decision.genome is genome and not decision.by_player:
+    genome, first, order = thought.genome, thought.input_count, ranking(thought, setup)
+    is_discrete = decision is None or decision.amounts is None
+    is_contest = is_discrete and setup.is_contest and len(setup.actions) == len(order)
+
+    def action(step: Thought) -> int | None:
+        if setup.outputs:
+            from core.games.stick import Stick  # loads numba, which other recordings do without
+
+            return Stick(setup.actions, step.activation).action(step.values[step.outputs])
+        return ranking(step, setup)[0] if is_contest else None
+
+    choice = computed = action(thought)
+    if choice is not None and decision and decision.genome is genome and not decision.by_player:
         choice = decision.action  # an episode's rounded inputs could tip a near tie
+    nodes, rival = np.flatnonzero(genome.nodes["id"] == question.node).tolist()[:1], None
+    if not nodes and is_contest and choice is not None:
         others = [each for each in order if each != choice]
-    asked = np.flatnonzero(genome.nodes["id"] == question.node)
-    node, rival = int(asked[0]) if len(asked) else first + choice, None
-    if is_contest and not len(asked):
+        nodes = [first + choice]
         rival = first + (question.rival if question.rival in others else others[0])
-    trace = thought.trace(node) if rival is None else thought.lead(node, rival)
+    nodes = nodes or list(range(first, first + len(order)))
+    traces = [thought.trace(node) if rival is None else thought.lead(node, rival) for node in nodes]
+
     sources = sources_of(scene, setup)
     hidden = [each for each in sources if each.name in question.masked]
     masked = [place for each in hidden for place in each.inputs]
     cut = np.isin(genome.links["innovation"], list(question.cut))
-    altered = None
+    altered, instead = None, choice
     if masked or cut.any():
-        inputs = masked_inputs(scene, hidden) if masked else thought.values[:first]
-        altered = thought.altered(inputs, question.cut)
-    instead = ranking(altered, setup)[0] if altered else choice
+        altered = thought.altered(masked_inputs(scene, hidden), question.cut)
+        instead = choice if (other := action(altered)) == computed else other
     return Explanation(
-        scene, thought, sources, is_contest, choice, node, rival, trace,
+        scene, thought, sources, is_contest, choice, tuple(nodes), rival, traces,
         masked, cut, altered, instead,
     )  # fmt: skip
 
@@ -78,8 +133,12 @@ def ranking(thought: Thought, setup: Setup) -> list[int]:
 
     A planner compares sums, which stay apart even where the values have all reached 1.
     """
-    scores = thought.sums if setup.settings["run.agent"] in PLANNERS else thought.values
+    scores = thought.sums if plays_by_sums(setup) else thought.values
     return np.argsort(-scores[thought.outputs], kind="stable").tolist()
+
+
+def plays_by_sums(setup: Setup) -> bool:
+    return setup.settings["run.agent"] in PLANNERS
 
 
 def rethink(

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -15,7 +15,7 @@ from core.games.vgdl.parse import parse_rules
 from core.rollouts.records import Scene, Sight
 from core.runs.records import Setup
 from core.sensors.categories import CATEGORIES
-from core.sensors.zones import ZONES, survey
+from core.sensors.zones import ZONES, fill_zones
 
 Box = tuple[float, float, float]  # left, top and side, in the frame's own pixels
 _GROUP = re.compile(rf"(patch \d+) .+|({'|'.join(CATEGORIES)}) (?:near|angle)")
@@ -29,47 +29,65 @@ class Source:
     name: str  # "patch 3", a category such as "NPC", or else the one input's name
     inputs: tuple[int, ...]
     box: Box | None = None  # where it is in the picture
-    sprite: str = ""  # the type of a category's nearest sprite
+    sprite: str = ""  # the type of a category's nearest sprite, or why there is none
+    # Of a patch: each zone that it adds to, as an input, and its part of that input's value.
+    zones: tuple[tuple[int, float], ...] = ()
 
 
 def sources_of(scene: Scene, setup: Setup) -> list[Source]:
+    """A zone is no source of its own: it is shared among the patches that fill it."""
+    zones, parts = _zone_parts(scene)
     groups: dict[str, list[int]] = {}
-    owners = {zone: f"patch {rank}" for zone, (_, rank) in _zones(scene).items()}
     for place, name in enumerate(scene.input_names):
-        match = _GROUP.fullmatch(name)
-        group = (match[1] or match[2]) if match else owners.get(name, name)
-        groups.setdefault(group, []).append(place)
-    return [
-        Source(name, tuple(places), *_locate(name, scene, setup)) for name, places in groups.items()
-    ]
+        if place not in zones:
+            match = _GROUP.fullmatch(name)
+            groups.setdefault((match[1] or match[2]) if match else name, []).append(place)
+    totals = sum(parts.values(), np.zeros(len(zones)))
+    squashing = np.divide(np.tanh(totals), totals, out=np.ones(len(zones)), where=totals != 0)
+    sources = []
+    for name, places in groups.items():
+        amounts = zip(zones, (squashing * parts.get(name, 0)).tolist(), strict=True)
+        filled = tuple((zone, amount) for zone, amount in amounts if amount)
+        sources.append(Source(name, tuple(places), *_locate(name, scene, setup), filled))
+    return sources
 
 
 def masked_inputs(scene: Scene, masked: list[Source]) -> np.ndarray:
-    """The inputs if these sources read 0. Zones are filled again, by the other patches."""
-    inputs = scene.inputs.copy()
+    """The inputs if these sources read 0, and add nothing to any zone. The others keep their ranks.
+
+    Zones move from their recorded values, so those that lose nothing stay the same to the last bit.
+    """
+    inputs = scene.inputs.astype(float)
     inputs[[place for source in masked for place in source.inputs]] = 0
-    for zone, (value, _) in _zones(replace(scene, inputs=inputs)).items():
-        inputs[scene.input_names.index(zone)] = value
+    zones, parts = _zone_parts(scene)
+    nothing = np.zeros(len(zones))
+    totals = sum(parts.values(), nothing)
+    lost = sum((parts.get(source.name, nothing) for source in masked), nothing)
+    inputs[zones] += np.tanh(totals - lost) - np.tanh(totals)
     return inputs
 
 
-def _zones(scene: Scene) -> dict[str, tuple[float, int]]:
-    """Each zone's value by the patches' offsets, and the rank of the patch that adds most to it."""
+def _zone_parts(scene: Scene) -> tuple[list[int], dict[str, np.ndarray]]:
+    """The zones' places among the inputs, and what each patch adds to them before their tanh."""
     read = dict(zip(scene.input_names, scene.inputs.tolist(), strict=True))
     if scene.sight is None or not read.keys() >= set(ZONES):
-        return {}
-    ranks = range(1, len(scene.sight.patches) + 1)
-    offsets = np.array([[read.get(f"patch {rank} {axis}", 0.0) for axis in "yx"] for rank in ranks])
-    values, owners = np.zeros(len(ZONES)), np.zeros(len(ZONES), np.int64)
-    survey(offsets, values, owners)
-    return dict(zip(ZONES, zip(values.tolist(), (owners + 1).tolist(), strict=True), strict=True))
+        return [], {}
+    names = [f"patch {rank + 1}" for rank in range(len(scene.sight.patches))]
+    offsets = np.array([[read.get(f"{name} {axis}", 0.0) for axis in "yx"] for name in names])
+    parts = np.zeros((len(names), len(ZONES)))
+    fill_zones(offsets, np.zeros(len(ZONES)), parts)
+    return list(map(scene.input_names.index, ZONES)), dict(zip(names, parts, strict=True))
 
 
 def _locate(name: str, scene: Scene, setup: Setup) -> tuple[Box | None, str]:
-    if scene.sight is not None:
-        rank = name.removeprefix("patch ")
-        return (_patch(scene.sight, int(rank)) if rank.isdecimal() else None), ""
     look, read = setup.look, dict(zip(scene.input_names, scene.inputs.tolist(), strict=True))
+    if (sight := scene.sight) is not None:
+        rank = name.removeprefix("patch ")
+        box = _patch(sight, int(rank)) if rank.isdecimal() else None
+        # A place that attention left empty repeats the first patch, and reads 0.
+        repeats = box is not None and rank != "1" and box == _patch(sight, 1)
+        is_empty = repeats and not (read.get(f"{name} y") or read.get(f"{name} x"))
+        return (None, "empty") if is_empty else (box, "")
     if look is None or not isinstance(scene.frame, GridFrame) or not set(_POSE) <= read.keys():
         return None, ""
     avatar = round(read["x"] * look.width), round(read["y"] * look.height)

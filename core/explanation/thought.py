@@ -17,7 +17,25 @@ FUNCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "clamped": lambda z: np.clip(z, -1, 1),
     "logistic": lambda z: 1 / (1 + np.exp(-np.maximum(z, -700))),
 }
+_FORMULAS = {
+    "sigmoid": "1 / (1 + exp(−5 × {}))",
+    "tanh": "tanh(2.5 × {})",
+    "relu": "max({}, 0)",
+    "sin": "sin(5 × {})",
+    "gauss": "exp(−5 × {}²)",
+    "clamped": "min(max({}, −1), 1)",
+    "logistic": "1 / (1 + exp(−{}))",
+}
 _UNORDERED = ("sin", "gauss")  # a higher sum need not give a higher value
+
+
+def formula(activation: str, total: float) -> str:
+    """The arithmetic that turns a node's sum into its value, with the function's gain."""
+    number = f"{total:.4g}".replace("-", "−")
+    if activation == "sin" and abs(total) > 12:
+        return f"sin(min(max(5 × {number}, −60), 60))"
+    needs_brackets = total < 0 and activation in ("gauss", "logistic")
+    return _FORMULAS[activation].format(f"({number})" if needs_brackets else number)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +46,7 @@ class Trace:
     links: np.ndarray  # what reached the total along each link
     leading: np.ndarray  # whether a link leads to the total, even if it carried nothing
     inputs: np.ndarray  # what reached it from each input, by all ways
+    gains: np.ndarray  # what each input's value was multiplied by on those ways
     memory: float  # from the values that a recurrent network's nodes had a tick ago
     rest: float  # from biases, and from what hidden nodes give when their sum is 0
 
@@ -80,9 +99,9 @@ class Thought:
         if node >= self.input_count:
             return self._trace({node: 1.0})
         leading = (self._sources == node) & (self._weights != 0)
-        links, inputs = self.sent * leading, np.zeros(self.input_count)
-        inputs[node] = links.sum()
-        return Trace(inputs[node], links, leading, inputs, 0.0, 0.0)
+        links, (inputs, gains) = self.sent * leading, np.zeros((2, self.input_count))
+        inputs[node], gains[node] = links.sum(), self._weights[leading].sum()
+        return Trace(inputs[node], links, leading, inputs, gains, 0.0, 0.0)
 
     def lead(self, node: int, rival: int) -> Trace:
         """What put one output ahead of another."""
@@ -101,8 +120,10 @@ class Thought:
         links = self.sent * gains[self._targets]
         inputs, others = np.split(self._gather(self._sources, links), [self.input_count])
         memory = 0.0 if self.memory is None else float(others.sum())
-        leading = self._weights * gains[self._targets] != 0
-        return Trace(total, links, leading, inputs, memory, total - float(inputs.sum()) - memory)
+        passed = self._weights * gains[self._targets]
+        per_input = self._gather(self._sources, passed)[: self.input_count]
+        rest = total - float(inputs.sum()) - memory
+        return Trace(total, links, passed != 0, inputs, per_input, memory, rest)
 
     def _slopes(self) -> np.ndarray:
         """Of each node's function, from a sum of 0 to the sum that it has."""

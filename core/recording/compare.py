@@ -6,6 +6,7 @@ import numpy as np
 
 from core.parameters import Value
 from core.recording.reader import Recording
+from core.recording.tables import has_amounts
 
 _FIGURES = ("stage", "best", "mean", "spread", "nodes", "links")
 _STRETCH = 2000  # ticks or generations read at a time: most runs part early
@@ -35,8 +36,17 @@ def compare(one: Recording, other: Recording) -> Comparison:
 
 
 def _other_actions(one: Recording, other: Recording, first: int, stop: int) -> np.ndarray:
+    if has_amounts(one[0]) or has_amounts(other[0]):
+        ticks = range(first, stop)
+        differs = (not np.array_equal(_amounts(one, at), _amounts(other, at)) for at in ticks)
+        return first + np.flatnonzero(list(differs))
     ours, theirs = (each.tick_table(first, stop)["action"] for each in (one, other))
     return first + np.flatnonzero(ours != theirs)
+
+
+def _amounts(recording: Recording, tick: int) -> list[float]:
+    decision = recording[recording.at_tick(tick)].decision
+    return [] if decision is None or decision.amounts is None else decision.amounts.tolist()
 
 
 def _other_figures(one: Recording, other: Recording, first: int, stop: int) -> np.ndarray:

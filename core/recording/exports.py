@@ -12,6 +12,7 @@ from core.neat.genome import Genome
 from core.outputs import writing
 from core.recording import action_log, networks
 from core.recording.reader import Recording
+from core.recording.tables import COUNTS, has_amounts
 from core.rollouts.agent import Agent
 from core.runs.network import network_of
 from core.runs.records import Moment
@@ -86,16 +87,18 @@ def _write_table(
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(read(0, 0))
     for start in range(first, stop, _STRETCH):
-        columns = read(start, min(start + _STRETCH, stop)).values()
-        writer.writerows(zip(*map(_cells, columns), strict=True))
+        columns = read(start, min(start + _STRETCH, stop))
+        if table == "ticks" and has_amounts(recording[0]):
+            columns["action"][:] = ""
+        cells = [_cells(column, name in COUNTS) for name, column in columns.items()]
+        writer.writerows(zip(*cells, strict=True))
 
 
-def _cells(column: np.ndarray) -> list[str]:
+def _cells(column: np.ndarray, whole: bool = False) -> list[str]:
     if column.dtype.kind == "U":
         return list(map(csv_text, column))
-    if column.dtype.kind == "b":
-        column = column.astype(int)
-    return np.where(np.isnan(column), "", column.astype(str)).tolist()
+    shown = np.nan_to_num(column).astype(int) if whole or column.dtype.kind == "b" else column
+    return np.where(np.isnan(column), "", shown.astype(str)).tolist()
 
 
 def _network(recording: Recording, index: int, wanted: int | None) -> networks.Network:

@@ -55,8 +55,10 @@ class Network:
 
     def facts(self) -> dict[str, Any]:
         head = self.genome.head
-        facts: dict[str, Any] = {name: int(head[name]) for name in ("species", "born", "parent")}
         scored = {"fitness": float(head["fitness"])} if abs(head["fitness"]) < float("inf") else {}
+        # Species count from 1, and an agent's file does not say when its genome was born.
+        known = {"species": head["species"], "born": head["born"] or head["species"] or scored}
+        facts = {name: int(head[name]) for name in (*known, "parent") if known.get(name, True)}
         return {"genome_id": int(head["id"]), **scored, **facts, "game": self.game}
 
 

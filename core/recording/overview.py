@@ -4,7 +4,7 @@ import numpy as np
 
 from core.recording.database import Database
 from core.recording.plain import conformed, pack, unpack
-from core.runs.history import FIGURES, STAGES, Series, joined
+from core.runs.history import FIGURES, STAGES, Series, blanked, joined
 
 STRIDES = tuple(4**power for power in range(12))  # each keeps the generations that it divides
 PAGE = 256  # generations
@@ -59,4 +59,4 @@ def _unpacked(data: bytes) -> Series:
     rows = conformed(page["rows"], FIGURES).ravel()
     if len(rows) > PAGE * len(STAGES) or not np.isin(rows["stage"], range(len(STAGES))).all():
         raise ValueError("its figures are not those of a run")
-    return Series(rows, page["species"].astype(np.int32).reshape(-1, 3))
+    return Series(blanked(rows), page["species"].astype(np.int32).reshape(-1, 3))

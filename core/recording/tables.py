@@ -3,11 +3,17 @@
 import numpy as np
 
 from core.neat.genome import OPERATORS
-from core.runs.history import STAGES, Series
-from core.runs.records import Setup
+from core.runs.history import STAGES, Series, is_bred
+from core.runs.records import Moment, Setup
 
 _OF_ANY_RUN = ("best", "mean", "spread", "tied", "nodes", "links")
+COUNTS = ("species", *(operator.replace(" ", "_") for operator in OPERATORS))
 _OF_A_PLANNER = ("won", "lost", "undecided_best", "undecided_mean", "undecided_spread")
+
+
+def has_amounts(moment: Moment) -> bool:
+    """Whether a play's actions are continuous, so that no one action is played."""
+    return moment.decision is not None and moment.decision.amounts is not None
 
 
 def tick_columns(rows: np.ndarray, setup: Setup) -> dict[str, np.ndarray]:
@@ -30,7 +36,13 @@ def generation_columns(series: Series, setup: Setup) -> dict[str, np.ndarray]:
     else:
         columns |= {"tick": rows["tick"], "score": rows["score"]}
     columns |= {name: rows[name] for name in _OF_ANY_RUN}
-    columns["species"] = np.bincount(series.species[:, 0], minlength=len(rows))
-    for place, operator in enumerate(OPERATORS):
-        columns[operator.replace(" ", "_")] = rows["mutations"][:, place]
+    species = np.bincount(series.species[:, 0], minlength=len(rows))
+    columns["species"] = _counts(species, species > 0)
+    for name, counts in zip(COUNTS[1:], rows["mutations"].T, strict=True):
+        columns[name] = _counts(counts, is_bred(rows))
     return columns | {name: rows[name] for name in _OF_A_PLANNER if not setup.training}
+
+
+def _counts(counts: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """As in pandas, a column of counts turns to floats only if it needs a NaN."""
+    return counts if known.all() else np.where(known, counts, np.nan)

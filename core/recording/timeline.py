@@ -12,7 +12,8 @@ _ALL = f"""
 SELECT {_COLUMNS} FROM marks WHERE kind = ?1 AND moment >= ?2 AND moment < ?3
 ORDER BY moment LIMIT ?4
 """
-# Hops along the index from each mark to the first that lies at least ?4 moments further on.
+# Hops along the index from each mark to the first that lies at least ?4 moments further on,
+# and gives all marks of the moments that it meets: several edits can share one.
 _SPACED = f"""
 WITH RECURSIVE hops (row) AS (
     SELECT (SELECT rowid FROM marks WHERE kind = ?1 AND moment >= ?2 ORDER BY moment LIMIT 1)
@@ -24,7 +25,9 @@ WITH RECURSIVE hops (row) AS (
     FROM hops JOIN marks AS last ON last.rowid = row WHERE last.moment < ?3
     LIMIT ?5
 )
-SELECT {_COLUMNS} FROM hops CROSS JOIN marks ON marks.rowid = row WHERE moment < ?3
+SELECT {_COLUMNS} FROM marks WHERE kind = ?1 AND moment IN (
+    SELECT moment FROM hops CROSS JOIN marks ON marks.rowid = row WHERE moment < ?3
+)
 """
 
 
@@ -34,7 +37,7 @@ def append(database: Database, marks: Iterable[Mark]) -> None:
 
 
 def read(database: Database, first: int, stop: int, limit: int | None) -> list[Mark]:
-    """The marks of these moments: every bookmark, and at most `limit` of each other kind."""
+    """The marks of these moments: every bookmark, and each other kind at up to `limit` moments."""
     found = bookmarks(database, first, stop)
     for kind in _THINNED:
         most = -1 if limit is None else limit + 1

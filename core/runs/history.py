@@ -25,9 +25,9 @@ FIGURES = np.dtype(
         ("spread", "f8"),  # the standard deviation of fitness
         ("score", "f8"),  # the game's; in training, the champion's on unseen seeds
         ("tied", "f4"),  # the share of candidates whose fitness equals another's
-        ("nodes", "f4"),  # hidden nodes of the mean genome
+        ("nodes", "f4"),  # hidden nodes of the mean genome; NaN where there are no genomes
         ("links", "f4"),
-        ("mutations", "i2", (len(OPERATORS),)),  # genomes changed, by operator
+        ("mutations", "i2", (len(OPERATORS),)),  # genomes changed, by operator, if NEAT bred
         ("won", "f4"),  # the share of a planner's rollouts whose fitness holds a win's value
         ("lost", "f4"),
         ("undecided_best", "f4"),  # best, mean and spread of the others; NaN if there are none
@@ -67,6 +67,11 @@ class Series:
         return replace(self, rows=self.rows[chosen], species=species)
 
 
+def is_bred(rows: np.ndarray) -> np.ndarray:
+    """Which rows hold genomes that NEAT bred, and so have counts of mutations."""
+    return (rows["stage"] == STAGES.index("neat")) & ~np.isnan(rows["links"])
+
+
 def joined(parts: Sequence[Series]) -> Series:
     """Stretches end to end, without their marks."""
     species = end_to_end([part.species for part in parts], np.int32).reshape(-1, 3).copy()
@@ -99,7 +104,18 @@ def figures(moments: Iterable[Moment]) -> Series:
     members = [scored.species[: None if scored.stage == "neat" else 0] for scored in batches]
     row, species = _pooled(members, np.int32)
     pairs, sizes = np.unique_counts(row << 32 | species.view(np.uint32))
-    return Series(rows, np.column_stack([pairs >> 32, pairs, sizes]).astype(np.int32))
+    return Series(blanked(rows), np.column_stack([pairs >> 32, pairs, sizes]).astype(np.int32))
+
+
+def blanked(rows: np.ndarray) -> np.ndarray:
+    """The rows with NaN where a figure has no value. Recordings may hold 0 there."""
+    rows = rows.copy()
+    has_genomes = np.isin(rows["stage"], [STAGES.index("neat"), STAGES.index("tuning")])
+    for name in ("nodes", "links"):
+        rows[name][~has_genomes] = math.nan
+    for name in ("tied", "won", "lost"):
+        rows[name][np.isnan(rows["best"])] = math.nan
+    return rows
 
 
 def _pooled(arrays: list[np.ndarray], dtype: DTypeLike) -> tuple[np.ndarray, np.ndarray]:
@@ -138,7 +154,8 @@ def _summary(row: np.ndarray, rising: np.ndarray, rows: int) -> tuple[np.ndarray
 
 
 def _fill_genes(rows: np.ndarray, row: np.ndarray, heads: np.ndarray) -> None:
-    count = np.maximum(np.bincount(row, minlength=len(rows)), 1)
+    count = np.bincount(row, minlength=len(rows))
+    count = np.where(count, count, math.nan)
     hidden = heads["nodes"] - heads["inputs"] - heads["outputs"]
     rows["nodes"] = np.bincount(row, hidden, len(rows)) / count
     rows["links"] = np.bincount(row, heads["links"], len(rows)) / count

@@ -1,5 +1,6 @@
 """Against the networks and sensors that really played."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 from core.explanation.decision import Question, explain, rethink
 from core.explanation.sources import masked_inputs, sources_of
-from core.explanation.thought import FUNCTIONS, Thought
+from core.explanation.thought import FUNCTIONS, Thought, formula
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.nearest import nearest
 from core.games.vgdl.words import constants, words
@@ -18,7 +19,7 @@ from core.runs.network import network_of
 from core.sensors.attention import input_names
 from core.sensors.categories import CATEGORIES
 from core.sensors.settings import AttentionSettings
-from core.sensors.zones import ZONES, survey
+from core.sensors.zones import ZONES, fill_zones
 from tests.recording.helpers import HYBRID, PLAY, begin, drive
 
 GROWING = {"rhneat.first_links": 10, "rhneat.mutation_rounds": 2}
@@ -87,9 +88,9 @@ def test_a_planners_action_is_explained_and_altered_as_its_kernel_would(play):
     for moment in moments:
         scene, decision = moment.scene, moment.decision
         why = explain(scene, setup, rethink(scene, decision, "logistic", None), Question(), None)
-        assert why.choice == decision.action and why.trace.total >= 0 and why.altered is None
+        assert why.choice == decision.action and why.traces[0].total >= 0 and why.altered is None
 
-        links, strongest = decision.genome.links.copy(), why.trace.links.argmax()
+        links, strongest = decision.genome.links.copy(), why.links.argmax()
         cut = frozenset({int(links["innovation"][strongest])})
         why = explain(scene, setup, why.thought, Question(masked=frozenset({"x"}), cut=cut), None)
         links["enabled"][strongest], values = 0, decision.activations.copy()
@@ -97,7 +98,7 @@ def test_a_planners_action_is_explained_and_altered_as_its_kernel_would(play):
         network = wired(replace(decision.genome, links=links))
         assert why.altered_choice == choose(network, values, len(setup.actions))
         changed += why.altered_choice != why.choice
-        assert decision.genome.links["enabled"][strongest] or not why.trace.links[strongest]
+        assert decision.genome.links["enabled"][strongest] or not why.links[strongest]
     assert changed > 5
 
 
@@ -107,26 +108,38 @@ def test_a_recurrent_step_needs_its_memory_and_finds_its_activation(hybrid):
     for tick in range(1, len(episode) - 1):
         (scene, decision), memory = episode[tick], episode.activations[tick - 1]
         why = explain(scene, setup, rethink(scene, decision, "relu", memory), Question(), None)
-        assert (why.thought.activation, why.trace.memory != 0) == ("sigmoid", True)
+        assert (why.thought.activation, why.traces[0].memory != 0) == ("sigmoid", True)
         assert why.choice == decision.action
     assert rethink(scene, decision, "sigmoid", np.zeros_like(memory)) is None
     assert set(FUNCTIONS) == set(ACTIVATIONS)
 
 
-def test_a_zone_belongs_to_its_patch_and_is_filled_again_without_it(hybrid):
+def test_a_zone_is_shared_by_its_patches_and_loses_only_the_part_of_a_masked_one(hybrid):
     setup, episode = hybrid
-    scene, _ = episode[20]
-    offsets = np.zeros((10, 2))
-    offsets[1:3] = (0, -0.2), (0.5, 0)  # one to the left, and one below
-    zones = np.zeros(len(ZONES))
-    survey(offsets, zones, np.zeros(len(ZONES), np.int64))
     names = input_names(AttentionSettings(centred=True))
-    scene = replace(scene, input_names=names, inputs=np.r_[offsets.ravel(), zones, 1])
+
+    def sensed(*offsets):
+        table, zones = np.zeros((10, 2)), np.zeros(len(ZONES))
+        table[1 : 1 + len(offsets)] = offsets
+        fill_zones(table, zones, np.zeros((10, len(ZONES))))
+        return replace(episode[20][0], input_names=names, inputs=np.r_[table.ravel(), zones, 1])
+
+    left, right, below = (0, -0.2), (0, 0.2), (0.5, 0)
+    scene = sensed(left, right, below)
     found = {each.name: each for each in sources_of(scene, setup)}
-    assert names.index("in row?") in found["patch 2"].inputs
-    assert names.index("in column?") in found["patch 3"].inputs
-    without = dict(zip(names, masked_inputs(scene, [found["patch 2"]]).round(), strict=True))
-    assert [without[name] for name in ("in row?", "nearest x", "nearest y")] == [0, 0, 1]
+    parts = [dict(each.zones) for each in found.values()]
+    for zone in map(names.index, ZONES):
+        assert sum(each.get(zone, 0) for each in parts) == pytest.approx(scene.inputs[zone])
+    balanced = names.index("near in line x")
+    assert parts[1][balanced] == pytest.approx(-parts[2][balanced]) and parts[1][balanced] < -0.5
+    assert masked_inputs(scene, [found["patch 4"]]) == pytest.approx(sensed(left, right).inputs)
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("total", [-13.5, -1.53, -0.21, 0.0, 0.21, 1.53, 13.5])
+def test_the_stated_formula_gives_the_value(activation, total):
+    code = formula(activation, total).translate(str.maketrans({"×": "*", "−": "-", "²": "**2"}))
+    assert eval(code, dict(vars(math))) == pytest.approx(FUNCTIONS[activation](total), abs=1e-12)
 
 
 def test_patches_are_found_by_name_wherever_their_inputs_stand(hybrid):

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 
-from core.runs.records import Moment, Progress
-from workbench.drawing.plot import binned
+from core.runs.records import Edit, Moment, Progress
+from workbench.drawing.plot import thinned
 from workbench.panels.evolution import EvolutionPanel
 from workbench.panels.fitness import FitnessPanel
 from workbench.panels.game import GamePanel
 from workbench.panels.genome import GenomePanel
 from workbench.panels.species import SpeciesPanel
-from workbench.theme import DARK, species_colour
+from workbench.theme import DARK, OPERATOR_COLOURS, species_colour
 
 CHARTS = (SpeciesPanel, FitnessPanel, EvolutionPanel)
 PANELS = (GamePanel, GenomePanel, *CHARTS)
@@ -142,10 +142,53 @@ def test_two_runs_share_one_axis(panel, records, see, kind):
     assert {axes.span for _, axes in view.plotted} == {(0, 39)}
 
 
-def test_bins_are_means_that_leave_out_gaps():
-    x, y = binned(np.arange(3, 13), np.array([1, 2, 4, np.nan, 6, *[np.nan] * 4, 9]), 4)
-    assert (x[0], x[-1]) == (3, 12)
-    np.testing.assert_equal(y, [1, 4, np.nan, 9])
+def test_thinning_keeps_real_points_with_the_extremes_the_ends_and_the_gaps():
+    y = np.array([1, 4, 2, np.nan, 6, *[np.nan] * 4, 9, 8, 7, 8])
+    assert thinned(np.arange(3, 16), y, 4).tolist() == [0, 2, 4, 5, 9, 11, 12]
+
+
+@pytest.mark.parametrize("counts", [[0, 27, 30, 30], [0, 30, 3] * 200])
+def test_mutation_counts_are_charted_as_they_were(panel, records, see, counts):
+    series = records.series(records.moments(len(counts) // 2))
+    series.rows["mutations"][:, 0] = counts
+    view = panel(EvolutionPanel)
+    view.show_series(series)
+    seen, (lane, axes) = see(view), view.plotted[1]
+    assert lane.stack.sizes[:, 0].tolist() == counts and lane.limits == (0, 30)
+    tip = view.tip_at(QPointF(axes.x(1.3), axes.y(1)))
+    assert tip == f"Generation 1\nadd link: {counts[1]}"
+    drawn = seen.where(OPERATOR_COLOURS[0], 0)
+    drawn = drawn[(drawn[:, 1] >= axes.box.top()) & (drawn[:, 1] < axes.box.bottom())]
+    heights = np.bincount(drawn[:, 0]) * 30 / axes.box.height()
+    assert np.abs(heights[:, None] - np.unique(counts)).min(axis=1).max() < 0.5
+    assert heights.max() == pytest.approx(30, abs=0.5)
+
+
+@pytest.mark.parametrize("kind", CHARTS)
+def test_all_edits_of_a_generation_are_named(panel, records, see, kind):
+    moments = list(records.moments())
+    changes = [("threshold", 1.0), ("add_node", 0.9), ("add_link", 0.1), ("threshold", 2.0)]
+    edits = tuple(Edit(3, 6, f"rhneat.{key}", value) for key, value in changes)
+    moments[9] = replace(moments[9], edits=edits)
+    view = panel(kind)
+    view.show_series(records.series(moments))
+    labels = [word for word in see(view).words if " = " in word]
+    assert labels == ["threshold = 2.0", "add_node = 0.9", "add_link = 0.1"]
+    assert len(view.tip_at(QPointF(point_at(view, 6))).splitlines()) == 4
+
+
+def test_the_species_caption_follows_the_cursor(panel, records, see):
+    scored = [
+        replace(records.population(at), species=np.arange(3) % (at + 1) + 1) for at in range(3)
+    ]
+    view = panel(SpeciesPanel)
+    view.show_series(records.series(Moment(0, each.number, scored=each) for each in scored))
+    for cursor, generation in (0, 0), (None, 2), (1, 1), (3, 2):
+        view.grab()
+        view.show_cursor(cursor)
+        view.grab()
+        caption = view.plotted[0][0].keys[0].label
+        assert caption == f"{generation + 1} species in generation {generation}"
 
 
 def test_with_a_summed_reward_the_score_gets_its_own_axis(panel, records, see):

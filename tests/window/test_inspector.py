@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from core import Recording
+from core import Recorder, Recording
 from tests.recording.golden import DATA
-from tests.recording.helpers import HYBRID
+from tests.recording.helpers import HYBRID, begin, drive
 from tests.window.user import PLAY, XOR, headless, story
-from workbench.drawing.canvas import Canvas, figure
+from workbench.drawing.canvas import Canvas, figure, signed
 
 LEFT = Qt.MouseButton.LeftButton
 VARIED = PLAY | {"rhneat.first_links": 8, "rhneat.population": 24, "rhneat.threshold": 14.0}
@@ -81,7 +81,7 @@ def test_an_action_is_explained_and_tried_without_its_causes(user, student):
 
     student.click(game, "Click to mask")
     student.click(student.view, "Untick")
-    link = int((abs(why.trace.links) * ~student.why.cut).argmax())
+    link = int((abs(why.links) * ~student.why.cut).argmax())
     ends = [why.thought.genome.links[end][link] for end in ("source", "target")]
     diagram = genome.diagram
     along = (QPointF(*each) for each in np.linspace(*diagram.points[ends], 20).round())
@@ -91,7 +91,7 @@ def test_an_action_is_explained_and_tried_without_its_causes(user, student):
     assert student.why.masked and student.why.cut[link] and "The action would" in student.read()
 
     student.click_at(genome, QPointF(*genome.diagram.points[ends[0]]))
-    assert (student.why.node, student.why.rival) == (ends[0], None)
+    assert (student.why.nodes, student.why.rival) == ((ends[0],), None)
     user.press("End", "P")
     user.wait(lambda: user.moment.tick > 12)
     assert student.why.altered is None and student.why.scene is user.moment.scene
@@ -171,7 +171,7 @@ def test_training_is_explained_to_its_end_and_restarted_with_a_threshold(user, s
     user.bench.playhead.seek_episode(3)
     user.press("Y")
     student.click(student.view, "Untick")
-    assert "a xor b would go from" in student.read()
+    assert "a xor b would" in student.read()
     student.click_at(student.stage.genome, student.stage.genome.strip.center())
     assert "CMA-ES drew" in student.read() and "not recorded" not in student.read()
     user.press("T")
@@ -198,9 +198,64 @@ def test_a_recurrent_network_is_explained_in_training_and_as_a_saved_agent(user,
     user.pause()
     for keys in ((), ("Home", "Right", "Right")):  # the tick before is in memory, or on the disk
         user.press(*keys)
-        assert student.why.choice == user.moment.decision.action and student.why.trace.memory
+        assert student.why.choice == user.moment.decision.action and student.why.traces[0].memory
     user.press("T")
     assert "is one genome" in student.read()
+
+
+def test_a_joysticks_whole_action_is_explained(user, student):
+    user.play_to(12, dict.fromkeys(("run.game", "run.agent"), "ALE/SpaceInvaders-v5"))
+    user.bench.seek_time(10)
+    user.press("Y")
+    why, words = student.why, student.read()
+    action = user.bench.playhead.setup.actions[user.moment.decision.action].lower()
+    assert f"Why {action}?" in words and "vertical unused" in words and len(why.nodes) == 3
+    assert all(signed(share) in words for share in why.shares(why.sources[0]))
+    idle = next(each for each in why.sources if not any(why.shares(each)))
+    student.stage.inquiry.select(student.selection.masking(idle.name))
+    assert f"would still be {action}." in student.read()
+    student.click(student.view, "Click to explain it")
+    assert f"= tanh(2.5 × {why.traces[0].total:.4g})".replace("-", "−") in student.read()
+
+
+def test_continuous_actions_are_all_explained(user, student):
+    user.bench.workers = 0
+    values = {"run.game": "LunarLanderContinuous-v3", "neat.population": 6, "neat.elites": 1}
+    values |= {"training.generations": 1, "training.tune": 0, "training.episode_steps": 10}
+    user.start(values | {"training.episodes": 1, "training.unseen_episodes": 1})
+    user.wait(lambda: user.bench.live.finished)
+    user.pause()
+    user.bench.playhead.seek_episode(3)
+    user.press("Y")
+    words, amounts = student.read(), user.moment.decision.amounts
+    assert "Why these amounts?" in words and len(student.why.traces) == len(amounts) == 2
+    assert all(f"plays {signed(amount)}" in words for amount in amounts)
+
+
+def test_a_picked_xor_genome_plays_with_the_activation_of_its_generation(user, student, tmp_path):
+    with begin(XOR) as run, Recorder(run, path := tmp_path / "xor.neatbench") as recorder:
+        drive(run, recorder, 4)
+        run.edit("neat.activation", "gauss")
+        drive(run, recorder)
+    user.opens(user.bench.open_recording, path)
+    genome = student.stage.genome
+    for generation in (3, 4, 7):
+        user.bench.seek_time(generation)
+        user.frames(8)
+        champion = user.moment.episode
+        student.click_at(genome, genome.strip.center())
+        picked, episode = student.selection.genome, user.moment.episode
+        assert episode.genome is picked and episode.score == pytest.approx(picked.head["fitness"])
+        assert student.spot(student.stage.game, "Light up") and episode is not champion
+        student.click(student.stage.game, "Light up")
+        assert student.why.thought.genome is picked
+        assert (
+            f"in generation {generation}"
+            in student.stage.views["species"].plotted[0][0].keys[0].label
+        )
+        user.press("Esc")
+        user.frames(2)
+        assert user.moment.episode is champion
 
 
 @pytest.mark.parametrize("agent", ["rhea", "mcts"])

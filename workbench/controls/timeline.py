@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from core.runs.history import Mark
 from workbench.controls.widgets import tip
 from workbench.drawing.canvas import CENTRE, SMALL, Canvas, faded, figure
+from workbench.drawing.names import MOST_LISTED, shortened
 from workbench.drawing.plot import ticks
 from workbench.theme import current_theme
 
@@ -83,9 +84,10 @@ class Timeline(QWidget):
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
-        near = self._marks_near(event.pos().x())[:8]
+        near = self._marks_near(event.pos().x())
         lines = [f"{self.unit.title()} {getattr(mark, self.unit):,}: {mark.text}" for mark in near]
-        QToolTip.showText(event.globalPos(), tip("\n".join(lines) or _LEGEND), self)
+        text = "\n".join(shortened(lines, MOST_LISTED))
+        QToolTip.showText(event.globalPos(), tip(text or _LEGEND), self)
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -1,11 +1,21 @@
 """What actions, nodes and genomes are called, the same in every panel."""
 
+import math
 from collections.abc import Sequence
 
-from core.explanation.decision import fits
+from core.explanation.decision import Explanation, fits
 from core.neat.genome import Genome, hidden_name
 from core.runs.records import Moment, Setup
 from workbench.drawing.canvas import figure
+
+MOST_LISTED = 30  # lines in a tooltip
+
+
+def shortened(lines: list[str], most: int) -> list[str]:
+    """At most so many lines. The last one counts those that are left out."""
+    if len(lines) <= most:
+        return lines
+    return [*lines[: most - 1], f"and {len(lines) - most + 1:,} more"]
 
 
 def action_name(name: str) -> str:
@@ -25,12 +35,18 @@ def node_name(node: int, names: Sequence[str]) -> str:
     return names[node] if node < len(names) else hidden_name(node)
 
 
+def effect_names(why: Explanation) -> tuple[str, str]:
+    """For positive and negative contributions. One that lowers an axis may be for the action."""
+    return ("raises", "lowers") if why.rival is None else ("for", "against")
+
+
 def biography(genome: Genome) -> str:
     head = genome.head
     parents = " and ".join(f"#{head[role]}" for role in ("parent", "mate") if head[role] >= 0)
-    lines = [
-        f"Genome #{head['id']}, of species {head['species']}",
-        f"fitness {figure(head['fitness'])}",
-        f"born in generation {head['born']:,}" + (parents and f" of {parents}"),
-    ]
+    species = f", of species {head['species']}" * bool(head["species"])
+    lines = [f"Genome #{head['id']}{species}"]
+    if not math.isnan(head["fitness"]):
+        lines.append(f"fitness {figure(head['fitness'])}")
+    if parents or head["born"] or len(lines) > 1 or species:  # an agent's file has no history
+        lines.append(f"born in generation {head['born']:,}" + (parents and f" of {parents}"))
     return "\n".join(lines + ["mutations: " + ", ".join(genome.mutations)] * bool(genome.mutations))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from core.explanation.decision import Explanation
+from core.explanation.decision import Explanation, strongest
 from core.neat.genome import Genome
 from workbench.drawing.canvas import (
     LEFT,
@@ -68,7 +68,7 @@ class Diagram:
         self.shown = self._useful | switches["unused"]
         self.shown[:inputs] = True
         why = subject.why
-        self._focus = [why.node] if why and why.rival is None else []
+        self._focus = list(why.nodes) if why and why.rival is None else []
         self.shown[self._focus] = True
         links, new = genome.links, new_links(genome) & switches["new"]
         self.shown[links["source"][new]] = self.shown[links["target"][new]] = True
@@ -144,7 +144,7 @@ class Diagram:
             f"innovation {link['innovation']}, gained in generation {link['born']:,}",
         ]
         if why and link["enabled"]:
-            lines.append(f"contributes {signed(why.trace.links[place])}")
+            lines.append(f"adds {signed(why.links[place])} to what is explained")
             lines.append(f"Click to {'restore' if why.cut[place] else 'try without'} it.")
         return "\n".join(lines)
 
@@ -223,7 +223,7 @@ class Diagram:
     def _draw_contributions(self, canvas: Canvas, why: Explanation) -> None:
         """Hue is a contribution's sign and width its size. Links that gave nothing are grey."""
         theme, enabled = canvas.theme, self.links["enabled"] == 1
-        shares, cut = why.trace.links[self._drawn], why.cut[self._drawn]
+        shares, cut = why.links[self._drawn], why.cut[self._drawn]
         steps = np.ceil(5 * _strengths(why)[self._drawn]).astype(int) * ~cut
         grey = 0.12 if len(steps) > 2 * _WIDE_LINKS else 0.3
         self._stroke(canvas, ~enabled, theme.faint, grey, 1.0, dashed=True)
@@ -239,13 +239,14 @@ class Diagram:
         theme, links, radius = canvas.theme, self.subject.genome.links, self.radius
         if why.rival is not None:
             canvas.dots(self.points[why.rival], radius + 2, None, theme.negative, 1.5)
-        if why.is_contest and why.altered_choice != why.choice:
+        if why.is_contest and why.altered_choice is not None and why.altered_choice != why.choice:
             instead = self.points[self._inputs + why.altered_choice]
             canvas.dots(instead, radius + 4.5, None, theme.text, 2, dashed=True)
         gone = np.vstack([self.points[why.masked], self._courses[why.cut[self._drawn], 4]])
         canvas.crosses(gone, max(radius - 2, 3), theme.panel, 5)
         canvas.crosses(gone, max(radius - 2, 3), theme.text, 2)
-        given = np.bincount(links["source"], why.trace.links, len(self.points)) * self.shown
+        sent = [np.bincount(links["source"], each.links, len(self.points)) for each in why.traces]
+        given = strongest(sent) * self.shown
         taken: list[QRectF] = []
         for node in np.argsort(-np.abs(given))[:_MOST_FIGURES].tolist():
             words, (x, y) = signed(given[node]), self.points[node].tolist()
@@ -285,7 +286,7 @@ class Diagram:
             for node in self._legible(nodes, math.ceil(7.5 / pitch)):
                 x, y = self.points[node].tolist()
                 chosen = self._values is not None and action is not None and node == inputs + action
-                is_lit = node in self._focus or (why and node < inputs and why.trace.inputs[node])
+                is_lit = node in self._focus or (why and node < inputs and why.inputs[node])
                 ink = theme.text if chosen or is_lit else theme.muted
                 x += way * (self.radius + 6)
                 name = self.subject.names[node]
@@ -296,7 +297,7 @@ class Diagram:
         if gap == 1 or (why := self.subject.why) is None or nodes.start:
             return nodes[::gap]
         named: list[int] = []
-        for node in np.argsort(-np.abs(why.trace.inputs), kind="stable").tolist():
+        for node in np.argsort(-np.abs(why.inputs), kind="stable").tolist():
             if all(abs(node - each) >= gap for each in named):
                 named.append(node)
         return named
@@ -304,7 +305,7 @@ class Diagram:
 
 def _strengths(why: Explanation) -> np.ndarray:
     """Each link's contribution as a share of the largest, or 0 if it is too small to see."""
-    sizes = np.abs(why.trace.links)
+    sizes = np.abs(why.links)
     sizes /= sizes.max(initial=0) or 1
     return sizes * (sizes > 0.02)
 

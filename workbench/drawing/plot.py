@@ -11,11 +11,12 @@ from workbench.drawing.canvas import Canvas, faded, figure, mixed
 from workbench.drawing.legend import Key
 
 _LINE_WIDTHS = {"thin": 1.0, "band": 1.0, "line": 1.5, "thick": 2.4}
+_POINT = 3.0  # the least width of a chart's step, in pixels
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A line in the style of its key, perhaps with a band around it."""
+    """A line in the style of its key, perhaps with a band around it. It holds recorded values."""
 
     key: Key
     x: np.ndarray
@@ -34,6 +35,8 @@ class Stack:
 
     def at(self, generation: float, value: float) -> tuple[int, float] | None:
         """The layer at a point, and its size there."""
+        if not len(self.x) or not self.x[0] - 0.5 <= generation <= self.x[-1] + 0.5:
+            return None
         sizes = self.sizes[np.abs(self.x - generation).argmin()]
         layer = int(np.searchsorted(sizes.cumsum(), value, "right"))
         return (layer, sizes[layer]) if layer < len(sizes) else None
@@ -58,21 +61,24 @@ class Lane:
         return f"{value:.0%}" if self.percent else figure(value)
 
 
-def binned(x: np.ndarray, y: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
-    """Means over each `step` generations, leaving out NaN.
+def step_for(generations: float, width: float) -> int:
+    """How many generations must share a step of a chart that is so many pixels wide."""
+    return 2 ** math.ceil(math.log2(max(generations * _POINT / max(width, 1), 1)))
 
-    Bins start at multiples of `step`, so that a growing chart does not shimmer.
+
+def peaks(x: np.ndarray, y: np.ndarray, step: int) -> np.ndarray:
+    """The place of the highest value in each `step` generations, which is NaN only if all are.
+
+    Steps start at multiples of `step`, so that a growing chart does not shimmer.
     """
-    if step == 1 or not len(x):
-        return x.astype(float), y.astype(float)
-    starts = np.flatnonzero(np.diff(x // step, prepend=-1))
-    known = np.isfinite(y)
-    with np.errstate(invalid="ignore"):
-        means = np.add.reduceat(np.where(known, y, 0.0), starts) / np.add.reduceat(known, starts)
-    middles = np.add.reduceat(x, starts) / np.diff(starts, append=len(x))
-    if len(starts) > 1:
-        middles[[0, -1]] = x[[0, -1]]
-    return middles, means
+    bins = x // step
+    return np.lexsort((-y, bins))[np.diff(bins, prepend=-1) > 0]
+
+
+def thinned(x: np.ndarray, y: np.ndarray, step: int) -> np.ndarray:
+    """The places to draw: both ends, and the highest and lowest of each `step` generations."""
+    ends = np.arange(len(x))[:: max(len(x) - 1, 1)]
+    return np.unique(np.concatenate([ends, peaks(x, y, step), peaks(x, -y, step)]))
 
 
 def ticks(low: float, high: float, most: float, whole: bool = False) -> np.ndarray:
@@ -92,6 +98,10 @@ class Axes:
     span: tuple[float, float]  # of generations
     limits: tuple[float, float]
 
+    @property
+    def step(self) -> int:
+        return step_for(self.span[1] - self.span[0], self.box.width())
+
     def x(self, generation: np.ndarray | float) -> Any:
         return np.interp(generation, self.span, (self.box.left(), self.box.right()))
 
@@ -108,17 +118,18 @@ class Axes:
 
 def draw_lane(canvas: Canvas, lane: Lane, axes: Axes) -> None:
     if lane.strip:
-        _draw_strip(canvas, lane.strip, axes)
+        _draw_strip(canvas, _thinned_curve(lane.strip, axes.step), axes)
     if lane.stack:
         _draw_stack(canvas, lane.stack, axes)
-    for curve in lane.curves:
+    curves = [_thinned_curve(curve, 2 * axes.step) for curve in lane.curves]
+    for curve in curves:
         if curve.band:
             low, high = map(axes.y, curve.band)
             canvas.area(axes.x(curve.x), low, high, faded(curve.key.colour, 0.2))
     for key, value in lane.levels:
         y = axes.y(value)
         canvas.lines((axes.box.left(), y, axes.box.right(), y), key.colour, 1.2, dashed=True)
-    for curve in lane.curves:
+    for curve in curves:
         points = np.column_stack([axes.x(curve.x), axes.y(curve.y)])
         width = _LINE_WIDTHS[curve.key.mark]
         canvas.curve(points, curve.key.colour, width)
@@ -128,14 +139,22 @@ def draw_lane(canvas: Canvas, lane: Lane, axes: Axes) -> None:
         canvas.dots(points[alone], 0.8 + 0.8 * width, curve.key.colour)
 
 
+def _thinned_curve(curve: Curve, step: int) -> Curve:
+    kept = thinned(curve.x, curve.y, step)
+    band = curve.band and (curve.band[0][kept], curve.band[1][kept])
+    return Curve(curve.key, curve.x[kept], curve.y[kept], band)
+
+
 def _draw_stack(canvas: Canvas, stack: Stack, axes: Axes) -> None:
-    x, sizes = axes.x(stack.x), stack.sizes
-    if len(x) == 1:
-        x, sizes = np.append(x, x + 6), sizes[[0, 0]]
+    """A column for each generation or, where they are too many, for the tallest of each step."""
+    kept = peaks(stack.x, stack.sizes.sum(axis=1), axes.step)
+    shown = stack.x[kept]
+    borders = np.r_[stack.x[0] - 0.5, (shown[1:] + shown[:-1]) / 2, stack.x[-1] + 0.5]
+    x, sizes = axes.x(borders).repeat(2)[1:-1], stack.sizes[kept].repeat(2, axis=0)
     edges = axes.y(np.pad(sizes.cumsum(axis=1), ((0, 0), (1, 0))))
     present = sizes > 0
-    starts = np.maximum(present.argmax(axis=0) - 1, 0)
-    stops = len(x) + 1 - present[::-1].argmax(axis=0)
+    starts = present.argmax(axis=0)
+    stops = len(x) - present[::-1].argmax(axis=0)
     for layer in np.flatnonzero(present.any(axis=0)).tolist():
         life = slice(starts[layer], stops[layer])
         xs, low, high = x[life], edges[life, layer], edges[life, layer + 1]
@@ -156,12 +175,15 @@ def _draw_strip(canvas: Canvas, strip: Curve, axes: Axes) -> None:
 
 
 def describe(lane: Lane, generation: float, value: float) -> list[str]:
-    """What a lane shows at a point, a line for each thing."""
-    lines = []
-    for curve in [*lane.curves, *([lane.strip] if lane.strip else [])]:
-        if len(curve.x) and curve.x[0] - 0.5 <= generation <= curve.x[-1] + 0.5:
-            y = curve.y[np.abs(curve.x - generation).argmin()]
-            lines.append(f"{curve.key.label}: {lane.label(y)}")
+    """The generation nearest to a point, then a line for each value that the lane has for it."""
+    curves = [*lane.curves, *([lane.strip] if lane.strip else [])]
+    known = np.concatenate([[], *(each.x for each in curves), lane.stack.x if lane.stack else []])
+    if len(known) and known.min() - 0.5 <= generation <= known.max() + 0.5:
+        generation = known[np.abs(known - generation).argmin()]
+    lines = [f"Generation {generation:,.0f}"]
+    for curve in curves:
+        values = curve.y[(curve.x == generation) & ~np.isnan(curve.y)]
+        lines += [f"{curve.key.label}: {lane.label(y)}" for y in values.tolist()]
     lines += [f"{key.label}: {figure(level)}" for key, level in lane.levels]
     if lane.stack and (found := lane.stack.at(generation, value)):
         lines.append(f"{lane.stack.labels[found[0]]}: {figure(found[1])}")

@@ -19,6 +19,7 @@ from workbench.drawing.canvas import (
 )
 
 ROW, _LINE, _MARGIN = 17.0, 15.0, 10.0
+COLUMN = 54.0
 Click = Callable[[], None]
 
 
@@ -44,6 +45,7 @@ class Line:
     colour: str = ""  # of a swatch before the name
     bold: bool = False
     note: str = ""  # after the name, muted
+    columns: Sequence[tuple[str, float]] = ()  # several figures and their bars, in place of one
 
 
 class Sheet:
@@ -76,6 +78,12 @@ class Sheet:
         canvas.text(box.right(), y, note, self.theme.muted, RIGHT, SMALL, room=room)
         canvas.spots.append(Spot(box, tip))
 
+    def column_heads(self, names: Sequence[str]) -> None:
+        box = self.room(ROW - 3)
+        for place, name in enumerate(reversed(names)):
+            x, y = box.right() - 2 - place * COLUMN, box.center().y()
+            self.canvas.text(x, y, name, self.theme.muted, RIGHT, SMALL, room=COLUMN - 2)
+
     def say(self, text: str, colour: str = "", lines: int = 0) -> None:
         """Room for `lines` is kept, so that what follows stays put as the words change."""
         wrapped = _wrapped(text, self.width)
@@ -92,15 +100,17 @@ class Sheet:
             self._tick_box(box, line)
             box.setLeft(box.left() + 17)
         is_off = line.ticked is False
-        colour = theme.faint if is_off else theme.positive if line.share > 0 else theme.negative
-        length = box.width() * min(abs(line.share), 1)
-        if length >= 1:
-            canvas.boxes((box.left(), box.top() + 1, length, ROW - 2), faded(colour, 0.3))
         x, ink = box.left() + 3, theme.faint if is_off else theme.text
+        self._bar(box, line.share, is_off)
+        for place, (words, share) in enumerate(reversed(line.columns)):
+            cell = QRectF(box.right() - (place + 1) * COLUMN + 3, box.top(), COLUMN - 3, ROW)
+            self._bar(cell, share, is_off)
+            canvas.text(cell.right() - 2, y, words, ink, RIGHT, room=COLUMN)
         if line.colour:
             canvas.rounded(QRectF(x - 2, y - 4.5, 9, 9), line.colour, radius=2)
             x += 12
         end = box.right() - 8 - canvas.text(box.right() - 2, y, line.figure, ink, RIGHT)
+        end -= COLUMN * len(line.columns)
         x += canvas.text(x, y, line.label, ink, bold=line.bold, room=end - x) + 6
         if end - x > 16:
             canvas.text(x, y, line.note, theme.muted, size=SMALL, room=end - x)
@@ -119,6 +129,12 @@ class Sheet:
             canvas.text(*face.center().toTuple(), button.label, ink, CENTRE, room=width - 6)
             canvas.spots.append(Spot(face, button.tip, button.click))
             x += width + 5
+
+    def _bar(self, box: QRectF, share: float, is_off: bool) -> None:
+        theme, length = self.theme, box.width() * min(abs(share), 1)
+        colour = theme.faint if is_off else theme.positive if share > 0 else theme.negative
+        if length >= 1:
+            self.canvas.boxes((box.left(), box.top() + 1, length, ROW - 2), faded(colour, 0.3))
 
     def _tick_box(self, row: QRectF, line: Line) -> None:
         canvas, x, y = self.canvas, row.left() + 0.5, round(row.center().y()) - 5.5

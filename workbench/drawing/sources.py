@@ -1,6 +1,6 @@
 """The sprites and patches that drove a node, lit up in a game's picture."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -17,19 +17,28 @@ _MOST_LABELS = 6
 
 
 def draw_sources(
-    canvas: Canvas, picture: Picture, why: Explanation, mask: Callable[[str], None]
+    canvas: Canvas,
+    picture: Picture,
+    why: Explanation,
+    outputs: Sequence[str],
+    mask: Callable[[str], None],
 ) -> None:
-    """All else is dimmed. Sources in one place, such as the avatar's own inputs, are one mark."""
+    """All else is dimmed. Sources in one place, such as the avatar's own inputs, are one mark.
+
+    Where an action has several `outputs`, a mark shows the one to which it gave most.
+    """
+    totals = [f"{name} " for name in outputs] if len(why.nodes) > 1 else [""]
     places: dict[Box, list[Source]] = {}
     for source in why.sources:
         if source.box is not None:
             places.setdefault(source.box, []).append(source)
-    shares = {box: sum(map(why.share, sources)) for box, sources in places.items()}
+    given = {box: np.sum(list(map(why.shares, each)), axis=0) for box, each in places.items()}
+    shares = {box: float(max(each, key=abs)) for box, each in given.items()}
     largest = max(map(abs, shares.values()), default=0) or 1.0
     order = sorted(places, key=lambda box: -abs(shares[box]))
     rects = {box: _rect(picture, box) for box in order}
     masked = [box for box in order if any(each.inputs[0] in why.masked for each in places[box])]
-    asked = [box for box in order if any(why.node in each.inputs for each in places[box])]
+    asked = [box for box in order if any(why.nodes[0] in each.inputs for each in places[box])]
     lit = asked or [box for box in order if abs(shares[box]) > _FAINTEST * largest]
     canvas.veil(picture.box, [rects[box] for box in lit if box not in masked], faded(HALO, 0.55))
 
@@ -44,7 +53,10 @@ def draw_sources(
             canvas.boxes(rect.getRect(), None, faded(INK, 0.35))
         if box in lit or box in masked or why.scene.sight:
             leader = next((each for each in places[box] if each.inputs[0] in why.masked), leader)
-            tip = "\n".join(f"{title(each)}: {signed(why.share(each))}" for each in places[box])
+            tip = "\n".join(
+                f"{title(each)}: " + ", ".join(map(str.__add__, totals, share_figures(why, each)))
+                for each in places[box]
+            )
             tip += f"\nClick to {'restore' if box in masked else 'mask'} {leader.name}."
             canvas.spots.append(Spot(rect, tip, partial(mask, leader.name)))
     for box in masked:
@@ -53,14 +65,27 @@ def draw_sources(
 
     taken = [rects[box] for box in lit]
     for box in lit[:_MOST_LABELS]:
-        named = [each for each in places[box] if why.share(each) or why.node in each.inputs]
+        named = [each for each in places[box] if why.share(each) or why.nodes[0] in each.inputs]
         name = named[0].name if len(named) == 1 or why.scene.sight else "avatar"
-        words = f"{name.replace('patch ', '#')} {signed(shares[box])}"
+        total = totals[np.abs(given[box]).argmax()]
+        words = f"{name.replace('patch ', '#')} {total}{contribution(shares[box])}"
         tags = _around(rects[box], text_width(words, SMALL) + 6, picture.box)
         if tag := next((each for each in tags if not any(map(each.intersects, taken))), None):
             taken.append(tag)
             canvas.rounded(tag, colours[box], radius=2)
             canvas.text(*tag.center().toTuple(), words, HALO, CENTRE, SMALL)
+
+
+def contribution(share: float) -> str:
+    """Only nothing at all is written as 0."""
+    return "≈0" if share and signed(share) == "0" else signed(share)
+
+
+def share_figures(why: Explanation, source: Source) -> list[str]:
+    """One for each node explained. A source that has only zeros changes nothing if it is masked."""
+    if why.is_indirect(source):
+        return ["indirect"] * len(why.nodes)
+    return list(map(contribution, why.shares(source)))
 
 
 def title(source: Source) -> str:

@@ -15,7 +15,7 @@ from workbench.theme import Theme
 _MEANINGS = {
     "excess": "Genes newer than all of the other genome's.",
     "disjoint": "The other genes that only one of the two has.",
-    "matching": "Genes that both have. Only their weights can differ.",
+    "matching": "Genes that both have. They can differ in weight, and in being enabled.",
 }
 
 
@@ -48,7 +48,7 @@ class DistancePage(Page):
         sheet.title(f"Distance {figure(distance)}")
         for letter, genome in zip("AB", self._pair, strict=True):
             opened = Selection(GENOME).of_genome(genome)
-            note = f"{letter}, of species {genome.head['species']}"
+            note = letter + f", of species {genome.head['species']}" * bool(genome.head["species"])
             sheet.line(self.genome_line(genome, note, "Click to open it.", opened))
         picking = "B" if self.case.selection.genome else "A"
         sheet.say(f"Click a path or a genome's bar to pick {picking}.")

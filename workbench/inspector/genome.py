@@ -17,6 +17,10 @@ _PARENT = "The child has its structure. Click to open it."
 _MATE = "Each gene that both parents have comes from either, by lot. Click to open it."
 
 
+def _is_cross(genome: Genome) -> bool:
+    return bool(0 <= genome.head["mate"] != genome.head["parent"])
+
+
 class GenomePage(Page):
     hint = "Click a rollout's path, a species' band or a bar under the network to open its genome."
     _genome: Genome | None = None
@@ -49,13 +53,22 @@ class GenomePage(Page):
         self._draw_parents(sheet, genome)
         mutated = [each for each in self._changes if not each.inherited]
         if head["parent"] >= 0:
-            sheet.heading("Mutations", count(len(mutated), "gene") * bool(self._parent))
-            tuned = "CMA-ES drew its weights and biases." if mutated else "None."
-            sheet.say(f"{', '.join(genome.mutations).capitalize()}." if genome.mutations else tuned)
+            is_known = bool(self._parent and (self._mate or not _is_cross(genome)))
+            sheet.heading("Mutations", count(len(mutated), "gene") * is_known)
+            sheet.say(self._origin(genome, bool(mutated)))
+            if mutated and not is_known:
+                sheet.say("The other parent is not recorded, so some of these may be its genes.")
             self._draw_changes(sheet, genome, mutated)
         if inherited := [each for each in self._changes if each.inherited]:
             sheet.heading("From the other parent", count(len(inherited), "gene"), _MATE)
             self._draw_changes(sheet, genome, inherited)
+
+    def _origin(self, genome: Genome, differs: bool) -> str:
+        if genome.mutations:
+            return f"{', '.join(genome.mutations).capitalize()}."
+        if differs and self.case.setup.training and genome.head["mate"] < 0:
+            return "CMA-ES drew its weights and biases."
+        return "None of NEAT's operators changed it."
 
     def _draw_facts(self, sheet: Sheet, genome: Genome) -> None:
         head, population = genome.head, self.case.moment.population
@@ -68,7 +81,7 @@ class GenomePage(Page):
         hidden, links = head["nodes"] - head["inputs"] - head["outputs"], genome.links["enabled"]
         facts = [
             Line("Fitness", fitness_figure(head["fitness"]), note=standing),
-            Line("Species", str(head["species"]), note=kin),
+            Line("Species", str(head["species"] or "none"), note=kin * bool(head["species"])),
             Line("Born in generation", f"{head['born']:,}"),
             Line("Hidden nodes", str(hidden)),
             Line("Links", str(len(links)), note=f"{len(links) - links.sum()} disabled"),
@@ -82,10 +95,14 @@ class GenomePage(Page):
         head, selection = genome.head, self.case.selection
         sheet.heading("Parents")
         if head["parent"] < 0:
-            is_bred = self.case.moment.population is not None
-            sheet.say("None: it was made from nothing." if is_bred else "Its file does not say.")
+            if self.case.moment.population is None:
+                sheet.say("Its file does not say.")
+            elif "start" in self.case.setup.files:
+                sheet.say("None in this run, which started from a saved agent.")
+            else:
+                sheet.say("None: it was made from nothing.")
             return
-        crossed = 0 <= head["mate"] != head["parent"]
+        crossed = _is_cross(genome)
         roles = [("parent", self._parent, "the fitter" if crossed else "the only one", _PARENT)]
         roles += [("mate", self._mate, "the other", _MATE)] * int(crossed)
         for role, parent, note, tip in roles:

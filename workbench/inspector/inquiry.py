@@ -1,7 +1,9 @@
 """Holds the one selection, and works out what the panels show of it."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -10,6 +12,8 @@ from PySide6.QtGui import QAction
 from core.explanation.decision import Explanation, explain, fits, rethink
 from core.explanation.thought import Thought
 from core.games.contract import RUNNING
+from core.games.names import XOR
+from core.neat.genome import Genome
 from core.runs.network import network_of
 from core.runs.records import Moment, Setup
 from workbench.inspector.page import Case
@@ -18,7 +22,7 @@ from workbench.model import choices
 from workbench.model.archive import Archive
 from workbench.model.bench import Bench
 from workbench.model.playhead import Playhead
-from workbench.model.selection import DISTANCE, GENOME, THRESHOLD, WHY, Selection
+from workbench.model.selection import CHAMPION, DISTANCE, GENOME, THRESHOLD, WHY, Selection
 from workbench.panels.view import View
 
 _MOST_BUSY = 0.1  # the share of a moving run's time that the inspector's look-ups may take
@@ -34,6 +38,7 @@ class Inquiry(QObject):
         self._views = views
         self._switch: QAction | None = None  # opens and closes the inspector
         self._explained: tuple[Moment, Selection, Explanation | None] | None = None
+        self._played: tuple[Moment, Selection, Moment] | None = None
         self._shown: object = None
         self._due = 0.0
         for view in (*views, self.panel.view):
@@ -56,7 +61,7 @@ class Inquiry(QObject):
     def begin(self, setup: Setup) -> None:
         """Another run: the page stays, and what was picked goes."""
         self.panel.view.show_setup(setup)
-        self._explained = self._shown = None
+        self._explained = self._played = self._shown = None
         self._share(Selection(self.selection.page))
 
     def select(self, selection: Selection) -> None:
@@ -65,6 +70,12 @@ class Inquiry(QObject):
         self._share(selection)
         if self._switch is not None and self._switch.isChecked() != bool(selection.page):
             self._switch.trigger()
+
+    def played(self, setup: Setup, moment: Moment) -> Moment:
+        """The moment to show. XOR needs no game to be run, so the selected genome plays it."""
+        if self._played is None or self._played[:2] != (moment, self.selection):
+            self._played = moment, self.selection, self._play(setup, moment)
+        return self._played[2]
 
     def explanation(self, playhead: Playhead, moment: Moment) -> Explanation | None:
         if self.selection.page != WHY:
@@ -91,17 +102,41 @@ class Inquiry(QObject):
         spent = time.monotonic() - now
         self._due = now + max(view.pages[self.selection.page].pause, spent / _MOST_BUSY)
 
+    def _play(self, setup: Setup, moment: Moment) -> Moment:
+        if moment.scene is None or moment.episode is None or moment.episode.task != XOR:
+            return moment
+        heading, genome = self.selection.subject(moment)
+        if heading == CHAMPION or genome is None:
+            return moment
+        from core.explanation.xor import xor_episode  # loads numba, which recordings do without
+
+        episode = xor_episode(genome, self._activation(setup, moment, genome), network_of(setup)[1])
+        scene, decision = episode[min(moment.scene.ticks, len(episode) - 1)]
+        return replace(moment, scene=scene, decision=decision, episode=episode)
+
+    def _activation(self, setup: Setup, moment: Moment, genome: Genome) -> str:
+        """The one with which a genome was last scored, whatever has been edited since."""
+        activation, population, episode = network_of(setup)[0], moment.population, moment.episode
+        if not setup.training or population is None:
+            return activation
+        number, ids = population.number, population.genomes and population.genomes.heads["id"]
+        if episode is not None and episode.genome is genome and not math.isnan(episode.mean):
+            number = episode.generation
+        elif ids is None or genome.head["id"] not in ids:
+            number = int(genome.head["born"])
+        return self._archive.activation(number) or activation
+
     def _explain(self, setup: Setup, moment: Moment) -> Explanation | None:
         scene, decision, genome = moment.scene, moment.decision, self.selection.subject(moment)[1]
         if scene is None or scene.outcome != RUNNING or genome is None:
             return None
-        (activation, recurrent), thought = network_of(setup), None
+        recurrent, thought = network_of(setup)[1], None
+        activation = self._activation(setup, moment, genome)
         if decision and decision.genome and decision.genome.head["id"] == genome.head["id"]:
             memory = self._archive.memory(moment) if recurrent else None
             if memory is not None or not recurrent:
                 thought = rethink(scene, decision, activation, memory)
         elif not recurrent and fits(genome, scene.input_names):
-            activation = self._bench.settings.neat.activation if setup.training else activation
             thought = Thought(genome, activation, scene.inputs)
         if thought is None:
             return None

@@ -36,6 +36,17 @@ class Archive:
             before = playhead.recording[playhead.recording.at_tick(tick)]
         return before.decision.activations if before and before.decision else None
 
+    def activation(self, number: int) -> str | None:
+        """In training, the edited activation of a generation. An edit waits until NEAT breeds."""
+        playhead = self._bench.playhead
+        edits = playhead.recording.edits() if playhead and playhead.recording else []
+        edits += [edit for moment in self._recent() for edit in moment.edits]
+        if not (edits := [edit for edit in edits if edit.key == "neat.activation"]):
+            return None
+        bred = next(self.bred_before(number + 1), None)
+        made = [edit for edit in edits if edit.generation <= (bred.number if bred else 0)]
+        return str(sorted(made, key=lambda edit: edit.generation)[-1].value) if made else None
+
     def genomes(self, ids: Sequence[int], before: int) -> dict[int, Genome]:
         """Those of these genomes that were bred just before a generation, by id."""
         found: dict[int, Genome] = {}

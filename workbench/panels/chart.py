@@ -1,6 +1,5 @@
 """What the three charts have in common: the axis of generations, edits, the cursor and clicks."""
 
-import math
 from dataclasses import replace
 from itertools import groupby
 
@@ -13,13 +12,14 @@ from core.runs.history import Series
 from core.runs.records import Setup
 from workbench.drawing.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, faded, figure, text_width
 from workbench.drawing.legend import Key, Legend
+from workbench.drawing.names import MOST_LISTED, shortened
 from workbench.drawing.plot import Axes, Curve, Lane, describe, draw_lane, ticks
 from workbench.panels.view import MARGIN, NOT_EVOLVING, View, is_trained
 from workbench.theme import Theme, current_theme
 
 _STRIP = 7.0  # the height of a lane that is only a strip
 _GAP = 4.0
-_POINT = 3.0  # the least width of a curve's step, in pixels
+_LABEL = 13.0  # the height of an edit's label
 
 
 class Chart(View):
@@ -32,8 +32,8 @@ class Chart(View):
         self._cursor: int | None = None
         self._dragging = False
 
-    def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
-        """What to plot, from the top, with a point for each `step` generations."""
+    def lanes(self, canvas: Canvas) -> list[Lane]:
+        """What to plot, from the top."""
         raise NotImplementedError
 
     def why_empty(self) -> str:
@@ -70,9 +70,7 @@ class Chart(View):
         self.plotted, lanes = [], []
         if len(generations := self._rows()["generation"]):
             span = (generations.min(), max(generations.max(), generations.min() + 4))
-            points = max(canvas.width - 50, 1) / _POINT
-            step = 2 ** max(0, math.ceil(math.log2((span[1] - span[0]) / points)))
-            lanes = self.lanes(canvas, step)
+            lanes = self.lanes(canvas)
         if not lanes:
             canvas.message(NOT_EVOLVING if is_trained(self.setup) else self.why_empty())
             return
@@ -138,15 +136,21 @@ class Chart(View):
         top, free = boxes[0].top(), axes.box.right()
         for x, group in zip(xs[::-1], groups[::-1], strict=True):
             canvas.polygon([(x - 3.5, top - 3), (x + 3.5, top - 3), (x, top + 2.5)], theme.edit)
-            tip = "\n".join(run + text for _, run, text in group[-8:])
+            tip = "\n".join(shortened([run + text for _, run, text in group], MOST_LISTED))
             canvas.spots.append(Spot(QRectF(x - 3, top - 3, 6, boxes[-1].bottom() - top), tip))
-            label = group[-1][1] + group[-1][2].partition(".")[2]
-            width = text_width(label, SMALL) + 6
+            # A dragged slider leaves many edits of one parameter; the last is the one that holds.
+            latest = {(run, text.partition(" = ")[0]): text for _, run, text in group}
+            labels = [run + text.partition(".")[2] for (run, _), text in latest.items()]
+            room = boxes[-1].bottom() - axes.box.top() - 2
+            labels = shortened(labels, max(int(room / _LABEL), 1))
+            width = max(text_width(label, SMALL) for label in labels) + 6
             start = x + 2 if x + 2 + width <= free else x - 2 - width
             if start >= axes.box.left() and x <= free:
-                plate = QRectF(start, axes.box.top() + 2, width, 13)
+                plate = QRectF(start, axes.box.top() + 2, width, _LABEL * len(labels))
                 canvas.rounded(plate, faded(theme.panel, 0.88), radius=3)
-                canvas.text(start + 3, plate.center().y(), label, theme.edit, size=SMALL)
+                for row, label in enumerate(labels):
+                    y = plate.top() + (row + 0.5) * _LABEL
+                    canvas.text(start + 3, y, label, theme.edit, size=SMALL)
                 free = min(start, x)
 
     def _draw_cursor(self, canvas: Canvas) -> None:
@@ -163,8 +167,7 @@ class Chart(View):
         for lane, axes in self.plotted:
             if axes.box.contains(point):
                 generation = axes.generation(point.x())
-                lines = describe(lane, generation, axes.value(point.y()))
-                return "\n".join([f"Generation {generation:,.0f}", *lines])
+                return "\n".join(describe(lane, generation, axes.value(point.y())))
         return ""
 
     def is_clickable(self, point: QPointF) -> bool:

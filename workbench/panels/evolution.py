@@ -3,10 +3,10 @@
 import numpy as np
 
 from core.neat.genome import OPERATORS
-from core.runs.history import STAGES, Series
+from core.runs.history import STAGES, Series, is_bred
 from workbench.drawing.canvas import SMALL, Canvas, text_width
 from workbench.drawing.legend import Key
-from workbench.drawing.plot import Curve, Lane, Stack, binned
+from workbench.drawing.plot import Curve, Lane, Stack
 from workbench.panels.chart import Chart
 from workbench.panels.view import NO_GENOMES, is_baseline
 from workbench.theme import OPERATOR_COLOURS, Theme
@@ -25,23 +25,20 @@ class EvolutionPanel(Chart):
     def why_empty(self) -> str:
         return NO_GENOMES if is_baseline(self.setup) else self.hint
 
-    def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
-        theme, step = canvas.theme, 2 * step  # these figures are noisy
-        bred = [_stages(series, "neat") for _, series in self.runs]
+    def lanes(self, canvas: Canvas) -> list[Lane]:
+        theme = canvas.theme
+        bred = [series.rows[is_bred(series.rows)] for _, series in self.runs]
         judged = [_stages(series, "neat", "tuning", "plans") for _, series in self.runs]
-        ties = self._lane(theme, "tied", [_ties(theme, rows, step) for rows in judged])
+        ties = self._lane(theme, "tied", [_ties(theme, rows) for rows in judged])
         ties.percent, ties.limits, ties.weight = True, (0, 1), 0.8
         if not any(map(len, bred)):
             return [ties] if any(map(len, judged)) else []
         ties.inset = canvas.height < 220 and len(self.runs) == 1
-        sizes = self._lane(theme, "genes", [_sizes(theme, rows, step) for rows in bred])
+        sizes = self._lane(theme, "genes", [_sizes(theme, rows) for rows in bred])
         if len(self.runs) == 1:
-            return [sizes, _mutations(canvas, bred[0], step), ties]
+            return [sizes, _mutations(canvas, bred[0]), ties]
         key = Key("mutations", theme.text)
-        totals = [
-            [Curve(key, *binned(rows["generation"], rows["mutations"].sum(axis=1), step))]
-            for rows in bred
-        ]
+        totals = [[Curve(key, rows["generation"], rows["mutations"].sum(axis=1))] for rows in bred]
         lanes = [sizes, self._lane(theme, "mutations", totals), ties]
         for lane in lanes[1:]:
             lane.keys = lane.keys[2:]  # the first lane has named the runs
@@ -51,7 +48,7 @@ class EvolutionPanel(Chart):
         lane = Lane(name, [curve.key for curve in curves[0]], curves[0])
         if len(curves) > 1:
             lane.keys, lane.curves = self.compared(theme, curves)
-        lane.limits = (0, 1.08 * max(curve.y.max(initial=1) for curve in lane.curves))
+        lane.limits = (0, 1.08 * max(np.nanmax(curve.y, initial=1) for curve in lane.curves))
         return lane
 
 
@@ -59,24 +56,23 @@ def _stages(series: Series, *stages: str) -> np.ndarray:
     return series.rows[np.isin(series.rows["stage"], list(map(STAGES.index, stages)))]
 
 
-def _sizes(theme: Theme, rows: np.ndarray, step: int) -> list[Curve]:
+def _sizes(theme: Theme, rows: np.ndarray) -> list[Curve]:
     keys = {
         "links": Key("links", theme.positive, "thick", tip="Links in the mean genome."),
         "nodes": Key("hidden nodes", theme.negative, tip="Hidden nodes in the mean genome."),
     }
-    return [Curve(key, *binned(rows["generation"], rows[name], step)) for name, key in keys.items()]
+    return [Curve(key, rows["generation"], rows[name]) for name, key in keys.items()]
 
 
-def _ties(theme: Theme, rows: np.ndarray, step: int) -> list[Curve]:
-    x, share = binned(rows["generation"], rows["tied"], step)
+def _ties(theme: Theme, rows: np.ndarray) -> list[Curve]:
+    x, share = rows["generation"], rows["tied"]
     key = Key("tied fitness", theme.muted, "band", tip=_TIED)
     return [Curve(key, x, share, (np.zeros_like(share), share))]
 
 
-def _mutations(canvas: Canvas, rows: np.ndarray, step: int) -> Lane:
+def _mutations(canvas: Canvas, rows: np.ndarray) -> Lane:
     """Genomes changed in a generation, stacked by operator."""
-    columns = [binned(rows["generation"], counts, step) for counts in rows["mutations"].T]
-    counts = np.column_stack([column for _, column in columns])
+    counts = rows["mutations"].astype(int)
     used = np.flatnonzero(counts.any(axis=0)).tolist()
     fits = sum(text_width(OPERATORS[k], SMALL) + 20 for k in used) < canvas.width - 60
     names = OPERATORS if fits else _SHORT_NAMES
@@ -84,7 +80,7 @@ def _mutations(canvas: Canvas, rows: np.ndarray, step: int) -> Lane:
         Key(names[k], OPERATOR_COLOURS[k], "box", tip=f"Genomes changed by “{OPERATORS[k]}”.")
         for k in used
     ]
-    stack = Stack(list(OPERATORS), list(OPERATOR_COLOURS), columns[0][0], counts)
+    stack = Stack(list(OPERATORS), list(OPERATOR_COLOURS), rows["generation"], counts)
     limits = (0, max(1.0, counts.sum(axis=1).max()))
     keys = keys or [Key("no mutations", canvas.theme.muted, "")]
     return Lane("mutations", keys, stack=stack, limits=limits, weight=1.1)

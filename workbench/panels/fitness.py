@@ -7,7 +7,7 @@ import numpy as np
 from core.runs.history import STAGES, Series
 from workbench.drawing.canvas import Canvas, mixed
 from workbench.drawing.legend import Key
-from workbench.drawing.plot import Curve, Lane, binned
+from workbench.drawing.plot import Curve, Lane
 from workbench.panels.chart import Chart
 from workbench.theme import Theme
 
@@ -25,15 +25,15 @@ class FitnessPanel(Chart):
             return "Random play tries nothing out, so it has no fitness."
         return self.hint
 
-    def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
+    def lanes(self, canvas: Canvas) -> list[Lane]:
         theme, series = canvas.theme, self.runs[0][1]
         training = bool(self.setup and self.setup.training)
-        curves = [_curves(theme, each, step, training) for _, each in self.runs]
+        curves = [_curves(theme, each, training) for _, each in self.runs]
         lane = Lane("fitness", [curve.key for curve in curves[0]], curves[0])
         if len(self.runs) > 1:
             lane.keys, lane.curves = self.compared(theme, curves)
         elif np.isin(series.rows["stage"], list(map(STAGES.index, ("attention", "tuning")))).any():
-            lane.keys, lane.curves = _by_stage(theme, series, step)
+            lane.keys, lane.curves = _by_stage(theme, series)
         controls = (
             (Key("random", theme.text, "dashed", tip="The mean score of random play."),
              series.random_score),
@@ -46,12 +46,8 @@ class FitnessPanel(Chart):
         lane.limits = _limits(lane, fenced=not training)
         if len(self.runs) > 1:
             return [lane, *apart]
-        won = _strip(
-            series, step, Key("won", theme.good, "box", tip=_STRIP_TIP.format("win", "+1"))
-        )
-        lost = _strip(
-            series, step, Key("lost", theme.error, "box", tip=_STRIP_TIP.format("lose", "−1"))
-        )
+        won = _strip(series, Key("won", theme.good, "box", tip=_STRIP_TIP.format("win", "+1")))
+        lost = _strip(series, Key("lost", theme.error, "box", tip=_STRIP_TIP.format("lose", "−1")))
         keys = lane.keys + [each.strip.key for each in won + lost if each.strip]
         lanes = [*won, replace(lane, keys=[]), *lost, *apart]
         lanes[0].keys = keys
@@ -67,7 +63,7 @@ class FitnessPanel(Chart):
         return [scores]
 
 
-def _curves(theme: Theme, series: Series, step: int, training: bool) -> list[Curve]:
+def _curves(theme: Theme, series: Series, training: bool) -> list[Curve]:
     """Mean, best and score, of the stages that judge networks or plans."""
     rows = series.rows[series.rows["stage"] != STAGES.index("attention")]
     if training:
@@ -76,18 +72,14 @@ def _curves(theme: Theme, series: Series, step: int, training: bool) -> list[Cur
     else:
         key = Key("score", theme.negative, "thick", tip="The score of the real game.")
     scored = rows[np.isfinite(rows["score"])]
-    score = Curve(key, *binned(scored["generation"], scored["score"], step))
-    mean, best = _fitness(theme, rows, step, theme.positive)
+    score = Curve(key, scored["generation"], scored["score"])
+    mean, best = _fitness(theme, rows, theme.positive)
     return [mean, score, best]
 
 
-def _fitness(
-    theme: Theme, rows: np.ndarray, step: int, colour: str, stage: str = ""
-) -> list[Curve]:
-    (x, best), (_, mean), (_, spread) = (
-        binned(rows["generation"], rows[f"undecided_{name}"], step)
-        for name in ("best", "mean", "spread")
-    )
+def _fitness(theme: Theme, rows: np.ndarray, colour: str, stage: str = "") -> list[Curve]:
+    x = rows["generation"]
+    best, mean, spread = (rows[f"undecided_{name}"] for name in ("best", "mean", "spread"))
     tip = "The band is one standard deviation either way, but no higher than the best."
     key = Key(f"{stage} mean".strip(), mixed(colour, theme.panel, 0.25), "band", tip=tip)
     return [
@@ -96,24 +88,24 @@ def _fitness(
     ]
 
 
-def _by_stage(theme: Theme, series: Series, step: int) -> tuple[list[Key], list[Curve]]:
+def _by_stage(theme: Theme, series: Series) -> tuple[list[Key], list[Curve]]:
     """A colour for each stage of training."""
-    mean, unseen, best = _curves(theme, series, step, training=True)
+    mean, unseen, best = _curves(theme, series, training=True)
     keys, curves = [], []
     stages = {"attention": theme.attention, "NEAT": theme.positive, "tuning": theme.good}
     for stage, colour in stages.items():
         if len(rows := series.rows[series.rows["stage"] == STAGES.index(stage.lower())]):
             keys.append(Key(stage, colour, "box"))
-            curves += _fitness(theme, rows, step, colour, stage)
+            curves += _fitness(theme, rows, colour, stage)
     keys += [replace(curve.key, colour=theme.muted) for curve in (best, mean)]
     return [*keys, unseen.key], [unseen, *curves]
 
 
-def _strip(series: Series, step: int, key: Key) -> list[Lane]:
+def _strip(series: Series, key: Key) -> list[Lane]:
     """The share of rollouts won or lost, if any were."""
-    if not (shares := series.rows[key.label]).any():
+    if not ((shares := series.rows[key.label]) > 0).any():
         return []
-    strip = Curve(key, *binned(series.rows["generation"], shares, step))
+    strip = Curve(key, series.rows["generation"], shares)
     return [Lane(key.label, strip=strip, percent=True)]
 
 

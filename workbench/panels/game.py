@@ -26,10 +26,10 @@ from workbench.drawing.canvas import (
     text_width,
 )
 from workbench.drawing.legend import Key
-from workbench.drawing.names import action_name, biography
+from workbench.drawing.names import action_name, biography, effect_names
 from workbench.drawing.sources import draw_sources
 from workbench.drawing.tasks import draw_task
-from workbench.model.selection import champion
+from workbench.model.selection import CHAMPION, Selection, champion
 from workbench.panels.view import HEADER, MARGIN, PICKING, MomentView
 from workbench.theme import DARK, species_colour
 
@@ -51,7 +51,10 @@ class GamePanel(MomentView):
         top = HEADER
         if moment.episode is not None:
             room = canvas.width - 2 * MARGIN
-            canvas.text(MARGIN, top + 3, _caption(moment, room), canvas.theme.muted, room=room)
+            heading, genome = self.selection.subject(moment)
+            is_picked = heading != CHAMPION and genome is moment.episode.genome
+            caption = _caption(moment, is_picked, room)
+            canvas.text(MARGIN, top + 3, caption, canvas.theme.muted, room=room)
             top += 15
         bottom = self.draw_footer(canvas, self._keys(canvas, moment, scene))
         box = QRectF(MARGIN, top, canvas.width - 2 * MARGIN, max(bottom - top, 8))
@@ -87,6 +90,13 @@ class GamePanel(MomentView):
                 return genomes[place]
         return None
 
+    def _asking_why(self) -> Selection:
+        """About the genome whose play is on show."""
+        moment, selection = self.moment, self.selection
+        if moment and moment.episode and selection.subject(moment)[1] is moment.episode.genome:
+            return selection.asking()
+        return selection.of_action()
+
     def _ask_why(self, box: QRectF, tip: str, rival: int | None = None) -> Spot:
         if not self.inspects:
             return Spot(box, tip)
@@ -111,7 +121,7 @@ class GamePanel(MomentView):
         if self.inspects and canvas.interactive:
             width = canvas.text(right, HEADER / 2, "Why?", theme.positive, RIGHT)
             link = QRectF(right - width, 0, width + MARGIN, HEADER)
-            ask = partial(self.select, self.selection.of_action())
+            ask = partial(self.select, self._asking_why())
             canvas.spots.append(Spot(link, "Light up what drove this action.", ask))
             right -= width + 6
         if moment.decision and moment.decision.amounts is not None:
@@ -131,7 +141,7 @@ class GamePanel(MomentView):
             key = QRectF(0, HEADER / 2 - 8.5, text_width(name, SMALL) + 10, 17)
             key.moveRight(right)
             taken = place == action and moment.decision is not None
-            is_instead = why and why.altered and place == why.altered_choice != action
+            is_instead = why and place == why.altered_choice != why.choice
             edge = theme.accent if place == action else theme.text if is_instead else None
             canvas.rounded(key, theme.accent if taken else theme.raised, edge)
             ink = frames.INK if taken else theme.text if place == action else theme.muted
@@ -163,9 +173,10 @@ class GamePanel(MomentView):
     def _keys(self, canvas: Canvas, moment: Moment, scene: Scene) -> list[Key]:
         if self.why and any(source.box for source in self.why.sources):
             tip = "What the network sensed here, and how much that added. Click one to mask it."
+            raises, lowers = effect_names(self.why)
             return [
-                Key("for", DARK.positive, "frame", tip=tip),
-                Key("against", DARK.negative, "frame", tip=tip),
+                Key(raises, DARK.positive, "frame", tip=tip),
+                Key(lowers, DARK.negative, "frame", tip=tip),
                 Key("masked", canvas.theme.muted, "cross", tip="Its inputs read 0, here only."),
             ]
         if scene.sight:
@@ -219,7 +230,7 @@ class GamePanel(MomentView):
         if path is not None:
             frames.uncover(canvas, picture, frame, look, path[0])
         if self.why:
-            draw_sources(canvas, picture, self.why, self._mask)
+            draw_sources(canvas, picture, self.why, self._outputs(), self._mask)
         return picture.box
 
     def _draw_picked(self, canvas: Canvas, trails: frames.Trails, moment: Moment) -> None:
@@ -229,6 +240,9 @@ class GamePanel(MomentView):
         for genome in filter(None, (selection.other, selection.subject(moment)[1])):
             for place in np.flatnonzero(genomes.heads["id"] == genome.head["id"]).tolist():
                 frames.draw_picked(canvas, trails, place, species_colour(genome.head["species"]))
+
+    def _outputs(self) -> list[str]:
+        return list(map(action_name, self.setup.output_names)) if self.setup else []
 
     def _mask(self, source: str) -> None:
         self.select(self.selection.masking(source))
@@ -247,16 +261,18 @@ class GamePanel(MomentView):
         if heat:
             frames.draw_heat(canvas, picture, heat, 0.5)
         if sight and self.why:
-            draw_sources(canvas, picture, self.why, self._mask)
+            draw_sources(canvas, picture, self.why, self._outputs(), self._mask)
         elif sight and self.switches["patches"]:
             frames.draw_patches(canvas, picture, sight)
         return picture.box
 
 
-def _caption(moment: Moment, room: float) -> str:
+def _caption(moment: Moment, is_picked: bool, room: float) -> str:
     episode = moment.episode
     assert episode is not None
     score, mean = figure(episode.score), figure(episode.mean)
+    if is_picked:
+        return f"Genome #{episode.genome.head['id']}: this episode scores {score}"
     if math.isnan(episode.mean):
         return f"Before training: this episode scores {score}"
     captions = (

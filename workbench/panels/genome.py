@@ -8,13 +8,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.explanation.decision import fits
+from core.explanation.decision import fits, ranking
+from core.explanation.thought import Thought
 from core.neat.genome import Genome
 from core.rollouts.records import Generation
+from core.runs.network import network_of
 from core.runs.records import Setup
 from workbench.drawing.canvas import RIGHT, SMALL, Canvas, Spot, faded, fitness_figure, text_width
 from workbench.drawing.legend import Key
-from workbench.drawing.names import action_name, biography, node_names
+from workbench.drawing.names import action_name, biography, effect_names, node_names
 from workbench.drawing.network import Diagram, Subject
 from workbench.drawing.places import Places
 from workbench.drawing.plans import draw_plans
@@ -104,15 +106,14 @@ class GenomePanel(MomentView):
             return heading, Subject(why.thought.genome, names, why.thought.values, action, why)
         if decision and decision.genome is genome:
             is_choice = self.setup.is_contest and decision.amounts is None
-            action = decision.action if is_choice else None
+            action = decision.action if is_choice and not decision.by_player else None
             return heading, Subject(genome, names, decision.activations, action)
         scene = moment.scene
         # A recurrent network's values need its past.
         if self.setup.training or scene is None or not fits(genome, scene.input_names):
             return heading, Subject(genome, names)
-        values = genome.feed_forward(scene.inputs)
-        outputs = values[len(scene.inputs) : len(names)]
-        return heading, Subject(genome, names, values, int(outputs.argmax()))
+        thought = Thought(genome, network_of(self.setup)[0], scene.inputs)
+        return heading, Subject(genome, names, thought.values, ranking(thought, self.setup)[0])
 
     def _draw_header(self, canvas: Canvas, heading: str, genome: Genome) -> None:
         theme, head, y = canvas.theme, genome.head, HEADER / 2
@@ -128,7 +129,7 @@ class GenomePanel(MomentView):
             f"fitness {fitness_figure(head['fitness'])}",
             f"{head['nodes'] - head['inputs'] - head['outputs']} hidden",
             f"{genome.links['enabled'].sum()} links",
-            f"species {head['species']}",
+            *[f"species {head['species']}"] * bool(head["species"]),
             f"#{head['id']}",
         ][np.isnan(head["fitness"]).item() :]
         while facts and text_width(" · ".join(facts)) > end - x:
@@ -140,10 +141,12 @@ class GenomePanel(MomentView):
         theme, genome, weights = canvas.theme, subject.genome, "Width shows the size of a weight."
         if subject.why:
             tip = "Width shows how much a link contributed. A figure is a node's whole share."
+            tip += " Each is for the output to which it gave most." * (len(subject.why.nodes) > 1)
+            raises, lowers = effect_names(subject.why)
             return [
-                Key("for", theme.positive, "thick", tip=tip),
-                Key("against", theme.negative, "thick", tip=tip),
-                Key("no part", theme.faint, "thin", tip="Links that gave next to nothing."),
+                Key(raises, theme.positive, "thick", tip=tip),
+                Key(lowers, theme.negative, "thick", tip=tip),
+                Key("no part", theme.faint, "thin", tip="Next to no part in what is explained."),
                 Key("left out", theme.text, "cross", tip="Masked or disabled, here only."),
             ]
         keys = [

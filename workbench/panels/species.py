@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from core.runs.history import STAGES, Series
 from workbench.drawing.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, mixed
 from workbench.drawing.legend import Key
-from workbench.drawing.plot import Lane, Stack
+from workbench.drawing.plot import Lane, Stack, step_for
 from workbench.model.selection import THRESHOLD
 from workbench.panels.chart import Chart
 from workbench.panels.view import MARGIN, NO_GENOMES, is_baseline
@@ -26,13 +26,18 @@ class SpeciesPanel(Chart):
     def why_empty(self) -> str:
         return NO_GENOMES if is_baseline(self.setup) else self.hint
 
-    def lanes(self, canvas: Canvas, step: int) -> list[Lane]:
+    def show_cursor(self, generation: int | None) -> None:
+        if generation != self._cursor:
+            self.redraw()  # the captions follow it
+        super().show_cursor(generation)
+
+    def lanes(self, canvas: Canvas) -> list[Lane]:
         lanes = []
         for name, series in self.runs:
             if len(series.species):
+                step = step_for(np.ptp(series.rows["generation"]), canvas.width)
                 stack = _stack(series, step, canvas.theme, self.selection.species)
-                alive = np.count_nonzero(stack.sizes[-1])
-                words = f"{alive} species in generation {stack.x[-1]:,}"
+                words = _caption(series, self._cursor)
                 heading = f"{name}: {words}" if len(self.runs) > 1 else words
                 tip = "Each band is a species, the oldest lowest. It has this colour in every view."
                 tip += " Click a band to open its best genome."
@@ -74,6 +79,17 @@ class SpeciesPanel(Chart):
                 self.seek(generation)
                 is_new = species != self.selection.species
                 self.select(self.selection.of_species(species if is_new else None))
+
+
+def _caption(series: Series, cursor: int | None) -> str:
+    """About the last generation with species up to the cursor, or of all while it is live."""
+    places, ids, _ = series.species.T
+    generations = series.rows["generation"][places]
+    reached = generations if cursor is None else generations[generations <= cursor]
+    generation = reached[-1] if len(reached) else generations[0]
+    if not (alive := ids[generations == generation]).any():
+        return f"No speciation in generation {generation:,}"
+    return f"{len(alive)} species in generation {generation:,}"
 
 
 def _stack(series: Series, step: int, theme: Theme, picked: int | None) -> Stack:
