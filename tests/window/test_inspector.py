@@ -215,7 +215,7 @@ def test_a_joysticks_whole_action_is_explained(user, student):
     student.stage.inquiry.select(student.selection.masking(idle.name))
     assert f"would still be {action}." in student.read()
     student.click(student.view, "Click to explain it")
-    assert f"= tanh(2.5 × {why.traces[0].total:.4g})".replace("-", "−") in student.read()
+    assert f"tanh(2.5 × {why.traces[0].total:.4g}) =".replace("-", "−") in student.read()
 
 
 def test_continuous_actions_are_all_explained(user, student):

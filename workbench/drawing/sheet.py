@@ -19,7 +19,7 @@ from workbench.drawing.canvas import (
 )
 
 ROW, _LINE, _MARGIN = 17.0, 15.0, 10.0
-COLUMN = 54.0
+COLUMN = 58.0
 Click = Callable[[], None]
 
 

@@ -20,7 +20,7 @@ def answer(why: Explanation, setup: Setup, name: Namer, asked: int | None) -> tu
     if why.rival is not None:
         return f"Why {name(node)}, not {name(why.rival)}?", _lead(why, setup, name(why.rival))
     if len(why.nodes) == 1:
-        words = f"Its value is {value_of(why, node)}."
+        words = value_of(why, node)
         is_idle = node >= thought.input_count and not thought.genome.useful_nodes()[node]
         return name(node), words + " It reaches no output." * bool(is_idle)
     from core.games.stick import AXES, SIGNED, positions  # loads numba, so not at the start
@@ -46,12 +46,12 @@ def answer(why: Explanation, setup: Setup, name: Namer, asked: int | None) -> tu
 
 def value_of(why: Explanation, node: int) -> str:
     """A node's value and, unless it is an input, how that comes from its sum."""
-    thought, words = why.thought, figure(why.thought.values[node])
+    thought, value = why.thought, figure(why.thought.values[node])
     if node < thought.input_count:
-        return words
+        return f"Its value is {value}."
     total = float(thought.sums[node])
-    words += f" = {formula(thought.activation, total)}"
-    return f"{words}, where {total:.4g} is its sum".replace("-", "−")
+    words = f"Its sum is {total:.4g}, so its value is {formula(thought.activation, total)}"
+    return f"{words} = {value}.".replace("-", "−")
 
 
 def stick_position(setup: Setup, action: int, axis: int) -> str:

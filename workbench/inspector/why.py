@@ -105,7 +105,7 @@ class WhyPage(Page):
         for output in shown:
             node, numbers = first + output, signed(scores[output])
             numbers += f" → {signed(altered[output])}" * (signed(altered[output]) != numbers)
-            tip = f"Its value is {value_of(why, node)}.\nClick to "
+            tip = f"{value_of(why, node)}\nClick to "
             line = Line(
                 self._name(why, node), numbers, scores[output] / largest, f"{tip}explain it.",
                 self.choosing(selection.asking(node)), bold=why.nodes == (node,),
