@@ -6,14 +6,16 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.games.names import own_module
+from core.files import expanded
+from core.games.names import own_file, own_module
 
 
 def trust_warning(game: str) -> str:
     """What to tell the user before `import_game`; nothing if that would run no new code."""
     if not (module := own_module(game)) or module in sys.modules:
         return ""
-    files = " and ".join(_module_files(module))
+    file = own_file(game)
+    files = expanded(file).absolute() if file else " and ".join(_module_files(module))
     return f"Playing {game} would run the Python module {module}, from {files}."
 
 

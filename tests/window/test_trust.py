@@ -83,3 +83,4 @@ def test_no_package_runs_before_the_answer(tmp_path, monkeypatch):
         file.write_text("raise SystemExit")
     warning = trust_warning("outer.inner.task:A-v0")
     assert all(str(file) in warning for file in files) and "outer" not in sys.modules
+    assert str(files[1]) in trust_warning("outer/inner/task.py:A-v0")
