@@ -10,11 +10,16 @@ from core.files import expanded
 from core.games.names import own_file, own_module
 
 
+def needs_trust(game: str) -> bool:
+    """Whether nothing can be known of this game without running its module."""
+    return bool(module := own_module(game)) and module not in sys.modules
+
+
 def trust_warning(game: str) -> str:
     """What to tell the user before `import_game`; nothing if that would run no new code."""
-    if not (module := own_module(game)) or module in sys.modules:
+    if not needs_trust(game):
         return ""
-    file = own_file(game)
+    module, file = own_module(game), own_file(game)
     files = expanded(file).absolute() if file else " and ".join(_module_files(module))
     return f"Playing {game} would run the Python module {module}, from {files}."
 

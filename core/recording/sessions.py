@@ -29,8 +29,8 @@ from core.runs.records import Setup
 QUOTA_BYTES = 500_000_000
 QUOTA_PLAYS = 30
 QUOTA_TEXT = (
-    f"Unsaved plays are deleted beyond {QUOTA_PLAYS} plays or {QUOTA_BYTES // 10**6} MB. Training "
-    "stays, and so does a play that you edit, play, fork, keep, name or bookmark."
+    f"Unsaved plays are deleted beyond {QUOTA_PLAYS} plays or {QUOTA_BYTES // 10**6} MB. "
+    "Training stays, and so does a play that you edit, steer, fork, name or mark."
 )
 
 

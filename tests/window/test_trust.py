@@ -47,6 +47,7 @@ def reply(user, text):
 def test_the_window_asks_and_then_goes_on(user, session, command):
     user.bench.workers = 0
     user.opens(user.bench.open_recording, session)
+    assert not user.notices and user.window.setup_bar.agent.currentData() == "neat"
     user.command(command)
     reply(user, "Cancel")
     user.frames()
@@ -55,6 +56,12 @@ def test_the_window_asks_and_then_goes_on(user, session, command):
     user.opens(reply, user, "Trust and run")
     user.wait(lambda: user.bench.live.finished)
     user.wait(lambda: user.bench.recording.generations == 3)
+
+
+def test_another_game_can_be_chosen_without_trusting_this_one(user, session):
+    user.opens(user.bench.open_recording, session)
+    user.opens(user.bench.choose_game, "xor")
+    assert not user.notices and "trusted_task" not in sys.modules
 
 
 def test_a_command_needs_trust(neatbench, session, tmp_path):

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 from core.games.names import is_task, task_title
 from core.plugins.parts import LOADED
 from core.runs.settings import PARAMETERS, Settings
-from core.runs.start import agents_for
 from workbench.actions import Actions
 from workbench.controls.editor import Field
 from workbench.controls.icons import icon
@@ -112,7 +111,7 @@ class SetupBar(QWidget):
 
     def _offer_agents(self, settings: Settings) -> None:
         self.agent.clear()
-        for name in agents_for(settings.run.game):
+        for name in choices.agents_on_offer(settings):
             title, meaning = AGENTS.get(name) or (name, LOADED[name].meaning)
             self.agent.offer(title, name, meaning)
         if choices.has_bundled_agent(settings.run.game):

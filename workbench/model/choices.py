@@ -7,11 +7,12 @@ from pathlib import Path
 from core.errors import NeatbenchError
 from core.games.catalogue import GridSource, entries, find_grid_game
 from core.games.names import is_task
+from core.games.trust import needs_trust
 from core.parameters import Value
 from core.plugins.parts import CHOOSERS
 from core.runs.presets import presets, read_values, resolve
 from core.runs.records import Setup
-from core.runs.settings import PARAMETERS, Settings, known_keys
+from core.runs.settings import PARAMETERS, TRAINERS, Settings, known_keys
 from core.runs.start import agents_for, default_agent
 from core.runs.tasks import recorded_rules
 from core.training.agent_file import find_agent, load_agent
@@ -30,7 +31,8 @@ def with_game(settings: Settings, preset: str, game: str) -> tuple[Settings, str
     """Another game, and its preset. The user's own choices carry over where they still fit."""
     own = {key: settings[key] for key in ("run.seed", "run.episodes")}
     agent, before = default_agent(game), settings.run.agent
-    if agent == default_agent(settings.run.game) != "neat" and before in agents_for(game):
+    usual = None if needs_trust(settings.run.game) else default_agent(settings.run.game)
+    if agent == usual != "neat" and before in agents_for(game):
         plain = with_preset(settings, preset).flat()
         own |= {key: value for key, value in settings.flat().items() if value != plain.get(key)}
         own.pop("training.start", None)  # an agent of the other game
@@ -38,6 +40,12 @@ def with_game(settings: Settings, preset: str, game: str) -> tuple[Settings, str
     else:
         preset = _WATCHABLE.get(agent, "paper")
     return resolve(own | {"run.game": game, "run.level": "0", "run.agent": agent}, preset), preset
+
+
+def agents_on_offer(settings: Settings) -> tuple[str, ...]:
+    if needs_trust(settings.run.game):
+        return tuple(name for name in TRAINERS if name == settings.run.agent)
+    return agents_for(settings.run.game)
 
 
 def with_agent(settings: Settings, preset: str, agent: str) -> tuple[Settings, str]:
