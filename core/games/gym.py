@@ -10,6 +10,7 @@ import numpy as np
 from gymnasium import spaces
 
 from core.errors import NeatbenchError
+from core.games.board_picture import draw_board
 from core.games.contract import Frame, PixelFrame, VectorFrame
 from core.games.global_random import GlobalRandom
 from core.games.gym_registry import find_spec, is_self_contained, make
@@ -70,6 +71,7 @@ class GymGame(ObservedGame):
         self.name, self._env, self._spec = name, env, find_spec(name)
         self._task = "" if ":" in name else task_title(name).lower()
         self._random = None if is_self_contained(self._spec) else GlobalRandom()
+        self._draws_board = not legacy  # or a fork would mix two kinds of frame in one recording
         self._observer = observer = Observer(name, env.observation_space, legacy)
         if (outputs := self._count_outputs()) > MAX_NUMBERS:
             raise NeatbenchError(f"{name} cannot be trained: it has over {MAX_NUMBERS} actions.")
@@ -178,6 +180,8 @@ class GymGame(ObservedGame):
     def frame(self) -> Frame:
         if self._observer.is_pictured:
             return PixelFrame(unpacked(self._seen))
+        if self._draws_board and (board := self._observer.board(self._seen)) is not None:
+            return PixelFrame(draw_board(board))
         return VectorFrame(self._task, self._seen)
 
     def snapshot(self) -> bytes:

@@ -14,6 +14,7 @@ from core.games.spaces import MAX_NUMBERS
 
 MAX_CELLS = 2048  # in all the layered boards that are read as numbers; larger ones are pictures
 _LEAST_SIDE, _SMALL_SIDE, _LARGE_SIDE, _LARGEST_SHEET = 8, 48, 256, 512
+_LEAST_BOARD = 5
 _Keys = tuple[Any, ...]  # lead to a part, through Dicts and Tuples
 
 
@@ -75,6 +76,21 @@ class Observer:
         if len(numbers) != len(self.names):
             raise ValueError(f"it has {len(numbers)} numbers, not {len(self.names)}")
         return numbers
+
+    def board(self, numbers: np.ndarray) -> np.ndarray | None:
+        """The first board among `numbers` that is wide enough to draw, as (height, width, layer).
+
+        Its values are shares of the highest that its space allows.
+        """
+        start = 0
+        for _, part in self._numbers:
+            if isinstance(part, spaces.Box) and _is_board(part) and len(part.shape) <= 4:
+                cells = numbers[start : start + part.low.size].reshape(part.shape)
+                layers, highest = np.dstack(_planes(cells)), float(part.high.max())
+                if min(layers.shape[:2]) >= _LEAST_BOARD:
+                    return layers / (highest if 0 < highest < math.inf else 1)
+            start += spaces.flatdim(part)
+        return None
 
     def picture(self, observation: Any) -> np.ndarray:
         """As packed RGB. Raises ValueError if the observation does not fit its space."""

@@ -110,6 +110,13 @@ def test_what_is_needed_to_win_reaches_the_network(name):
     assert ["'task' (Space)" in text for text in told] == [True] * (name == "Errand")
 
 
+def test_a_board_is_shown_with_a_colour_for_each_layer():
+    scene, _ = train("Layers")[0][-1].episode[3]
+    cells, board = scene.frame.rgb[::8, ::8], scene.inputs.reshape(10, 10, 6)
+    assert (cells.any(axis=2) == board.any(axis=2)).all()
+    assert len(np.unique(cells.reshape(-1, 3), axis=0)) == 3
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [
