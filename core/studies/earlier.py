@@ -19,10 +19,10 @@ NOTICE = (
 def earlier_plan(plan: Plan, store: Store) -> Plan | None:
     """The plan, with cells that find an earlier release's results. None if there are none.
 
-    Of several releases, each agent takes the one that has most of its plays.
+    Of several releases, cells that share their code take the one with most of their plays.
     """
     found: dict[Cell, dict[str, Cell]] = {}
-    plays: dict[str, Counter[str]] = defaultdict(Counter)
+    plays: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for level, cells in plan.cells.items():
         stored = store.cells(level.game, level.name)
         for cell in cells:
@@ -30,15 +30,17 @@ def earlier_plan(plan: Plan, store: Store) -> Plan | None:
             olds = _earlier_cells(cell, stored, store)
             for old in olds or _earlier_cells(_as_in_format_1(cell), stored, store):
                 if count := store.count(old, plan.study.seeds)[0]:
-                    found[cell][old.our_code] = old
-                    plays[cell.variant.agent][old.our_code] += count
+                    found[cell][old.code] = old
+                    plays[cell.variant.agent, cell.code][old.code] += count
     if not plays:
         return None
 
     def chosen(cell: Cell) -> Cell:
-        counts = plays[cell.variant.agent]
-        release = max(sorted(counts), key=counts.__getitem__, default="")
-        return found[cell].get(release) or replace(cell, code="")
+        counts, users = plays[cell.variant.agent, cell.code], cell.user_code.digest
+        # The user's hash also changes with a library, so another is better than no results.
+        ranks = {code: (code.partition("-")[2] in ("", users), counts[code]) for code in counts}
+        code = max(sorted(ranks), key=ranks.__getitem__, default="")
+        return found[cell].get(code) or replace(cell, code="")
 
     earlier = copy(plan)
     earlier.cells = {level: [*map(chosen, cells)] for level, cells in plan.cells.items()}
@@ -65,13 +67,12 @@ def _earlier_cells(cell: Cell, stored: dict[str, dict[str, Value]], store: Store
     # An agent that the settings name counts as this release writes it, which may be otherwise.
     if not same and len(alike) == 1 and cell.files.keys() & {"start", "attention"}:
         same = alike
-    cells = []
-    for key, values in same.items():
-        for code in store.codes(key):
-            ours, _, users = code.partition("-")
-            if ours != cell.our_code and users in ("", cell.user_code.digest):
-                cells.append(replace(cell, key=key, code=code, values=values))
-    return cells
+    return [
+        replace(cell, key=key, code=code, values=values)
+        for key, values in same.items()
+        for code in store.codes(key)
+        if code.partition("-")[0] != cell.our_code
+    ]
 
 
 def _same_settings(cell: Cell, stored: dict[str, Value]) -> bool:

@@ -4,14 +4,18 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from core.studies.earlier import earlier_plan
 from core.studies.file import load_study
-from core.studies.plan import Plan
+from core.studies.plan import Plan, Play
+from core.studies.result import Result
 from core.studies.store import Store, default_folder
+from core.studies.summary import Summary
 from workbench.studies.window import StudyWindow
 
 RELEASED = Path(__file__).with_name("format-1")  # studies, and what the first release made of them
@@ -46,6 +50,13 @@ def test_earlier_results_are_reported_and_labelled_in_every_output(study, folder
 def test_earlier_results_are_found_under_an_id_that_now_asks_for_other_rules(study):
     printed = study("oldatari", "--report", "--json", "--game", "AsteroidsNoFrameskip-v4")[1]
     assert json.loads(printed)["plays"] == 2
+
+
+def test_two_earlier_releases_are_not_mixed_with_each_other(plan_of, store):
+    plan = plan_of("games = 'CartPole-v1'\nagents = 'neat'\nrepeats = 3")
+    for play, code in zip(plan.plays(), ("a-x", "b-y", "b-y"), strict=True):
+        store.add(Play(replace(play.cell, code=code), play.repeat), Result(None, 1.0, 1, 1, 0.1))
+    assert (Summary(plan, store).done, Summary(earlier_plan(plan, store), store).done) == (0, 2)
 
 
 def test_earlier_results_stay_whole_and_apart_from_new_plays(study, folder, run):

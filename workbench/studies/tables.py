@@ -20,10 +20,12 @@ _PLACE = ("Game", "Level", "Seed")
 
 
 class VariantsModel(QStandardItemModel):
+    _is_earlier = False
+
     def show(self, summary: Summary) -> None:
         first, wins = summary.names[0], summary.plan.counts_wins
-        variant = f"Variant ({LABEL.lower()})" if summary.plan.is_earlier else "Variant"
-        heads = [variant, "Plays", *["Win rate (%)"] * wins, "Mean score"]
+        self._is_earlier = summary.plan.is_earlier
+        heads = ["Variant", "Plays", *["Win rate (%)"] * wins, "Mean score"]
         self.setHorizontalHeaderLabels(heads + ["Against the first"] * bool(summary.rivals))
         for row, name in enumerate(summary.names):
             figures = summary.figures[name, None]
@@ -47,6 +49,7 @@ class VariantsModel(QStandardItemModel):
         rows += [
             [self.index(row, at).data() or "" for at in columns] for row in range(self.rowCount())
         ]
+        rows += [[LABEL]] * self._is_earlier
         return "".join("\t".join(map(_pasted, row)) + "\n" for row in rows)
 
 
