@@ -4,6 +4,7 @@ import struct
 
 import numpy as np
 
+from core import stored
 from core.games.contract import VectorFrame
 from core.games.names import XOR
 from core.games.observed import ObservedGame
@@ -55,4 +56,7 @@ class XorGame(ObservedGame):
         return _STATE.pack(self._ticks, self._right, self._score, self._answer)
 
     def restore(self, snapshot: bytes) -> None:
-        self._set(*_STATE.unpack(snapshot))
+        stored.require(len(snapshot) == _STATE.size, "this is not a state of XOR")
+        ticks, right, score, answer = _STATE.unpack(snapshot)
+        stored.require(0 <= right <= ticks <= len(CASES), "this is not a state of XOR")
+        self._set(ticks, right, score, answer)

@@ -1,12 +1,15 @@
 """Rolling Horizon NEAT: evolve networks against the forward model, and play the best one's move."""
 
 from dataclasses import asdict
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from core import stored
 from core.kernels import kernel
-from core.neat.genome import Genome, Genomes
+from core.neat.checks import checked_counters, checked_genomes
+from core.neat.genome import Genome
 from core.neat.network import LOGISTIC, new_network, propagate, wire
 from core.neat.pool import GENERATION, Mutator, new_counters, new_pool, pack, put
 from core.planners.breeding import Newborn, breed_blindly, breed_species, carry, classify, renew
@@ -14,6 +17,8 @@ from core.planners.planner import Planner, fittest
 from core.planners.settings import RhneatSettings
 from core.rollouts.model import ForwardModel
 from core.rollouts.records import DECIDED, Decision, Generation
+
+_GENES = itemgetter("heads", "nodes", "links")
 
 
 class Rhneat(Planner):
@@ -106,17 +111,24 @@ class Rhneat(Planner):
         }
 
     def restore(self, state: dict[str, Any]) -> None:
-        size = len(state["fitness"])
-        if len(state["genomes"]["heads"]) != size or len(state["elders"]["heads"]) > size:
-            raise ValueError("a population's parts differ in size")
-        self._make_room(size)
-        for pool, name in ((self._pool, "genomes"), (self._elders, "elders")):
-            for row, genome in enumerate(Genomes(**state[name])):
-                genome.require_shape(self.model.input_count, self.model.action_count)
+        self._counters[:] = checked_counters(state["counters"])
+        shape = self.model.input_count, self.model.action_count
+        room = sum(shape) + self.settings.max_hidden, self.settings.max_links
+        genomes, elders = (
+            checked_genomes(_GENES(state[name]), shape, room, self._counters)
+            for name in ("genomes", "elders")
+        )
+        # Breeding gives each species a run of places, and has only as many as there are genomes.
+        species = len(np.unique(elders.heads["species"]))
+        stored.require(species == len(elders) <= len(genomes), "its species do not fit its genomes")
+        self._make_room(len(genomes))
+        for pool, members in ((self._pool, genomes), (self._elders, elders)):
+            for row, genome in enumerate(members):
                 put(pool, row, genome)
-        self._species = len(state["elders"]["heads"])
-        self._fitness[:], self._trials[:] = state["fitness"], state["trials"]
-        self._counters[:] = state["counters"]
+        self._species = species
+        self._fitness[:] = stored.like(state["fitness"], "the fitness", self._fitness)
+        self._trials[:] = stored.like(state["trials"], "the count of rollouts", self._trials)
+        stored.require((self._trials >= 0).all(), "a count of rollouts is negative")
 
     def _make_room(self, size: int) -> None:
         nodes = self.model.input_count + self.model.action_count + self.settings.max_hidden

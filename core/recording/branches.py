@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from core import stored
 from core.errors import NeatbenchError
 from core.recording.database import require_unclaimed
 from core.recording.plain import unpack
 from core.recording.reader import Recording, is_sample
 from core.recording.recorder import Recorder, Stem
 from core.rollouts.agent import Agent
-from core.runs.run import Run
+from core.runs.run import Run, Snapshot
 from core.runs.settings import Settings, known_keys
 from core.runs.start import start
 
@@ -83,26 +86,56 @@ def _run_at(recording: Recording, at: int, workers: Any) -> Iterator[tuple[Run, 
     """The run as it stood at a time, and how many moments led there. A failure closes the run."""
     setup, database = recording.setup, recording.database
     with database.reading():
-        sql = "SELECT stop, data FROM keyframes WHERE time <= ? ORDER BY time DESC LIMIT 1"
+        sql = "SELECT time, stop, data FROM keyframes WHERE time <= ? ORDER BY time DESC LIMIT 1"
         rows = database.execute(sql, at).fetchall()
-        moments, snapshot = (
-            (int(rows[0][0]), unpack(rows[0][1], writable=True)) if rows else (0, {})
-        )
+        keyframes = [(time, stop, unpack(data, writable=True)) for time, stop, data in rows]
     if unknown := sorted(setup.settings.keys() - known_keys(setup.settings)):
         raise _cannot(recording, f"it has the setting {unknown[0]}, which is unknown here")
     run = start(Settings().changed(setup.settings), workers=workers, setup=setup)
     try:
-        if snapshot:
-            try:
-                run.restore(snapshot, recording.edits(0, moments))
-            except (LookupError, TypeError, ValueError) as error:
-                raise _cannot(recording, "its keyframes do not fit this release") from error
+        moments = _restore(run, recording, *keyframes[0]) if keyframes else 0
         if not setup.training and run.tick < at:
             moments = _catch_up(run, recording, moments, at)
         yield run, moments
     except BaseException:
         run.close()
         raise
+
+
+def _restore(run: Run, recording: Recording, time: Any, stop: Any, snapshot: Any) -> int:
+    """Go to a keyframe, if it agrees with the rest of the file. Returns the moments before it."""
+    training = recording.setup.training
+    unit = "generation" if training else "tick"
+    index_of = recording.at_generation if training else recording.at_tick
+    try:
+        time = stored.whole(time, "its time", high=_end(recording))
+        last = index_of(time) if time < _end(recording) else len(recording)
+        stop = stored.whole(stop, "its place", index_of(time - 1) + 1 if time else 0, last)
+        is_whole = isinstance(snapshot, dict) and isinstance(snapshot.get("state"), dict)
+        stored.require(is_whole, "it holds no state")
+        stored.whole(snapshot.get(unit), f"its {unit}", time, time)
+        if training:
+            run.restore(snapshot, recording.edits(0, stop))
+        else:
+            _restore_play(run, recording, snapshot, stop)
+    except stored.DamagedState as error:
+        fault = str(error).rstrip(".")
+        raise _cannot(
+            recording, f"its keyframe at {unit} {time} is damaged, or of another release ({fault})"
+        ) from error
+    return stop
+
+
+def _restore_play(run: Run, recording: Recording, snapshot: Snapshot, stop: int) -> None:
+    """The recorded decisions say how the game got there, and with what score."""
+    state, rows = snapshot["state"], recording.tick_rows(0, snapshot["tick"])
+    episode = stored.whole(state.get("episode"), "its episode")
+    stored.require(not len(rows) or episode == rows["episode"][-1], "it is of another episode")
+    rows = rows[rows["episode"] == episode]
+    state["played"] = rows["action"].astype(np.int16)  # which older keyframes lack
+    run.restore(snapshot, recording.edits(0, stop))
+    if len(rows) and not np.array_equal(run.scene.score, rows["score"][-1], equal_nan=True):
+        raise _cannot(recording, "this release or platform plays its episode otherwise")
 
 
 def _catch_up(run: Run, recording: Recording, first: int, at: int) -> int:

@@ -7,6 +7,7 @@ Jobs and results cross private pipes; nothing pickled ever reaches a file.
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -21,6 +22,12 @@ from core.rollouts.worker import receive, send
 
 T = TypeVar("T")
 ATTEMPTS = 3  # of one job; a job that kills every worker must not be tried for ever
+_DYING_SECONDS = 5
+_WINDOWS_FAULTS = {
+    0xC0000005: "an access violation",
+    0xC0000017: "out of memory",
+    0xC00000FD: "a stack overflow",
+}
 _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 _APART: dict[str, Any] = {"process_group": 0}  # so that Ctrl-C reaches only the parent
 if sys.platform == "win32":
@@ -98,11 +105,14 @@ class Workers(Executor):
                     process = process or self._spawn()
                     if reply := _exchange(process, job):
                         break
-                    code, process = self._bury(process), None
+                    with suppress(subprocess.TimeoutExpired):  # or our kill would hide the cause
+                        process.wait(_DYING_SECONDS)
+                    code = process.returncode
+                    self._bury(process)
+                    process = None
                 else:
                     raise NeatbenchError(
-                        f"{ATTEMPTS} workers in a row died on the same job (exit code {code}). "
-                        "The machine may be out of memory."
+                        f"{ATTEMPTS} workers in a row died on the same job. The last {_end(code)}."
                     )
                 succeeded, result = pickle.loads(reply)
                 (future.set_result if succeeded else future.set_exception)(result)
@@ -129,13 +139,27 @@ class Workers(Executor):
             self._processes.append(process)
         return process
 
-    def _bury(self, process: "subprocess.Popen[bytes]") -> int:
+    def _bury(self, process: "subprocess.Popen[bytes]") -> None:
         with self._lock:
             self._processes.remove(process)
         process.kill()
         with suppress(OSError), process:  # closes the pipes
             pass
-        return process.wait()
+        process.wait()
+
+
+def _end(code: int | None) -> str:
+    """How a process ended, by its return code."""
+    if code is None:
+        return "closed its pipe"
+    if code in _WINDOWS_FAULTS:
+        return f"ended with exit code 0x{code:X} ({_WINDOWS_FAULTS[code]})"
+    if code >= 0:
+        return f"ended with exit code {code}"
+    name = {each.value: each.name for each in signal.Signals}.get(-code, f"signal {-code}")
+    if name == "SIGKILL":
+        return "was killed by SIGKILL: the machine may be out of memory, or someone stopped it"
+    return f"was ended by {name} ({str(signal.strsignal(-code)).lower()})"
 
 
 def _exchange(process: "subprocess.Popen[bytes]", job: bytes) -> bytes:

@@ -3,6 +3,7 @@
 from concurrent.futures import Executor
 from dataclasses import replace
 
+from core import stored
 from core.errors import NeatbenchError
 from core.games.atari import INEXACT, AtariGame
 from core.games.contract import RUNNING
@@ -113,13 +114,13 @@ class AtariPlanningRun(PlanningRun):
 
     def _game_state(self) -> Snapshot:
         model = self._model
-        return {"game": self._game.snapshot(), "moves": model.moves, "seen": model.memory_before}
+        return {"moves": model.moves, "seen": model.memory_before}
 
     def _restore_game(self, state: Snapshot) -> None:
-        self._reset_game(state["seed"])
-        self._game.restore(state["game"])
-        self._model.moves = int(state["moves"])
-        self._model.memory[:] = state["seen"]
+        game, model = self._game, self._model
+        self._play_again(game, state["played"], game.step)
+        model.moves = stored.whole(state["moves"], "the number of moves", high=game.ticks)
+        model.memory[:] = stored.finite(state["seen"], "attention's memory", model.memory.shape)
 
 
 def _eyes(settings: Settings, files: dict[str, str]) -> Eyes | None:

@@ -1,5 +1,6 @@
 """A planner playing a grid game."""
 
+from core import stored
 from core.games.contract import RUNNING
 from core.games.vgdl.game import GridGame
 from core.plugins.model import PluginModel
@@ -38,20 +39,17 @@ class GridPlanningRun(PlanningRun):
         self._sensor.reset()
         self._sensor.refresh()
         self._model.trail.fill(0)
-        self._played = bytearray()  # this episode's actions
 
     def _move(self, action: int) -> bool:
         self._model.mark_place()
         self._game.step(action)
-        self._played.append(action)
         return self._game.outcome == RUNNING and self._sensor.refresh()
 
     def _game_state(self) -> Snapshot:
-        # The actions stand in for the engine's memory, which kernels would trust.
-        return {"played": bytes(self._played), "trail": self._model.trail.copy()}
+        return {"trail": self._model.trail.copy()}
 
     def _restore_game(self, state: Snapshot) -> None:
-        self._reset_game(state["seed"])
-        for action in state["played"]:
-            self._move(action)
-        self._model.trail[:] = state["trail"]
+        self._play_again(self._game, state["played"], self._move)
+        trail = stored.finite(state["trail"], "the avatar's trail", self._model.trail.shape)
+        stored.require((trail >= 0).all(), "the avatar's trail is negative")
+        self._model.trail[:] = trail

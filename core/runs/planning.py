@@ -5,7 +5,9 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
+from core import stored
 from core.games.contract import RUNNING, Game
+from core.neat.threshold import are_mostly_alone, threshold_notice
 from core.planners.mcts import Mcts
 from core.planners.planner import Planner
 from core.planners.random_play import RandomPlay
@@ -29,12 +31,14 @@ _PLANNERS: dict[str, type[Planner]] = {
     "random": RandomPlay,
 }
 _UNLIMITED = 2**62
+_LONELY_GENERATIONS = 100  # in a row, with most genomes alone in a species, before a notice
 
 
 class PlanningRun(PlayingRun):
     """A subclass brings a kind of game, and its forward model."""
 
     notices: tuple[str, ...] = ()  # for the next moment
+    _lonely = 0  # such generations so far; it stays at the limit once the notice is given
     _thinking: bool
     _calls: int  # spent in this tick
     _seconds: float
@@ -79,6 +83,7 @@ class PlanningRun(PlayingRun):
         if not self._has_thought or not ("calls" in orders or self._budget_is_spent()):
             if scored := self._think(started):
                 self.generation += 1
+                self._watch_species(scored)
                 return self._moment(self.generation - 1, edits, scored=scored)
         elif self.settings.planner.budget_unit == "milliseconds" and "calls" not in orders:
             edits += (Edit(self.tick, self.generation, "calls", self._calls),)
@@ -86,6 +91,13 @@ class PlanningRun(PlayingRun):
         decision = self._planner.decide()
         self._seconds += perf_counter() - started
         return self._play(decision, edits)
+
+    def _watch_species(self, scored: Generation) -> None:
+        if scored.representatives is None or self._lonely == _LONELY_GENERATIONS:
+            return
+        self._lonely = self._lonely + 1 if are_mostly_alone(scored.species) else 0
+        if self._lonely == _LONELY_GENERATIONS:
+            self.notices += (threshold_notice("rhneat.threshold"),)
 
     @property
     def can_snapshot(self) -> bool:
@@ -99,15 +111,14 @@ class PlanningRun(PlayingRun):
         discounts = {"last": -1.0, "accumulated": 1.0, "discounted": planner.discount}
         self._model.discount = discounts[planner.reward]
 
-    def _begin_episode(self, episode: int) -> None:
+    def _episode_seed(self, episode: int) -> int:
         # The first episode's seed is the run's, so that it means what it means in GVGAI.
-        seed = (
-            derive(self.settings.run.seed, "episode", episode)
-            if episode
-            else self.settings.run.seed
-        )
-        seed = (seed + 2**31) % 2**32 - 2**31
-        self._reset_game(seed)
+        seed = self.settings.run.seed
+        return ((derive(seed, "episode", episode) if episode else seed) + 2**31) % 2**32 - 2**31
+
+    def _begin_episode(self, episode: int) -> None:
+        self._reset_game(seed := self._episode_seed(episode))
+        self._played = bytearray()  # this episode's actions
         self._set_clock()
         self._begin_tick(episode, seed)
         self._planner.restart()
@@ -162,6 +173,7 @@ class PlanningRun(PlayingRun):
         decision = replace(decision, model_calls=self._calls, seconds=self._seconds)
         moment = self._moment(self.generation, edits, decision=decision)
         inputs_changed = self._move(decision.action)
+        self._played.append(decision.action)
         self.tick += 1
         inputs_changed |= self._game.outcome == RUNNING and self._set_clock()
         self._begin_tick(self.scene.episode, self.scene.seed)
@@ -194,6 +206,8 @@ class PlanningRun(PlayingRun):
     def _episode_state(self) -> Snapshot:
         return self._game_state() | {
             "seed": self.scene.seed,
+            "played": bytes(self._played),
+            "lonely": self._lonely,
             "events": list(self._events),
             "clock": list(self._model.clock),
             "planner": self._planner.state(),
@@ -202,13 +216,22 @@ class PlanningRun(PlayingRun):
         }
 
     def _restore_episode(self, state: Snapshot) -> None:
+        planner, model, seed = self._planner, self._model, self._episode_seed(state["episode"])
+        stored.require(state["seed"] == seed, "its seed is not its episode's")
+        self._reset_game(seed)
         self._restore_game(state)
-        self._model.clock = tuple(state["clock"])
-        self._begin_tick(state["episode"], state["seed"])
-        self._planner.restore(state["planner"])
-        self._planner.stream[:] = state["planner_stream"]
-        self._model.stream[:] = state["copies_stream"]
+        self._played = bytearray(list(state["played"]))
+        phases, ticks = state["clock"]
+        clock = {"rhneat.clock_phases": phases, "rhneat.clock_ticks": ticks}
+        checked = Settings().changed(clock).rhneat
+        model.clock = checked.clock_phases, checked.clock_ticks
+        self._begin_tick(state["episode"], seed)
+        planner.restore(state["planner"])
+        planner.stream[:] = stored.like(state["planner_stream"], "a random stream", planner.stream)
+        model.stream[:] = stored.like(state["copies_stream"], "a random stream", model.stream)
+        stored.require(state["events"] in ([], ["restart"]), "it has an unknown event")
         self._events = tuple(state["events"])
+        self._lonely = stored.whole(state.get("lonely", 0), "a count", high=_LONELY_GENERATIONS)
 
     @abstractmethod
     def _reset_game(self, seed: int) -> None: ...
@@ -221,4 +244,5 @@ class PlanningRun(PlayingRun):
     def _game_state(self) -> Snapshot: ...
 
     @abstractmethod
-    def _restore_game(self, state: Snapshot) -> None: ...
+    def _restore_game(self, state: Snapshot) -> None:
+        """Take a game that has just been reset, and its model, to where they stood."""

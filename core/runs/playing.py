@@ -1,9 +1,11 @@
 """What planners and trained agents share: they play episodes, and a player may step in."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Iterable
 
+from core import stored
 from core.errors import NeatbenchError
-from core.games.contract import RUNNING
+from core.games.contract import RUNNING, Game
 from core.rollouts.records import Generation
 from core.runs.records import Edit, Moment
 from core.runs.run import Run, Snapshot
@@ -46,8 +48,20 @@ class PlayingRun(Run):
     def _restore(self, state: Snapshot) -> None:
         self._configure()
         self._population = None
+        stored.whole(state["episode"], "the episode", high=self.tick)
         self._restore_episode(state)
-        self._set_end(state["end_reported"])
+        possible = (False,) if self.scene.outcome == RUNNING else (False, True)
+        stored.require(state["end_reported"] in possible, "its episode ends before the game does")
+        self._set_end(bool(state["end_reported"]))
+
+    def _play_again(self, game: Game, played: Iterable[int], move: Callable[[int], object]) -> None:
+        """Bring a game that has just been reset to where an episode's actions led.
+
+        This is exact where an emulator's own snapshots are not, and trusts no stored memory.
+        """
+        for action in played:
+            stored.require(game.outcome == RUNNING, "it has actions after the end of the game")
+            move(stored.whole(action, "an action", high=len(game.actions) - 1))
 
     def _configure(self) -> None:
         """Take up `settings`, which may have changed."""

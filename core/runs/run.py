@@ -5,13 +5,14 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
+from core import stored
 from core.errors import NeatbenchError
 from core.parameters import Value
 from core.plugins.call import Call
 from core.plugins.parts import Part
 from core.rollouts.records import Scene
 from core.runs.records import Edit, Moment, Setup
-from core.runs.settings import Settings
+from core.runs.settings import PARAMETERS, Settings
 
 # Nested dicts and lists of numbers, text, bytes and numpy arrays.
 Snapshot = dict[str, Any]
@@ -38,16 +39,25 @@ class Run(ABC):
 
     def edit(self, key: str, value: Value) -> None:
         """Change a parameter from the next generation on."""
-        key, value = Settings.checked(key, value, self.settings.parts)
-        if self.settings.declared(key).restart:
-            raise NeatbenchError(f"{key} cannot change during a run; start a new one.")
+        key, value = self._checked_change(key, value)
         waiting = {name: given for name, given in self._asked if name != "action"}
         self.settings.changed(waiting | {key: value})  # refuses a bad combination now
         self._asked.append((key, value))
 
     def replay(self, edits: Iterable[Edit]) -> None:
         """Make each of these edits when the run reaches its tick and generation."""
+        for edit in (edits := list(edits)):
+            if edit.is_parameter:
+                self._checked_change(edit.key, edit.value)
+            elif edit.key == "action":
+                stored.whole(edit.value, "A player's action", high=len(self.setup.actions) - 1)
         self._script.extend(edits)
+
+    def _checked_change(self, key: str, value: Value) -> tuple[str, Value]:
+        key, value = Settings.checked(key, value, self.settings.parts)
+        if self.settings.declared(key).restart:
+            raise NeatbenchError(f"{key} cannot change during a run; start a new one.")
+        return key, value
 
     @property
     @abstractmethod
@@ -66,12 +76,24 @@ class Run(ABC):
         }
 
     def restore(self, snapshot: Snapshot, edits: Iterable[Edit] = ()) -> None:
-        """Go to a snapshot of a run with the same setup; `edits` are those made before it."""
-        self.tick, self.generation = snapshot["tick"], snapshot["generation"]
-        self.settings = Settings(parts=self.settings.parts).changed(snapshot["settings"])
+        """Go to a snapshot of a run with the same setup; `edits` are those made before it.
+
+        A damaged one raises `DamagedState`, and leaves the run finished.
+        """
+        # What cannot change during a run has sized its arrays, so a snapshot has no say in it.
+        fixed = {key: self.settings[key] for key, each in PARAMETERS.items() if each.restart}
         self.edits = list(edits)
-        self.finished = False
-        self._restore(snapshot["state"])
+        try:
+            self.tick = stored.whole(snapshot["tick"], "the tick")
+            self.generation = stored.whole(snapshot["generation"], "the generation", 0, 2**31 - 1)
+            self.settings = self.settings.changed(snapshot["settings"] | fixed)
+            self.finished = False
+            self._restore(snapshot["state"])
+        except (NeatbenchError, LookupError, TypeError, ValueError, AttributeError) as error:
+            self.finished = True
+            is_worded = isinstance(error, NeatbenchError)
+            fault = str(error) if is_worded else "a part of it is missing or malformed"
+            raise stored.DamagedState(fault) from error
 
     def close(self) -> None:  # noqa: B027  (most runs hold nothing)
         """End any worker processes, at once."""

@@ -3,7 +3,11 @@
 from dataclasses import replace
 from time import perf_counter
 
+import numpy as np
+
+from core import stored
 from core.errors import NeatbenchError
+from core.games.names import XOR
 from core.games.stick import AXES
 from core.rollouts.pilot import Pilot, open_game
 from core.runs.playing import PlayingRun
@@ -50,6 +54,7 @@ class ShowingRun(PlayingRun):
             self._pilot.play()
         notices, self._notices = self._notices, ()
         moment = Moment(self.tick, self.generation, scene, decision, edits=edits, notices=notices)
+        self._played.append(decision.action)
         self.tick += 1
         self._look(scene.episode)
         return moment
@@ -61,6 +66,7 @@ class ShowingRun(PlayingRun):
     def _begin_episode(self, episode: int) -> None:
         self._seed = evaluation_seed(self.settings.run.seed, episode)
         self._game.reset(self._seed)
+        self._played: list[int] = []  # this episode's actions
         self._pilot = Pilot(self.agent, self._game)
         self._look(episode)
 
@@ -71,12 +77,26 @@ class ShowingRun(PlayingRun):
         self._seconds = perf_counter() - started
         self.scene, self._decision = self._pilot.report(episode, self._seed)
 
+    @property
+    def _takes_amounts(self) -> bool:
+        """If so, the numbers of actions do not tell a play. The game's snapshot does."""
+        return self._game.is_continuous or self.agent.task.game == XOR
+
     def _episode_state(self) -> Snapshot:
-        return {"game": self._game.snapshot(), "memory": self._memory, "seen": self._seen}
+        state: Snapshot = {"played": np.array(self._played, np.int16)}
+        amounts = {"game": self._game.snapshot()} if self._takes_amounts else {}
+        return state | amounts | {"memory": self._memory, "seen": self._seen}
 
     def _restore_episode(self, state: Snapshot) -> None:
         self._begin_episode(state["episode"])
-        self._game.restore(state["game"])
+        game = self._game
+        self._played = stored.array(state["played"], "the play", np.int16, None).tolist()
+        if self._takes_amounts:
+            game.restore(state["game"])
+            stored.require(game.ticks == len(self._played), "its game is at another tick")
+        else:
+            self._play_again(game, self._played, game.step)
         values, seen = self._pilot.memory
-        values[:], seen[:] = state["memory"], state.get("seen", 0)
+        values[:] = stored.like(state["memory"], "the network's memory", values)
+        seen[:] = stored.finite(state.get("seen", seen), "attention's memory", seen.shape)
         self._look(state["episode"])

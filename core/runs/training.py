@@ -1,10 +1,12 @@
 """Training, a short step at a time."""
 
+import math
 from collections.abc import Generator, Iterable
 from concurrent.futures import Executor
 from dataclasses import astuple, replace
 from typing import Any, TypeVar
 
+from core import stored
 from core.errors import NeatbenchError
 from core.games.stick import axes_of, require_stick
 from core.parameters import Value
@@ -208,6 +210,8 @@ class TrainingRun(Run):
         latest = trainer.champion
         assert latest is not None
         yield from self._doing(stage, exam.score(latest, self.settings.training, number))
+        if math.isnan(exam.mean):
+            trainer.notices.append("A champion's score on unseen seeds is not a finite number.")
         self._population = scored = replace(scored, unseen=exam.mean)
         self._agent = self._described()
         is_new = before is None or _id(before) != _id(latest)
@@ -318,9 +322,16 @@ class TrainingRun(Run):
         self._forget_views()
         self._configure()
         self._trainer.restore(state["trainer"])
-        self._controls = state["controls"] and Controls(*state["controls"])
+        trainer, self._controls = self._trainer, None
+        done = trainer.evolved + trainer.tuned
+        stored.require(bool(self.generation) <= done <= self.generation, "its counts do not agree")
+        if self.generation:
+            stored.require(len(trainer.population.genomes), "it has no genomes")
+            random, constant, action = state["controls"]
+            scores = [stored.number(each, "a control's score") for each in (random, constant)]
+            self._controls = Controls(scores[0], scores[1], stored.whole(action, "a control"))
         self._exam.restore(state["unseen"])
-        self._told = set(state["told"])
+        self._told = {stored.text(each, "a notice") for each in state["told"]}
         self._agent = self._described()
         if self._agent is not None:
             self._population = self._trainer.record(self.generation - 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.errors import NeatbenchError
 from core.rollouts.agent import Agent, Control, Task
 from core.rollouts.batch import Work
 from core.rollouts.trials import Trial, play_trials
@@ -31,6 +32,11 @@ def score_agent(
 ) -> Work[np.ndarray]:
     trials = [Trial(agent, seed, random_starts=random_starts) for seed in seeds]
     results = yield from play_trials(executor, trials)
+    if bad := int((~np.isfinite(results.scores)).sum()):
+        raise NeatbenchError(
+            f"In {bad:,} of {len(seeds):,} episodes the score in {agent.task.game} is not a finite "
+            "number. Check that the game's rewards are never NaN or infinite."
+        )
     return results.scores
 
 

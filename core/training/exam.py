@@ -6,6 +6,9 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
+import numpy as np
+
+from core import stored
 from core.rollouts.agent import Agent
 from core.rollouts.batch import Work
 from core.rollouts.episode import Episode
@@ -36,7 +39,8 @@ class Exam:
             trials = [Trial(champion, seed, patience=patience) for seed in seeds]
             results = yield from play_trials(self._players, trials, film_first=self.films)
             self._taken_by, self._generation = taken_by, generation
-            self.mean = float(results.scores.mean())
+            is_finite = np.isfinite(results.scores).all()
+            self.mean = float(results.scores.mean()) if is_finite else math.nan
             self._keep(results.episode)
 
     def film(self, agent: Agent, steps: int = 0, patience: int = 0) -> Work[None]:
@@ -50,7 +54,10 @@ class Exam:
         return [self.mean, self._taken_by, self._generation]
 
     def restore(self, state: list[Any]) -> None:
-        self.mean, self._taken_by, self._generation = state
+        mean, taken_by, generation = state
+        self.mean = stored.number(mean, "the champion's score")
+        self._taken_by = stored.text(taken_by, "the champion's name")
+        self._generation = stored.whole(generation, "the champion's generation")
         self.episode = None
 
     def _keep(self, episode: Episode | None) -> None:

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from core import stored
+from core.neat.checks import checked_counters, checked_genomes
 from core.neat.genome import Genome, Genomes
 from core.neat.pool import (
     GENERATION,
@@ -112,14 +114,25 @@ class Population:
         }
 
     def restore(self, state: dict[str, Any]) -> None:
-        genomes = Genomes(*state["genomes"])
+        self._counters[:] = checked_counters(state["counters"])
+        self._stream[:] = stored.like(state["stream"], "a random stream", self._stream)
+        genomes = self.checked(state["genomes"])
         self._pool = new_pool(len(genomes), *self._room)
         for row, genome in enumerate(genomes):
-            genome.require_shape(*self._shape)
             put(self._pool, row, genome)
         self.representatives = None
-        self._counters[:], self._stream[:] = state["counters"], state["stream"]
-        self._records = {int(key): (float(best), int(age)) for key, best, age in state["records"]}
+        records = np.reshape(state["records"], (-1, 3))
+        stored.finite(records[:, ::2], "a species' id or age", (len(records), 2))
+        self._records = {int(key): (float(best), int(age)) for key, best, age in records}
+
+    def checked(self, parts: Any) -> Genomes:
+        """Stored heads, nodes and links, if they could be of this population."""
+        return checked_genomes(parts, self._shape, self._room, self._counters)
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether there are genomes, and a record of each one's species."""
+        return set(self._pool[0]["species"].tolist()) == self._records.keys() != set()
 
     def _found(self, genome: Genome) -> None:
         genome.require_shape(*self._shape)

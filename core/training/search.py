@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from core import stored
+
 MAX_FULL_DIMENSIONS = 5000  # a full covariance of more takes gigabytes, and minutes to decompose
 _kept = threading.local()
 
@@ -31,6 +33,21 @@ class Search:
 
     def tell(self, fitness: np.ndarray) -> "Search":
         return replace(self, told=[*self.told, fitness], mean=None, digest="")
+
+    def checked(self, dimensions: int) -> "Search":
+        """Itself, if it is a stored search of this many numbers, between two generations."""
+        for point in (self.start, self.mean):
+            stored.finite(point, "a search's start or mean", (dimensions,))
+        sigma = stored.number(self.sigma, "a search's step size")
+        stored.require(0 < sigma < np.inf, "a search's step size is out of range")
+        stored.whole(self.candidates, "a search's number of candidates", low=2)
+        stored.whole(self.seed, "a search's seed")
+        stored.text(self.covariance, "a search's kind of covariance")
+        stored.text(self.digest, "a search's digest")
+        stored.require(isinstance(self.told, list), "a search has no history")
+        for fitness in self.told:
+            stored.array(fitness, "a search's history", float, (self.candidates,))
+        return self
 
 
 @dataclass(frozen=True, eq=False)

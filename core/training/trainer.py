@@ -12,7 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from core import stored
+from core.errors import NeatbenchError
 from core.neat.genome import Genome, Genomes
+from core.neat.network import ACTIVATIONS
+from core.neat.threshold import are_mostly_alone, threshold_notice
 from core.rollouts.agent import Agent, Task
 from core.rollouts.batch import Work, during, gather
 from core.rollouts.records import Generation
@@ -112,6 +116,8 @@ class Trainer:
         agents = [self.agent(genome) for genome in self.population.genomes]
         self.population.score((yield from self._score(agents, "neat", self.evolved)))
         scored = self.record(number)
+        if are_mostly_alone(scored.species):
+            self.notices.append(threshold_notice("neat.threshold"))
         self._champion = self.population.genomes[scored.best]
         # More generations after tuning go on as if it had not begun.
         self.evolved, self.tuned, self._best_tuned = self.evolved + 1, 0, None
@@ -167,13 +173,37 @@ class Trainer:
         }
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.evolved, self.tuned, self.steps = state["counts"]
+        counts = [stored.whole(each, "a count of generations or steps") for each in state["counts"]]
+        self.evolved, self.tuned, self.steps = counts
         self.population.restore(state["population"])
-        self._activation, self._parameters = state["activation"], state["attention"]
-        self._searches = {stage: Search(**fields) for stage, fields in state["searches"].items()}
-        self._champion, self._best_tuned = (
-            each and Genomes(*each)[0] for each in state["champions"]
-        )
+        stored.require(self.population.is_scored or not self.evolved, "its species are not scored")
+        stored.require(state["activation"] in ACTIVATIONS, "its activation is unknown")
+        self._activation = state["activation"]
+        if self._parameters is not None:
+            self._parameters = stored.finite(
+                state["attention"], "attention", self._parameters.shape
+            )
+        self._champion, self._best_tuned = map(self._checked_champion, state["champions"])
+        has_begun = bool(self.evolved or self.tuned)
+        stored.require(self._champion or not (has_begun or self._best_tuned), "it has no champion")
+        self._searches = {
+            stage: Search(**fields).checked(self._dimensions(stage))
+            for stage, fields in state["searches"].items()
+        }
+
+    def _checked_champion(self, parts: Any) -> Genome | None:
+        if parts is None:
+            return None
+        (genome,) = self.population.checked(parts)
+        return genome
+
+    def _dimensions(self, stage: str) -> int:
+        """How many numbers a stage searches."""
+        if stage == "attention" and self.attention:
+            return self.attention.weight_count
+        if stage == "tuning" and (base := self._champion):
+            return int(base.links["enabled"].sum() + len(base.nodes) - base.head["inputs"])
+        raise stored.DamagedState("it has a search that its run cannot have")
 
     def _score(self, agents: Sequence[Agent], stage: str, turn: int) -> Work[np.ndarray]:
         """Each agent's mean score. Seeds follow from an episode's place, never from its worker."""
@@ -189,6 +219,11 @@ class Trainer:
         self.steps += results.steps
         scores = np.where(np.isfinite(results.scores), results.scores, np.nan)
         fitness = scores.reshape(-1, episodes).mean(axis=1)
+        if np.isnan(fitness).all() and not (self.evolved or self.tuned):
+            raise NeatbenchError(
+                f"No candidate's score in {self.task.game} is a finite number, so there is nothing "
+                "to train on. Check that the game's rewards are never NaN or infinite."
+            )
         if np.isnan(fitness).any():
             self.notices.append("Some candidates' scores are not finite numbers; they rank last.")
         return fitness

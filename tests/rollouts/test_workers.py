@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -60,6 +61,28 @@ def test_a_job_that_kills_every_worker_fails_alone():
         with pytest.raises(NeatbenchError, match=r"3 workers in a row died .*exit code 7"):
             workers.submit(os._exit, 7).result()
         assert workers.submit(abs, -1).result() == 1
+
+
+@pytest.mark.parametrize(
+    ("job", "cause"),
+    [
+        ((os._exit, 1), "exit code 1"),
+        ((signal.raise_signal, signal.SIGSEGV), r"SIGSEGV \(segmentation fault"),
+        ((signal.raise_signal, signal.SIGKILL), "SIGKILL: the machine may be out of memory"),
+        ((sys.exit, 3), r"called exit\(3\)"),
+        ((exec, "class Own(Exception): pass\nraise Own('why')", {}), "failed: Own: why"),
+    ],
+)
+def test_a_workers_end_names_its_cause(job, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # for any core dump
+    with Workers(1) as workers, pytest.raises(NeatbenchError, match=cause) as caught:
+        workers.submit(*job).result()
+    assert ("memory" in str(caught.value)) == ("SIGKILL" in cause)
+
+
+def test_no_thread_of_a_worker_waits_on_its_standard_input():
+    with Workers(1) as workers:
+        assert os.path.samestat(workers.submit(os.fstat, 0).result(), Path(os.devnull).stat())
 
 
 def test_close_does_not_wait_for_jobs():

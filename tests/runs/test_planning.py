@@ -283,3 +283,10 @@ def test_a_snapshot_with_an_impossible_genome_is_refused(begin, part, field, val
     snapshot["state"]["planner"]["genomes"][part][field][0] = value
     with pytest.raises(ValueError, match="does not fit"):
         begin().restore(snapshot)
+
+
+@pytest.mark.parametrize(("threshold", "notices"), [(0.01, 1), (4, 0)])
+def test_a_threshold_that_leaves_genomes_alone_is_reported_once(threshold, notices):
+    run = start(resolve({"run.game": "starfall", "rhneat.threshold": threshold}))
+    told = [text for _ in range(400) for text in run.step().notices]
+    assert sum("Raise rhneat.threshold" in text for text in told) == notices

@@ -9,7 +9,7 @@ from core.games.contract import WON
 from core.games.xor import XorGame
 from core.recording.plain import pack, unpack
 from core.runs.training import TrainingRun
-from core.training.agent_file import write_agent
+from core.training.agent_file import load_agent, write_agent
 from core.training.search import forget
 from tests.recording.helpers import course, drive, plain
 from tests.training.scores import evaluate
@@ -187,6 +187,24 @@ def test_scores_that_are_not_numbers_rank_last_and_are_reported_once(monkeypatch
     assert np.isnan(scored(moments)[0].fitness).any()
     assert all(each.fitness[each.best] == np.nanmax(each.fitness) for each in scored(moments))
     assert sum("rank last" in text for moment in moments for text in moment.notices) == 1
+
+
+@pytest.mark.parametrize("reward", [np.nan, np.inf, -np.inf])
+def test_a_game_with_no_finite_score_is_neither_trained_on_nor_evaluated(reward, monkeypatch):
+    monkeypatch.setattr(XorGame, "score", reward)
+    for values in (XOR, XOR | {"training.start": "xor", "training.generations": 0}):
+        with start(resolve(values), workers=0) as run:
+            with pytest.raises(NeatbenchError, match="never NaN or infinite"):
+                drive(run)
+            assert run.agent is None
+    with pytest.raises(NeatbenchError, match="In 3 of 3 episodes the score in xor is not"):
+        evaluate(load_agent("xor"), 3)
+
+
+@pytest.mark.parametrize(("threshold", "notices"), [(0.01, 1), (3, 0)])
+def test_a_threshold_that_leaves_genomes_alone_is_reported_once(threshold, notices):
+    moments, _ = trained(XOR | {"neat.threshold": threshold})
+    assert sum("Raise neat.threshold" in text for m in moments for text in m.notices) == notices
 
 
 def test_the_activation_is_a_parameter_and_films_can_be_left_out():

@@ -2,20 +2,22 @@
 
 import json
 import os
-import sys
 import threading
+from typing import IO
 
+from core.rollouts.worker import take_input
 from core.runs.settings import Settings
 from core.runs.warm_up import warm_up
 
 
-def _end_with_parent() -> None:
-    while os.read(sys.stdin.fileno(), 1):
+def _end_with_parent(pipe: IO[bytes]) -> None:
+    while os.read(pipe.fileno(), 1):
         pass
     os._exit(1)
 
 
 if __name__ == "__main__":
-    settings = Settings().changed(json.loads(sys.stdin.readline()))
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    orders = take_input()
+    settings = Settings().changed(json.loads(orders.readline()))
+    threading.Thread(target=_end_with_parent, args=[orders], daemon=True).start()
     warm_up(settings, lambda fraction, text: print(json.dumps([fraction, text]), flush=True))
