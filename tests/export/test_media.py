@@ -20,8 +20,8 @@ SMALL = (320, 240)
 def frames(path):
     if path.suffix == ".mp4":
         with av.open(str(path)) as video:
-            assert video.streams.video[0].codec_context.colorspace == 1  # BT.709
-            as_tagged = {"format": "rgb24", "src_colorspace": "ITU709"}  # PyAV 15 must be told
+            # PyAV 15 heeds the file's colour space only when it is asked to change the range.
+            as_tagged = {"format": "rgb24", "dst_color_range": "JPEG"}
             return [each.to_ndarray(**as_tagged).astype(int) for each in video.decode(video=0)]
     with Image.open(path) as image:
         return [np.array(each.convert("RGB"), int) for each in ImageSequence.Iterator(image)]

@@ -141,7 +141,7 @@ class User:
             Qt.MouseButton.NoButton,
             Qt.KeyboardModifier.NoModifier,
         )
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(400, 300), *how))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(400, 300), *how))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(400, 300), *how))
 
     def answer(self, text):
