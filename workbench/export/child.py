@@ -8,15 +8,15 @@ import _thread
 import json
 import os
 import signal
-import sys
 import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from core.errors import NeatbenchError
 from core.recording.exports import export_data
 from core.recording.reader import Recording
+from core.rollouts.worker import take_input
 from workbench.export.choices import MEDIA_SUFFIXES, find_genome
 
 
@@ -24,8 +24,8 @@ def _tell(kind: str, value: object) -> None:
     print(json.dumps([kind, value]), flush=True)
 
 
-def _watch() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _watch(orders: IO[bytes]) -> None:
+    os.read(orders.fileno(), 1)
     _thread.interrupt_main()
 
 
@@ -45,10 +45,11 @@ def _export(session: str, out: Path, options: dict[str, Any]) -> None:
 
 
 def main() -> None:
-    session, out, options = json.loads(sys.stdin.readline())
+    orders = take_input()
+    session, out, options = json.loads(orders.readline())
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell may have switched it off
     with suppress(KeyboardInterrupt):
-        threading.Thread(target=_watch, daemon=True).start()
+        threading.Thread(target=_watch, args=(orders,), daemon=True).start()
         try:
             _export(session, Path(out), options)
         except NeatbenchError as error:
