@@ -1,5 +1,6 @@
 """A grid game as a Gymnasium environment."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,8 @@ class GridEnvironment(gymnasium.Env[np.ndarray, np.int64]):
             raise NeatbenchError(f"render_mode is 'rgb_array' or None, not {render_mode!r}.")
         source = find_grid_game(game, level)
         self._game = source.open()
+        for notice in source.notices():
+            warnings.warn(notice, stacklevel=2)
         self._pixels, self._side, self.render_mode = observation == "pixels", int(side), render_mode
         self._look = build_look(self._game, source) if self._pixels or render_mode else None
         self._sensor = ObjectSensor(self._game)

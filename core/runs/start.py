@@ -14,8 +14,6 @@ from core.runs.run import Run
 from core.runs.settings import TRAINERS, Settings, planners
 from core.runs.tasks import LEGACY_VIEW, VIEW, has_view
 
-_MOST_WARNINGS = 5
-
 
 def start(
     settings: Settings,
@@ -109,6 +107,5 @@ def _start_planning(settings: Settings, setup: Setup | None, genomes: bool) -> R
         settings.stored(), source.title, False, game.actions, build_look(game, source), files
     )
     run = GridPlanningRun(settings, game, setup, genomes)
-    if game.warnings and Path(name).is_file():  # a user's own file; GVGAI's are not theirs to mend
-        run.notices = ("\n".join(game.warnings[:_MOST_WARNINGS]),)
+    run.notices = source.notices()
     return run

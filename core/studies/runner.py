@@ -7,6 +7,7 @@ from datetime import timedelta
 from time import monotonic
 
 from core.errors import NeatbenchError
+from core.games.vgdl.notices import level_notices
 from core.studies.plan import Plan, Play
 from core.studies.play import play as job
 from core.studies.result import Result
@@ -68,13 +69,23 @@ class Runner:
 
     @property
     def notices(self) -> list[str]:
-        """What was found in the store at the start."""
+        """What the games' files have that is ignored, and what was in the store at the start."""
         found = {
             "Stored already": self.reused,
             "Stored by another version of the code, and so not used": self.outdated,
         }
         total = self._plan.total
-        return [f"{what}: {count:,} of {total:,} plays." for what, count in found.items() if count]
+        notices = [
+            line
+            for level in self._plan.cells
+            if level.files
+            for notice in level_notices(
+                level.files["rules"], level.files["level"], level.game, f"{level.game} {level.name}"
+            )
+            for line in notice.splitlines()
+        ]
+        notices += [f"{what}: {n:,} of {total:,} plays." for what, n in found.items() if n]
+        return list(dict.fromkeys(notices))
 
     def _missing_plays(self) -> Iterator[Play]:
         for play in self._plan.plays():

@@ -10,6 +10,7 @@ from core.games import catalogue
 from core.games.catalogue import add_folder, added_folders, entries, find_grid_game, remove_folder
 from core.games.vgdl.portable import pack_grid
 from core.rollouts.agent import Task
+from core.rollouts.environment import GridEnvironment
 from core.rollouts.trials import game_of
 from core.runs.tasks import task_notices
 from workbench.cli import app
@@ -117,7 +118,7 @@ def test_a_levels_warnings_are_one_short_notice(tmp_path):
 def test_a_play_and_a_training_pass_on_a_games_warnings(neatbench, tmp_path):
     file = write_game(tmp_path, rules=RULES.replace("BasicGame", "BasicGame block_size=9"))
     (tmp_path / "walk_lvl0.txt").write_text("wwww\nwAd-\nwwww\n")
-    code, _, said = neatbench("play", file, "--ticks", 1)
+    code, _, said = neatbench("play", *add_folder(tmp_path).names, "--ticks", 1)
     assert code == 0
     task = Task("walk", grid=pack_grid(find_grid_game(file), "0"))
     (notice,) = task_notices(task, game_of(task))
@@ -224,3 +225,13 @@ def test_the_command_lists_adds_and_removes(tmp_path):
     assert "Reach the door." in command()
     assert json.loads(command("--json", "remove", tmp_path)) == {"removed": [str(tmp_path)]}
     assert command("add", tmp_path).startswith("Added 1 game from")
+
+
+def test_a_study_and_an_environment_pass_on_a_games_warnings(neatbench, tmp_path):
+    file = write_game(tmp_path, rules=RULES.replace("BasicGame", "BasicGame block_size=9"))
+    with pytest.warns(UserWarning, match="block_size"):
+        GridEnvironment(file)
+    study = tmp_path / "mine.toml"
+    study.write_text('games = ["walk.txt"]\nagents = ["random"]\nrepeats = 1\n')
+    code, _, said = neatbench("study", study, "--workers", 1, "--out", tmp_path / "out")
+    assert code == 0 and said.count("'block_size' is not an option") == 1
