@@ -17,7 +17,7 @@ def register_environment() -> None:
 def _register() -> None:
     from gymnasium.envs.registration import register
 
-    register("neatbench/VGDL-v0", "core.rollouts.environment:GridEnvironment")
+    register("neatbench/VGDL-v0", "core.games.vgdl.environment:GridEnvironment")
 
 
 class _Finder:

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from core.contracts.records import Decision, Scene
+from core.explanation.attribution import FUNCTIONS, Thought, Trace
 from core.explanation.sources import Source, masked_inputs, sources_of
-from core.explanation.thought import FUNCTIONS, Thought, Trace
 from core.neat.genome import Genome
-from core.rollouts.records import Decision, Scene
 from core.runs.records import Setup
 from core.runs.settings import PLANNERS
 
@@ -98,7 +98,9 @@ def explain(
 
     def action(step: Thought) -> int | None:
         if setup.outputs:
-            from core.games.stick import Stick  # loads numba, which other recordings do without
+            from core.contracts.joystick import (
+                Stick,  # loads numba, which other recordings do without
+            )
 
             return Stick(setup.actions, step.activation).action(step.values[step.outputs])
         return ranking(step, setup)[0] if is_contest else None

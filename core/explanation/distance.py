@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from core.contracts.records import Generation
 from core.neat.genome import Genome
-from core.rollouts.records import Generation
 from core.runs.settings import PLANNERS, Settings
 
 SMALL_GENOME = 20  # below this many links, Equation 1 does not divide by the genome's size

@@ -7,14 +7,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from core.contracts.game import GridFrame, Look
+from core.contracts.records import Scene, Sight
 from core.errors import NeatbenchError
-from core.games.contract import GridFrame, Look
 from core.games.vgdl import layout as at
+from core.games.vgdl.categories import CATEGORIES
 from core.games.vgdl.compile_types import category_of
 from core.games.vgdl.parse import parse_rules
-from core.rollouts.records import Scene, Sight
 from core.runs.records import Setup
-from core.sensors.categories import CATEGORIES
 from core.sensors.zones import ZONES, fill_zones
 
 Box = tuple[float, float, float]  # left, top and side, in the frame's own pixels

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.explanation.thought import Thought
-from core.games.contract import RUNNING
-from core.games.xor import XorGame
+from core.contracts.game import RUNNING
+from core.contracts.records import Decision, Scene
+from core.execution.episode import Episode, pack_episode
+from core.explanation.attribution import Thought
+from core.games.classic.xor import XorGame
 from core.neat.genome import Genome
-from core.rollouts.episode import Episode, pack_episode
-from core.rollouts.records import Decision, Scene
 
 
 def xor_episode(genome: Genome, activation: str, recurrent: bool) -> Episode:

@@ -1,1 +1,1 @@
-"""Private. The game contract, and the games that keep it."""
+"""Private. One folder for each family of games. Its `family` module registers it."""

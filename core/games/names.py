@@ -42,7 +42,7 @@ def is_pictured(name: str, legacy: bool = False) -> bool:
     """Whether a task, as `task_id` spells it, is observed as a picture rather than a vector."""
     if is_atari(name) or name in (XOR, CARTPOLE):
         return is_atari(name)
-    from core.games.gym import shows_picture
+    from core.games.gymnasium.game import shows_picture
 
     return shows_picture(name, legacy)
 
@@ -69,7 +69,7 @@ def task_id(name: str) -> str:
             return common
     if (module := own_module(name)) and module not in sys.modules:
         return f"{module}:{name.rpartition(':')[2]}"
-    from core.games.gym_registry import find_spec, registered
+    from core.games.gymnasium.lookup import find_spec, registered
 
     if module:
         return f"{module}:{find_spec(name).id}"

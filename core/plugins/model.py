@@ -1,22 +1,22 @@
 """A grid game's forward model in plain Python, for a plugin's sensor or heuristic.
 
-It is `core.rollouts.grid.roll_out` a step at a time, and draws the same random numbers.
+It is `core.games.vgdl.rollouts.roll_out` a step at a time, and draws the same random numbers.
 """
 
 import numpy as np
 
-from core.games.contract import RUNNING
+from core.contracts.game import RUNNING
+from core.contracts.records import Rollouts
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.model import avatar_place, copy_state, reseed
+from core.games.vgdl.novelty import novelty_of
+from core.games.vgdl.object_sensor import ObjectSensor, sense
+from core.games.vgdl.rollouts import GridModel
+from core.games.vgdl.state_view import GridState
 from core.neat.network import choose, wire
 from core.plugins.call import Call
 from core.plugins.sensor import PluginSensor
-from core.plugins.states import GridState
-from core.rollouts.grid import GridModel
-from core.rollouts.novelty import novelty_of
-from core.rollouts.records import Rollouts
 from core.sensors.clock import tell_time
-from core.sensors.objects import ObjectSensor, sense
 from core.streams import bits
 
 

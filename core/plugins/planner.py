@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core.contracts.forward_model import ForwardModel
+from core.contracts.planner import Planner, fittest
+from core.contracts.records import Decision, Generation, Rollouts
 from core.errors import NeatbenchError
-from core.planners.planner import Planner, fittest
+from core.games.vgdl.state_view import State
 from core.plugins.call import Call
-from core.plugins.states import State
-from core.rollouts.model import ForwardModel
-from core.rollouts.records import Decision, Generation, Rollouts
 from core.streams import generator
 
 

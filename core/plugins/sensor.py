@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.games.contract import RUNNING
+from core.contracts.game import RUNNING
 from core.games.vgdl.game import GridGame
+from core.games.vgdl.object_sensor import ObjectSensor
+from core.games.vgdl.state_view import GridState
 from core.plugins.call import Call
-from core.plugins.states import GridState
-from core.sensors.objects import ObjectSensor
 
 MAX_INPUTS = 1000
 

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from core import stored
+from core.contracts.agent import Agent
 from core.errors import NeatbenchError
 from core.recording.database import require_unclaimed
 from core.recording.plain import unpack
 from core.recording.reader import Recording, is_sample
 from core.recording.recorder import Recorder, Stem
-from core.rollouts.agent import Agent
 from core.runs.run import Run, Snapshot
 from core.runs.settings import Settings, known_keys
 from core.runs.start import start

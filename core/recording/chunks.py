@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from core.games.contract import PixelFrame
+from core.contracts.game import PixelFrame
+from core.contracts.records import Scene
 from core.recording.columns import Reader, Writer
 from core.recording.layout import MOMENTS
 from core.recording.plain import conformed, pack, unpack
-from core.rollouts.records import Scene
 from core.runs.records import Moment
 
 # These outlast many chunks, so a later chunk only names the moment that first showed them.

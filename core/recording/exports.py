@@ -6,14 +6,14 @@ from typing import TextIO
 
 import numpy as np
 
+from core.contracts.agent import Agent
+from core.contracts.game import WON
 from core.errors import NeatbenchError
-from core.games.contract import WON
 from core.neat.genome import Genome
 from core.outputs import writing
 from core.recording import action_log, networks
 from core.recording.reader import Recording
 from core.recording.tables import COUNTS, has_amounts
-from core.rollouts.agent import Agent
 from core.runs.network import network_of
 from core.runs.records import Moment
 from core.words import csv_text
@@ -59,7 +59,7 @@ def export_data(
 
 def export_agent(agent: Agent, target: str | Path) -> None:
     """Write a trained agent's network as .json, .graphml or .dot. Its attention is left out."""
-    from core.rollouts.pilot import Pilot, open_game, output_names
+    from core.execution.player import Pilot, open_game, output_names
 
     if (suffix := Path(target).suffix.lower()) not in _NETWORKS:
         raise NeatbenchError(f"{target}: an agent is exported as {', '.join(_NETWORKS)}.")

@@ -7,13 +7,13 @@ The tables' and columns' names belong to the file. If a record's field is rename
 from dataclasses import dataclass
 from typing import Any
 
-from core.games.contract import GridFrame, Look, PixelFrame, VectorFrame
+from core.contracts.game import GridFrame, Look, PixelFrame, VectorFrame
+from core.contracts.records import Decision, Generation, Rollouts, Scene, Sight
+from core.execution.episode import Episode
+from core.execution.frame_codec import REEL, pack_frames, unpack_frame
 from core.recording.columns import Arrays, Cell, Reader, Rows, Table, Values, Writer
 from core.recording.genes import Genes
 from core.recording.plain import pack, unpack
-from core.rollouts.episode import Episode
-from core.rollouts.film import REEL, pack_frames, unpack_frame
-from core.rollouts.records import Decision, Generation, Rollouts, Scene, Sight
 from core.runs.records import Edit, Moment, Progress, Setup
 
 

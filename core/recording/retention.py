@@ -3,13 +3,13 @@
 from contextlib import suppress
 
 from core.errors import NeatbenchError
-from core.games.catalogue import find_grid_game
+from core.execution.agent_file import load_agent, read_agent
+from core.execution.agent_identity import is_same_player
 from core.games.names import own_module
+from core.games.vgdl.catalogue import find_grid_game
 from core.recording.reader import Recording
 from core.runs.records import Setup
 from core.runs.settings import PLUGINS
-from core.training.agent_file import load_agent, read_agent
-from core.training.agent_identity import is_same_player
 
 
 def is_disposable(recording: Recording) -> bool:

@@ -4,16 +4,16 @@ from concurrent.futures import Executor
 from dataclasses import replace
 
 from core import stored
+from core.contracts.agent import Task
+from core.contracts.game import RUNNING
+from core.contracts.records import Decision
 from core.errors import NeatbenchError
-from core.games.atari import INEXACT, AtariGame
-from core.games.contract import RUNNING
+from core.execution.workers import Workers
+from core.games.atari.forward_model import AtariModel, Eyes
+from core.games.atari.game import INEXACT, AtariGame
+from core.games.atari.pretrained_attention import attention_files, read_attention
 from core.games.names import atari_roms, task_id, task_title
-from core.plugins.states import PictureState
-from core.rollouts.agent import Task
-from core.rollouts.atari import AtariModel, Eyes
-from core.rollouts.records import Decision
-from core.rollouts.workers import Workers
-from core.runs.borrowed import attention_files, read_attention
+from core.games.vgdl.state_view import PictureState
 from core.runs.planning import PlanningRun
 from core.runs.records import Edit, Moment, Setup
 from core.runs.run import Snapshot

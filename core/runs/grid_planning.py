@@ -1,17 +1,17 @@
 """A planner playing a grid game."""
 
 from core import stored
-from core.games.contract import RUNNING
+from core.contracts.game import RUNNING
 from core.games.vgdl.game import GridGame
+from core.games.vgdl.object_sensor import ObjectSensor
+from core.games.vgdl.rollouts import GridModel
+from core.games.vgdl.state_view import GridState
 from core.plugins.model import PluginModel
 from core.plugins.sensor import PluginSensor
-from core.plugins.states import GridState
-from core.rollouts.grid import GridModel
 from core.runs.planning import PlanningRun
 from core.runs.records import Setup
 from core.runs.run import Snapshot
 from core.runs.settings import Settings
-from core.sensors.objects import ObjectSensor
 from core.streams import new_stream
 
 

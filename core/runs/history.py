@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from core.contracts.records import DECIDED
 from core.neat.genome import HEAD, OPERATORS
-from core.rollouts.records import DECIDED
 from core.runs.records import Moment
 
 STAGES = ("neat", "attention", "tuning", "plans")

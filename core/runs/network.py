@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from core.execution.agent_file import read_agent
 from core.parameters import Value
 from core.runs.records import Setup
-from core.training.agent_file import read_agent
 
 
 def network_of(setup: Setup, settings: Mapping[str, Value] | None = None) -> tuple[str, bool]:

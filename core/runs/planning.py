@@ -6,18 +6,18 @@ from time import perf_counter
 from typing import Any
 
 from core import stored
-from core.games.contract import RUNNING, Game
+from core.contracts.forward_model import ForwardModel
+from core.contracts.game import RUNNING, Game
+from core.contracts.planner import Planner
+from core.contracts.records import Decision, Generation, Scene
+from core.games.vgdl.state_view import State
+from core.methods.mcts.planner import Mcts
+from core.methods.random.planner import RandomPlay
+from core.methods.rhea.planner import Rhea
+from core.methods.rhneat.planner import Rhneat
 from core.neat.threshold import are_mostly_alone, threshold_notice
-from core.planners.mcts import Mcts
-from core.planners.planner import Planner
-from core.planners.random_play import RandomPlay
-from core.planners.rhea import Rhea
-from core.planners.rhneat import Rhneat
 from core.plugins.mutation import Mutation
 from core.plugins.planner import PluginPlanner
-from core.plugins.states import State
-from core.rollouts.model import ForwardModel
-from core.rollouts.records import Decision, Generation, Scene
 from core.runs.playing import PlayingRun
 from core.runs.records import Edit, Moment, Setup
 from core.runs.run import Snapshot

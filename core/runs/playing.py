@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable
 
 from core import stored
+from core.contracts.game import RUNNING, Game
+from core.contracts.records import Generation
 from core.errors import NeatbenchError
-from core.games.contract import RUNNING, Game
-from core.rollouts.records import Generation
 from core.runs.records import Edit, Moment
 from core.runs.run import Run, Snapshot
 

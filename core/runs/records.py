@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, field
 
-from core.games.contract import Look
+from core.contracts.game import Look
+from core.contracts.records import Decision, Generation, Scene
+from core.execution.episode import Episode
 from core.parameters import Value
-from core.rollouts.episode import Episode
-from core.rollouts.records import Decision, Generation, Scene
 
 
 @dataclass(frozen=True)

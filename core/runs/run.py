@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from core import stored
+from core.contracts.records import Scene
 from core.errors import NeatbenchError
 from core.parameters import Value
 from core.plugins.call import Call
 from core.plugins.parts import Part
-from core.rollouts.records import Scene
 from core.runs.records import Edit, Moment, Setup
 from core.runs.settings import PARAMETERS, Settings
 

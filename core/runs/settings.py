@@ -7,21 +7,21 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, InstanceOf, ValidationError
 
 from core.errors import NeatbenchError, suggestion
-from core.games.atari_rules import asked_rules
+from core.games.atari.rules import asked_rules
+from core.games.atari.settings import AtariSettings
 from core.games.names import is_atari
-from core.games.settings import AtariSettings
-from core.parameters import Parameter, Section, Value, parameter
-from core.planners.settings import (
+from core.methods.neat.settings import NeatSettings, TrainingSettings
+from core.methods.rhneat.settings import (
     LookaheadSettings,
     MctsSettings,
     PlannerSettings,
     RheaSettings,
     RhneatSettings,
 )
+from core.parameters import Parameter, Section, Value, parameter
 from core.plugins.declare import Kind
 from core.plugins.parts import CHOOSERS, LOADED, Part, available, describe, described, unknown
 from core.sensors.settings import AttentionSettings
-from core.training.settings import NeatSettings, TrainingSettings
 
 PLANNERS = ("rhneat", "rhea", "mcts", "random")
 TRAINERS = ("hybrid", "neat")  # on pixels through attention, and on a vector of numbers

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.errors import NeatbenchError, suggestion
-from core.games.atari_rules import rules_notice
-from core.games.catalogue import find_grid_game, names_task
+from core.games.atari.rules import rules_notice
 from core.games.names import is_atari, is_pictured, is_task, task_id
+from core.games.vgdl.catalogue import find_grid_game, names_task
 from core.plugins.parts import require_source
+from core.runs.games import LEGACY_VIEW, VIEW, has_view
 from core.runs.records import Setup
 from core.runs.run import Run
 from core.runs.settings import TRAINERS, Settings, planners
-from core.runs.tasks import LEGACY_VIEW, VIEW, has_view
 
 
 def start(
@@ -45,7 +45,7 @@ def start(
         return TrainingRun(settings, workers=workers, setup=setup and _with_view(setup))
     if setup is None:
         check_saved_agent(agent)
-    from core.runs.showing import ShowingRun
+    from core.runs.agent_run import ShowingRun
 
     return ShowingRun(settings, setup=setup)
 

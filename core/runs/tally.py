@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.games.contract import RUNNING, WON
+from core.contracts.game import RUNNING, WON
 from core.runs.records import Moment
 
 

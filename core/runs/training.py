@@ -7,26 +7,26 @@ from dataclasses import astuple, replace
 from typing import Any, TypeVar
 
 from core import stored
+from core.contracts.agent import Agent
+from core.contracts.joystick import axes_of, require_stick
+from core.contracts.records import Generation
 from core.errors import NeatbenchError
-from core.games.stick import axes_of, require_stick
+from core.execution.batch import Work, during
+from core.execution.player import Pilot, output_names
+from core.execution.trials import game_of
+from core.execution.workers import Workers
+from core.methods.neat.cma_es import forget
+from core.methods.neat.learner import Trainer
 from core.parameters import Value
 from core.plugins.mutation import Mutation
-from core.rollouts.agent import Agent
-from core.rollouts.batch import Work, during
-from core.rollouts.pilot import Pilot, output_names
-from core.rollouts.records import Generation
-from core.rollouts.trials import game_of
-from core.rollouts.workers import Workers
-from core.runs.founder import find_start, fitted, start_files
+from core.runs.evaluation import Controls, score_controls
+from core.runs.games import find_task, task_files, task_notices
 from core.runs.records import Edit, Moment, Progress, Setup
 from core.runs.run import Run, Snapshot
 from core.runs.settings import Settings
-from core.runs.tasks import find_task, task_files, task_notices
+from core.runs.validation import Exam
+from core.runs.warm_start import find_start, fitted, start_files
 from core.sensors.attention import input_names, patch_grid
-from core.training.evaluation import Controls, score_controls
-from core.training.exam import Exam
-from core.training.search import forget
-from core.training.trainer import Trainer
 from core.words import count
 
 T = TypeVar("T")

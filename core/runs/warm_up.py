@@ -65,8 +65,8 @@ def _exercise_planning(game: str) -> None:
 
 def _exercise_training() -> None:
     """A generation of breeding, then a few steps on pictures. A saved agent needs no more."""
-    from core.rollouts.agent import Task
-    from core.rollouts.pilot import open_game
+    from core.contracts.agent import Task
+    from core.execution.player import open_game
     from core.sensors.attention import Attention, first_parameters
 
     values = {"run.game": XOR, "run.agent": "neat", "neat.population": 8}

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from core.contracts.observed_game import ObservedGame
 from core.errors import NeatbenchError
-from core.games.observed import ObservedGame
 from core.kernels import kernel
 from core.sensors.features import locate, mean_colours, movements
 from core.sensors.importance import Importance

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from core.errors import NeatbenchError
 from core.runs.settings import PLANNERS, TRAINERS
-from core.studies.code import fingerprint, require
+from core.studies.fingerprint import fingerprint, require
 
 CONNECT_SECONDS = 10
 

@@ -22,7 +22,7 @@ from pydantic import (
 from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
 from core.files import expanded
-from core.games import catalogue
+from core.games.vgdl import catalogue
 from core.parameters import Value
 from core.runs.presets import read_toml, read_values
 from core.runs.settings import Settings

@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.games import catalogue, names
-from core.games.own import require_imported
+from core.games import names
+from core.games.atari.pretrained_attention import attention_files
+from core.games.gymnasium.own_module import require_imported
+from core.games.vgdl import catalogue
 from core.parameters import Value
 from core.plugins.snapshot import Snapshot
-from core.runs.borrowed import attention_files
-from core.runs.founder import find_start, fitted, start_files
+from core.runs.games import find_task, task_files
 from core.runs.settings import TRAINERS, Settings
 from core.runs.start import agents_for
-from core.runs.tasks import find_task, task_files
+from core.runs.warm_start import find_start, fitted, start_files
 from core.streams import derive
-from core.studies.code import fingerprint
+from core.studies.fingerprint import fingerprint
 from core.studies.study import MAX_PLAYS, Study, Variant
 from core.studies.user_code import UserCode, user_code
 

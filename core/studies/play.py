@@ -6,12 +6,12 @@ from dataclasses import replace
 from time import thread_time
 
 from core.errors import NeatbenchError
-from core.games.own import import_game
+from core.games.gymnasium.own_module import import_game
 from core.runs.records import Setup
 from core.runs.settings import Settings
 from core.runs.start import start
 from core.runs.tally import Tally
-from core.studies.code import require
+from core.studies.fingerprint import require
 from core.studies.result import Result, Training
 from core.studies.user_code import UserCode, watching
 
@@ -37,8 +37,8 @@ def _plan(settings: Settings, setup: Setup) -> Result:
 
 
 def _train(settings: Settings, setup: Setup) -> Result:
+    from core.execution.agent_file import write_agent
     from core.runs.training import TrainingRun
-    from core.training.agent_file import write_agent
 
     import_game(settings.run.game)  # the plan has checked that the user named it
     curve: list[tuple[int, float]] = []

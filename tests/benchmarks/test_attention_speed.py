@@ -6,15 +6,15 @@ from timeit import timeit
 import numpy as np
 import pytest
 
-from core.games.contract import RUNNING
+from core.contracts.agent import Agent, Task
+from core.contracts.game import RUNNING
+from core.execution.agent_file import load_agent
+from core.execution.trials import Trial, film, game_of, play
 from core.games.names import PAPER_GAMES
-from core.rollouts.agent import Agent, Task
-from core.rollouts.trials import Trial, film, game_of, play
+from core.methods.neat.population import Population
+from core.methods.neat.settings import NeatSettings
 from core.sensors.attention import Attention, first_parameters
 from core.sensors.settings import AttentionSettings
-from core.training.agent_file import load_agent
-from core.training.population import Population
-from core.training.settings import NeatSettings
 from tests.sensors.dense import dense_importance
 
 PAPER, STEPS = AttentionSettings(), 600

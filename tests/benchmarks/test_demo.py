@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.games.contract import WON
+from core.contracts.game import WON
 from tests.games.test_bundled import watch_demo
 
 

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 
 from core import resolve, start
-from core.games.catalogue import PAPER_GAMES
+from core.games.vgdl.catalogue import PAPER_GAMES
 from core.games.vgdl.game import GridGame
-from core.rollouts.grid import GridModel
-from core.sensors.objects import ObjectSensor
+from core.games.vgdl.object_sensor import ObjectSensor
+from core.games.vgdl.rollouts import GridModel
 from core.streams import new_stream
 
 EARLY, SEEDS = 25, range(3)

@@ -10,8 +10,8 @@ import tracemalloc
 import pytest
 
 from core import Recorder, Recording, resume
+from core.execution.agent_file import write_agent
 from core.recording.recorder import WRITE_SECONDS
-from core.training.agent_file import write_agent
 from tests.recording.helpers import HYBRID, TRAINING, begin, drive
 
 GRID = {"run.game": "starfall", "run.episodes": 0}  # the paper's settings

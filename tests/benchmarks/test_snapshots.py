@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from core.games.atari import INEXACT, AtariGame
-from core.games.contract import RUNNING
+from core.contracts.game import RUNNING
+from core.games.atari.game import INEXACT, AtariGame
+from core.games.atari.settings import AtariSettings
 from core.games.names import atari_roms
-from core.games.settings import AtariSettings
 
 RESTORES = 12
 

@@ -4,7 +4,7 @@ from time import perf_counter
 import psutil
 import pytest
 
-from core.rollouts.workers import Workers, core_count
+from core.execution.workers import Workers, core_count
 from core.studies.plan import Plan
 from core.studies.report import write_report
 from core.studies.runner import Runner

@@ -4,9 +4,9 @@ from time import perf_counter
 
 import psutil
 
+from core.execution.agent_file import write_agent
 from core.runs.presets import resolve
 from core.runs.start import start
-from core.training.agent_file import write_agent
 
 VALUES = {
     "run.game": "ALE/SpaceInvaders-v5",

@@ -18,7 +18,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from core.games.catalogue import DEMO_GAME
+from core.games.vgdl.catalogue import DEMO_GAME
 from core.runs.presets import resolve
 from tests.benchmarks.watching import running, wait
 from workbench.panels.game import GamePanel

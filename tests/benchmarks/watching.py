@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from workbench.app import favour_the_window
 from workbench.model.bench import Bench
-from workbench.window import MainWindow
+from workbench.shell.app import favour_the_window
+from workbench.shell.window import MainWindow
 
 
 def wait(seconds):

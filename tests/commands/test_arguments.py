@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from assets import ASSETS, SAMPLES
+from core.execution.agent_file import find_agent
 from core.recording import sessions
-from core.training.agent_file import find_agent
 
 PLAY, TRAINING = (SAMPLES / f"sample-{kind}.neatbench" for kind in ("play", "training"))
 

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 
 from core import NeatbenchError, Recording, resolve
+from core.execution import workers
+from core.execution.agent_file import load_agent
 from core.recording import sessions
-from core.rollouts import workers
 from core.runs.settings import PARAMETERS
 from core.runs.training import TrainingRun
-from core.training.agent_file import load_agent
 
 SMALL = ["xor", "--seed", "5", "--tune", "0", "--workers", "1", "--set", "neat.population=20"]
 

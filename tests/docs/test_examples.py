@@ -11,13 +11,13 @@ import typer.main
 from typer.testing import CliRunner
 
 from core import load_plugin, resolve
-from core.games.catalogue import PAPER_GAMES, find_grid_game
 from core.games.names import is_task, task_id
+from core.games.vgdl.catalogue import PAPER_GAMES, find_grid_game
 from core.runs.presets import read_toml
 from core.runs.settings import TRAINERS, planners
 from core.studies.file import load_study
 from workbench.cli import app
-from workbench.commands.options import settings_from
+from workbench.cli.options import settings_from
 from workbench.export import choices
 
 ROOT = Path(__file__).parents[2]

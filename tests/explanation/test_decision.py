@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.explanation.attribution import FUNCTIONS, Thought, formula
 from core.explanation.decision import Question, explain, rethink
 from core.explanation.sources import masked_inputs, sources_of
-from core.explanation.thought import FUNCTIONS, Thought, formula
+from core.games.vgdl.categories import CATEGORIES
 from core.games.vgdl.game import GridGame
+from core.games.vgdl.memory import constants, words
 from core.games.vgdl.nearest import nearest
-from core.games.vgdl.words import constants, words
 from core.neat.genome import Genome
 from core.neat.network import ACTIVATIONS, choose, new_network, propagate, wire
 from core.neat.pool import new_pool, put
 from core.runs.network import network_of
 from core.sensors.attention import input_names
-from core.sensors.categories import CATEGORIES
 from core.sensors.settings import AttentionSettings
 from core.sensors.zones import ZONES, fill_zones
 from tests.recording.helpers import HYBRID, PLAY, begin, drive

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.contracts.joystick import Stick
 from core.explanation.decision import Question, explain, rethink
 from core.explanation.xor import xor_episode
-from core.games.stick import Stick
 from core.runs.network import network_of
 from core.runs.presets import resolve
 from core.runs.start import start
 from tests.recording.helpers import PLAY, TRAINING, begin, drive
-from workbench.drawing.sources import share_figures
+from workbench.plots.sources import share_figures
 
 AGENTS = [f"ALE/{game}-v5" for game in ("Asteroids", "Berzerk", "Seaquest", "SpaceInvaders")]
 AGENTS += ["CartPole-v1", "xor"]

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from assets import SAMPLES
+from core.execution.agent_file import find_agent
 from core.outputs import writing
-from core.training.agent_file import find_agent
 from workbench.export.dialog import ExportDialog
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import tomli_w
 
-from core.games.catalogue import find_grid_game
-from core.games.contract import RUNNING, WON
+from core.contracts.game import RUNNING, WON
+from core.games.vgdl.catalogue import find_grid_game
 from core.games.vgdl.game import GridGame
 
 WINS = Path(__file__).with_name("wins.toml")

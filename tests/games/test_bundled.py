@@ -6,8 +6,8 @@ import tomllib
 import numpy as np
 import pytest
 
-from core.games.catalogue import DEMO_GAME, entries, find_grid_game
-from core.games.contract import LOST, RUNNING, WON
+from core.contracts.game import LOST, RUNNING, WON
+from core.games.vgdl.catalogue import DEMO_GAME, entries, find_grid_game
 from core.games.vgdl.game import GridGame
 from core.runs.presets import resolve
 from core.runs.start import start as start_run

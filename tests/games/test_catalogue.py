@@ -5,14 +5,20 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from core.contracts.agent import Task
 from core.errors import NeatbenchError
-from core.games import catalogue
-from core.games.catalogue import add_folder, added_folders, entries, find_grid_game, remove_folder
+from core.execution.trials import game_of
+from core.games.vgdl import catalogue
+from core.games.vgdl.catalogue import (
+    add_folder,
+    added_folders,
+    entries,
+    find_grid_game,
+    remove_folder,
+)
+from core.games.vgdl.environment import GridEnvironment
 from core.games.vgdl.portable import pack_grid
-from core.rollouts.agent import Task
-from core.rollouts.environment import GridEnvironment
-from core.rollouts.trials import game_of
-from core.runs.tasks import task_notices
+from core.runs.games import task_notices
 from workbench.cli import app
 
 RULES = """\

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from core.games.catalogue import DEMO_GAME, find_grid_game
-from core.games.contract import RUNNING
+from core.contracts.agent import Task
+from core.contracts.game import RUNNING
+from core.execution.player import open_game
+from core.games.atari.settings import AtariSettings
 from core.games.names import PAPER_GAMES
-from core.games.settings import AtariSettings
-from core.rollouts.agent import Task
-from core.rollouts.pilot import open_game
+from core.games.vgdl.catalogue import DEMO_GAME, find_grid_game
 
 GAMES = [*PAPER_GAMES, "ALE/AirRaid-v5", "CartPole-v1", "Acrobot-v1", "Taxi-v4", "xor", DEMO_GAME]
 

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.games.contract import GridFrame, Look
-from core.games.vgdl.draw import BACKDROP, draw
+from core.contracts.game import GridFrame, Look
+from core.contracts.grid_picture import BACKDROP, draw
 
 BLOCK, COLUMNS, ROWS, TILE = 10, 4, 3, 4
 TILES = np.random.default_rng(0).integers(256, size=(3, 5, TILE, TILE, 4), dtype=np.uint8)

@@ -13,14 +13,14 @@ import numpy as np
 import pytest
 
 from core import NeatbenchError, Recorder, Recording, fork, resolve, start
-from core.games import gym_registry
-from core.games.gym import open_gym
+from core.contracts.agent import Control, Task
+from core.execution.agent_file import load_agent, read_agent, write_agent
+from core.execution.trials import Trial, play
+from core.games.gymnasium import lookup as gym_registry
+from core.games.gymnasium.game import open_gym
+from core.games.gymnasium.own_module import import_game
 from core.games.names import task_id
-from core.games.own import import_game
 from core.recording.branches import champion
-from core.rollouts.agent import Control, Task
-from core.rollouts.trials import Trial, play
-from core.training.agent_file import load_agent, read_agent, write_agent
 from tests.recording.helpers import drive
 from tests.training.scores import evaluate
 

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from core.errors import NeatbenchError
-from core.games.catalogue import add_folder, entries, find_grid_game
 from core.games.vgdl.art import SIDE, artworks
+from core.games.vgdl.catalogue import add_folder, entries, find_grid_game
 from core.games.vgdl.look import build_look
 from core.games.vgdl.parse import parse_rules
 from core.games.vgdl.preview import preview

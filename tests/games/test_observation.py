@@ -5,7 +5,7 @@ import pytest
 from gymnasium import spaces
 
 from core.errors import NeatbenchError
-from core.games.observation import Observer
+from core.games.gymnasium.observation import Observer
 
 
 def image(*shape):

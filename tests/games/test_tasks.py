@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from ale_py import ALEInterface, roms
 
+from core.contracts.game import LOST, WON
 from core.errors import NeatbenchError
-from core.games.atari import AtariGame, _draw_step
-from core.games.contract import LOST, WON
+from core.games.atari.game import AtariGame, _draw_step
+from core.games.atari.settings import AtariSettings
+from core.games.classic.xor import XorGame
 from core.games.names import atari_roms, task_hint, task_id
-from core.games.settings import AtariSettings
-from core.games.xor import XorGame
 from core.streams import new_stream
 
 

@@ -6,11 +6,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.contracts.planner import fittest
+from core.methods.rhneat.breeding import (
+    breed_blindly,
+    breed_species,
+    carry,
+    classify,
+    mutate,
+    renew,
+)
+from core.methods.rhneat.settings import RhneatSettings
 from core.neat.genome import OPERATORS
 from core.neat.pool import GENERATION, new_counters, new_pool, pack
-from core.planners.breeding import breed_blindly, breed_species, carry, classify, mutate, renew
-from core.planners.planner import fittest
-from core.planners.settings import RhneatSettings
 from core.streams import new_stream
 
 CHANCES = ("add_link", "add_node", "shift_weight", "replace_weight", "toggle_link")

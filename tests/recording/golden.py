@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from core import Recorder
-from core.games.contract import PixelFrame
+from core.contracts.game import PixelFrame
+from core.contracts.records import Sight
+from core.execution.episode import pack_episode
 from core.recording.database import FORMAT_VERSION
-from core.rollouts.episode import pack_episode
-from core.rollouts.records import Sight
 from core.runs import history
 from tests.recording.helpers import PLAY, TRAINING, begin
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from core import Recorder, Recording, compare, resolve, start
+from core.execution.agent_file import load_agent, write_agent
 from core.recording import tables
 from core.recording.exports import export_agent, export_data
 from core.runs import history
-from core.training.agent_file import load_agent, write_agent
 from tests.recording.golden import DATA
 from tests.recording.helpers import HYBRID, PLAY, begin, drive, record
 from tests.recording.test_exports import rows_of

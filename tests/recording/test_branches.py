@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from core import NeatbenchError, Recorder, Recording, Settings, compare, fork, resume, start
+from core.execution.agent_file import write_agent
 from core.recording.branches import champion
-from core.training.agent_file import write_agent
 from tests.recording.helpers import HYBRID, PLAY, TRAINING, begin, course, drive, plain, record
 
 

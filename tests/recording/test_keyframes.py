@@ -11,12 +11,12 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from core import NeatbenchError, Recording, fork, resume
-from core.games.atari import AtariGame
+from core.execution.agent_file import write_agent
+from core.games.atari.game import AtariGame
 from core.neat.checks import MAX_GENOMES
 from core.recording.plain import pack, unpack
 from core.runs.records import Edit
 from core.runs.settings import Settings
-from core.training.agent_file import write_agent
 from tests.recording.helpers import HYBRID, PLAY, TRAINING, begin, course, drive, record
 
 ATARI_PLAY = {"run.game": "ALE/Seaquest-v5", "planner.rollout_length": 2, "planner.calls": 20}

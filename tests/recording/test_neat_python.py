@@ -9,11 +9,11 @@ import pytest
 from typer.testing import CliRunner
 
 from core import resolve
+from core.contracts.agent import Agent, Task
+from core.execution.trials import Trial, film
+from core.methods.neat.population import Population
 from core.neat.network import ACTIVATIONS
 from core.recording.exports import export_agent, export_data
-from core.rollouts.agent import Agent, Task
-from core.rollouts.trials import Trial, film
-from core.training.population import Population
 from workbench.cli import app
 
 

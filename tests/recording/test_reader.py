@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from core import NeatbenchError, Recorder, Recording
+from core.execution.agent_file import write_agent
 from core.recording import recorder as recorder_module
 from core.runs.history import History
-from core.training.agent_file import write_agent
 from tests.recording.helpers import HYBRID, PLAY, TRAINING, begin, drive, plain, record
 
 

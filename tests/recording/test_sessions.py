@@ -8,9 +8,9 @@ import pytest
 
 from assets import SAMPLES
 from core import NeatbenchError, Recorder, Recording, fork, resume
+from core.execution.agent_file import find_agent
 from core.recording import sessions
 from core.recording.database import Database
-from core.training.agent_file import find_agent
 from tests.recording.helpers import PLAY, TRAINING, begin, course, drive
 
 

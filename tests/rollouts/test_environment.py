@@ -10,7 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from core import NeatbenchError
-from core.games.catalogue import entries
+from core.games.vgdl.catalogue import entries
 
 ID = "core:neatbench/VGDL-v0"
 

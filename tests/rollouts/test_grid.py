@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from core.games.catalogue import find_grid_game
-from core.games.contract import LOST, RUNNING, WON
+from core.contracts.game import LOST, RUNNING, WON
+from core.games.vgdl.catalogue import find_grid_game
 from core.games.vgdl.game import GridGame
+from core.games.vgdl.object_sensor import ObjectSensor
+from core.games.vgdl.rollouts import GridModel
+from core.methods.rhneat.breeding import renew
 from core.neat.pool import new_counters, new_pool, pack
 from core.neat.structure import add_node
-from core.planners.breeding import renew
-from core.rollouts.grid import GridModel
-from core.sensors.objects import ObjectSensor
 from core.streams import new_stream
 
 

@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.contracts.agent import Agent, Control, Task
+from core.contracts.game import RUNNING
 from core.errors import NeatbenchError
-from core.games.contract import RUNNING
-from core.rollouts.agent import Agent, Control, Task
-from core.rollouts.film import pack_frames, unpack_frame
-from core.rollouts.pilot import Pilot, open_game
-from core.rollouts.trials import Trial, film, play
-from core.training.agent_file import load_agent
-from core.training.population import Population
-from core.training.settings import NeatSettings
+from core.execution.agent_file import load_agent
+from core.execution.frame_codec import pack_frames, unpack_frame
+from core.execution.player import Pilot, open_game
+from core.execution.trials import Trial, film, play
+from core.methods.neat.population import Population
+from core.methods.neat.settings import NeatSettings
 
 ATARI_AGENT = Path(__file__).parents[1] / "training" / "data" / "agent-v1.json"
 

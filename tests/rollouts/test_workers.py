@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from core.errors import NeatbenchError
-from core.rollouts.workers import Workers
+from core.execution.workers import Workers
 
 
 def until(condition):
@@ -97,7 +97,7 @@ def test_close_does_not_wait_for_jobs():
 
 def test_workers_end_with_a_killed_parent_that_needs_no_main_guard():
     script = (
-        "import os, time; from core.rollouts.workers import Workers; w = Workers(1)\n"
+        "import os, time; from core.execution.workers import Workers; w = Workers(1)\n"
         "pid = w.submit(os.getpid).result(); w.submit(time.sleep, 3000)\n"
         "time.sleep(0.1); print(pid, flush=True); time.sleep(3000)"
     )

@@ -3,7 +3,7 @@
 import pytest
 
 from core import NeatbenchError, resolve, start
-from core.games.atari import AtariGame
+from core.games.atari.game import AtariGame
 from core.recording.plain import pack, unpack
 from tests.recording.helpers import course, drive
 

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from core import resolve, start
-from core.rollouts.trials import Trial, film
-from core.training.agent_file import read_agent, write_agent
+from core.execution.agent_file import read_agent, write_agent
+from core.execution.trials import Trial, film
 from tests.recording.helpers import drive
 
 BRIEF = {

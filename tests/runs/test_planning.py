@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from core import NeatbenchError, resolve, start
-from core.games.catalogue import PAPER_GAMES
-from core.games.contract import WON
+from core.contracts.game import WON
+from core.games.vgdl.catalogue import PAPER_GAMES
 from core.runs.settings import PLANNERS
 from core.runs.tally import Tally
 

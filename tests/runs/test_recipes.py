@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from core import NeatbenchError, Recorder, Recording, fork, resolve, start
-from core.games.stick import AXES
+from core.contracts.joystick import AXES
+from core.execution.agent_file import load_agent, read_agent, write_agent
+from core.execution.batch import finish
+from core.execution.trials import Trial, film
 from core.recording.plain import pack, unpack
-from core.rollouts.batch import finish
-from core.rollouts.trials import Trial, film
+from core.runs.evaluation import score_frozen
 from core.sensors.attention import input_names
 from core.sensors.zones import ZONES
-from core.training.agent_file import load_agent, read_agent, write_agent
-from core.training.evaluation import score_frozen
 from tests.recording.helpers import course, drive
 from tests.training.scores import evaluate
 

@@ -9,11 +9,11 @@ import gymnasium
 import pytest
 
 from core import Recording, Settings, resolve, start
-from core.games.settings import AtariSettings
+from core.execution.agent_file import load_agent, write_agent
+from core.games.atari.settings import AtariSettings
 from core.runs.presets import to_toml
 from core.studies.file import load_study
 from core.studies.plan import Plan
-from core.training.agent_file import load_agent, write_agent
 from tests.recording.helpers import drive
 from workbench.model import choices
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from core import NeatbenchError, resolve, start
-from core.games.contract import RUNNING
+from core.contracts.game import RUNNING
+from core.execution.agent_file import load_agent
 from core.recording.plain import pack, unpack
-from core.training.agent_file import load_agent
 from tests.recording.helpers import course, drive
 from tests.training.scores import evaluate
 

@@ -5,12 +5,12 @@ import psutil
 import pytest
 
 from core import NeatbenchError, resolve, start
-from core.games.contract import WON
-from core.games.xor import XorGame
+from core.contracts.game import WON
+from core.execution.agent_file import load_agent, write_agent
+from core.games.classic.xor import XorGame
+from core.methods.neat.cma_es import forget
 from core.recording.plain import pack, unpack
 from core.runs.training import TrainingRun
-from core.training.agent_file import load_agent, write_agent
-from core.training.search import forget
 from tests.recording.helpers import course, drive, plain
 from tests.training.scores import evaluate
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from core.errors import NeatbenchError
-from core.games.atari import AtariGame
+from core.games.atari.game import AtariGame
+from core.games.atari.settings import AtariSettings
 from core.games.names import PAPER_GAMES
-from core.games.settings import AtariSettings
 from core.sensors.attention import Attention, first_parameters
 from core.sensors.settings import AttentionSettings
 from tests.sensors.dense import dense_importance

@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pytest
 
-from core.games.atari import AtariGame
-from core.games.observed import unpacked
-from core.games.settings import AtariSettings
-from core.games.stick import AXES, axes_of
+from core.contracts.joystick import AXES, axes_of
+from core.contracts.observed_game import unpacked
+from core.games.atari.game import AtariGame
+from core.games.atari.settings import AtariSettings
 from core.sensors.attention import Attention, first_parameters, input_names
 from core.sensors.features import locate
 from core.sensors.importance import Importance

@@ -6,10 +6,10 @@ import math
 import numpy as np
 import pytest
 
-from core.games.contract import RUNNING
+from core.contracts.game import RUNNING
 from core.games.vgdl import layout as at
 from core.games.vgdl.game import GridGame
-from core.sensors.objects import CATEGORIES, ObjectSensor
+from core.games.vgdl.object_sensor import CATEGORIES, ObjectSensor
 
 GVGAI_NAMES = "npc", "immovable", "movable", "resource", "portal", "from_avatar"
 SHOP = """

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from core.studies import code
+from core.studies import fingerprint as code
 
 SAMPLE = '''
 NOTICE = "Some scores are not numbers."

@@ -16,7 +16,7 @@ from core.studies.plan import Plan, Play
 from core.studies.result import Result
 from core.studies.store import Store, default_folder
 from core.studies.summary import Summary
-from workbench.studies.window import StudyWindow
+from workbench.dialogs.study.window import StudyWindow
 
 RELEASED = Path(__file__).with_name("format-1")  # studies, and what the first release made of them
 RECORDING = Path(__file__).parents[1] / "recording" / "data" / "play-1.neatbench"

@@ -5,13 +5,13 @@ import csv
 import pytest
 
 from core import NeatbenchError, start
+from core.execution.agent_file import read_agent
 from core.runs.tally import Tally
-from core.studies.code import fingerprint
 from core.studies.file import load_study
+from core.studies.fingerprint import fingerprint
 from core.studies.plan import Plan
 from core.studies.report import write_report
 from core.studies.summary import Summary
-from core.training.agent_file import read_agent
 
 ATARI = """\
 games = ["ALE/Asteroids-v5"]

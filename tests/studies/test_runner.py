@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from core.errors import NeatbenchError
-from core.games.xor import XorGame
+from core.games.classic.xor import XorGame
 from core.runs.start import start
 from core.runs.tally import Tally
 from core.studies.file import load_study

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.errors import NeatbenchError
-from core.games.catalogue import add_folder
+from core.games.vgdl.catalogue import add_folder
 from core.studies.file import bundled, load_study, to_toml
 from core.studies.plan import Plan
 from core.studies.published import references

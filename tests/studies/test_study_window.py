@@ -8,7 +8,7 @@ from core.runs.presets import resolve
 from core.runs.start import start
 from core.runs.tally import Tally
 from core.studies.file import load_study
-from workbench.studies.window import StudyWindow
+from workbench.dialogs.study.window import StudyWindow
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 300_000  # milliseconds; a worker may have to compile

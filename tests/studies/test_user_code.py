@@ -9,8 +9,8 @@ from importlib import import_module
 import pytest
 
 from core import NeatbenchError, Recorder, Recording, fork, load_plugin, resolve, start
-from core.games.own import import_game
-from core.rollouts.workers import Workers
+from core.execution.workers import Workers
+from core.games.gymnasium.own_module import import_game
 from core.runs import plugins
 from core.studies.plan import Plan
 from core.studies.runner import Runner

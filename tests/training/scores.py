@@ -1,5 +1,5 @@
-from core.rollouts.batch import finish
-from core.training.evaluation import evaluation_seed, score_agent
+from core.execution.batch import finish
+from core.runs.evaluation import evaluation_seed, score_agent
 
 
 def evaluate(agent, episodes=100, seed=0, executor=None):

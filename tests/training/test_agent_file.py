@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.contracts.agent import Agent, Task
 from core.errors import NeatbenchError
-from core.rollouts.agent import Agent, Task
-from core.training.agent_file import MAX_FILE_BYTES, load_agent, read_agent, write_agent
-from core.training.population import Population
-from core.training.settings import NeatSettings
+from core.execution.agent_file import MAX_FILE_BYTES, load_agent, read_agent, write_agent
+from core.methods.neat.population import Population
+from core.methods.neat.settings import NeatSettings
 from tests.training.scores import evaluate
 
 GOLDEN = Path(__file__).parent / "data" / "agent-v1.json"

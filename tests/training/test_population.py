@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.methods.neat.population import Population, quotas
+from core.methods.neat.settings import NeatSettings
 from core.neat.genome import OPERATORS
-from core.training.population import Population, quotas
-from core.training.settings import NeatSettings
 
 FITNESS = {
     "equal": lambda rng, n: np.zeros(n),

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from core.games.stick import Stick, positions
-from core.rollouts.agent import Task
-from core.rollouts.trials import game_of
+from core.contracts.agent import Task
+from core.contracts.joystick import Stick, positions
+from core.execution.trials import game_of
+from core.methods.hybrid.priming import prime
 from core.sensors.attention import Attention
 from core.sensors.settings import AttentionSettings
-from core.training.priming import prime
 
 
 def test_primed_attention_follows_the_cannon():

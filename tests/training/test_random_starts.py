@@ -2,9 +2,9 @@
 
 import json
 
-from core.rollouts.agent import Control, Task
-from core.rollouts.trials import Trial, play
-from core.training.agent_file import load_agent
+from core.contracts.agent import Control, Task
+from core.execution.agent_file import load_agent
+from core.execution.trials import Trial, play
 
 GAME = """
 import gymnasium, numpy as np

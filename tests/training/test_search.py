@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.training.search import Search, draw, forget
+from core.methods.neat.cma_es import Search, draw, forget
 
 
 @pytest.mark.parametrize(("covariance", "size"), [("full", 1), ("full", 8), ("diagonal", 320)])

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from core.games.contract import RUNNING, GridFrame, Look, PixelFrame
+from core.contracts.game import RUNNING, GridFrame, Look, PixelFrame
+from core.contracts.records import Decision, Generation, Rollouts, Scene, Sight
 from core.neat.genome import HEAD, LINK, NODE, Genome, Genomes
-from core.rollouts.records import Decision, Generation, Rollouts, Scene, Sight
 from core.runs.history import History
 from core.runs.records import Edit, Moment, Setup
-from workbench.drawing.canvas import Canvas
+from workbench.plots.canvas import Canvas
 
 ACTIONS = ("ACTION_LEFT", "ACTION_RIGHT", "ACTION_NIL")
 INPUTS = ("x", "<b>y</b>")

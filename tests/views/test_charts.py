@@ -6,13 +6,13 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 
 from core.runs.records import Edit, Moment, Progress
-from workbench.drawing.plot import thinned
 from workbench.panels.evolution import EvolutionPanel
 from workbench.panels.fitness import FitnessPanel
 from workbench.panels.game import GamePanel
 from workbench.panels.genome import GenomePanel
 from workbench.panels.species import SpeciesPanel
-from workbench.theme import DARK, OPERATOR_COLOURS, species_colour
+from workbench.plots.plot import thinned
+from workbench.shell.theme import DARK, OPERATOR_COLOURS, species_colour
 
 CHARTS = (SpeciesPanel, FitnessPanel, EvolutionPanel)
 PANELS = (GamePanel, GenomePanel, *CHARTS)

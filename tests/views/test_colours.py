@@ -7,7 +7,7 @@ import pytest
 from PIL import ImageColor
 
 from core.studies.charts import COLOURS
-from workbench.theme import DARK, LIGHT, OPERATOR_COLOURS, SPECIES_COLOURS
+from workbench.shell.theme import DARK, LIGHT, OPERATOR_COLOURS, SPECIES_COLOURS
 
 # On linear RGB, at full severity: Machado, Oliveira and Fernandes (2009).
 VISION = {

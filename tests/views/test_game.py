@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from core.games.contract import WON, VectorFrame
-from core.rollouts.episode import pack_episode
-from core.rollouts.records import Decision
+from core.contracts.game import WON, VectorFrame
+from core.contracts.records import Decision
+from core.execution.episode import pack_episode
 from core.runs.records import Moment
-from workbench.drawing.canvas import mixed
-from workbench.drawing.frames import FIRST_PATCH, INK, LAST_PATCH
 from workbench.model.selection import Selection
 from workbench.panels.game import GamePanel
 from workbench.panels.view import HEADER
-from workbench.theme import DARK, species_colour
+from workbench.plots.canvas import mixed
+from workbench.plots.frames import FIRST_PATCH, INK, LAST_PATCH
+from workbench.shell.theme import DARK, species_colour
 
 AVATAR = "#c80000"
 

@@ -6,14 +6,14 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
+from core.contracts.records import Decision
 from core.neat.genome import FIRST_HIDDEN_ID
-from core.rollouts.records import Decision
 from core.runs.records import Moment
-from workbench.drawing.network import new_links
-from workbench.drawing.places import Places
 from workbench.model.selection import Selection
 from workbench.panels.genome import GenomePanel
-from workbench.theme import DARK
+from workbench.plots.graph_layout import Places
+from workbench.plots.network import new_links
+from workbench.shell.theme import DARK
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from core.runs.presets import resolve
 from core.runs.warm_up import is_warm, warm_up
 from tests.window.user import User
-from workbench.window import MainWindow
+from workbench.shell.window import MainWindow
 
 
 @pytest.fixture(scope="session")

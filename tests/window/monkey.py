@@ -28,7 +28,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.games import catalogue, names
+from core.games import names
+from core.games.vgdl import catalogue
 from core.recording import sessions
 from core.runs.settings import PARAMETERS
 from tests.window.user import HALL

@@ -1,7 +1,7 @@
 """Choosing among planning, training and a trained agent."""
 
+from core.execution.agent_file import load_agent
 from core.runs.presets import resolve
-from core.training.agent_file import load_agent
 from workbench.model import choices
 
 SEAQUEST = "ALE/Seaquest-v5"

@@ -22,8 +22,8 @@ from PySide6.QtWidgets import (
 
 from core.recording import sessions
 from tests.window import scaled
-from workbench.actions import COMMANDS
 from workbench.controls.palette import Palette
+from workbench.shell.actions import COMMANDS
 
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar)
 ROOM = (1366, 768 - 70)  # less a title bar and a task bar

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from core.execution.agent_file import load_agent
 from core.runs.presets import read_values
-from core.training.agent_file import load_agent
 from tests.window.user import HALL, XOR, headless
 
 

@@ -9,7 +9,7 @@ from core import Recorder, Recording
 from tests.recording.golden import DATA
 from tests.recording.helpers import HYBRID, begin, drive
 from tests.window.user import PLAY, XOR, headless, story
-from workbench.drawing.canvas import Canvas, figure, signed
+from workbench.plots.canvas import Canvas, figure, signed
 
 LEFT = Qt.MouseButton.LeftButton
 VARIED = PLAY | {"rhneat.first_links": 8, "rhneat.population": 24, "rhneat.threshold": 14.0}

@@ -13,8 +13,8 @@ from core.recording import sessions
 from core.runs.presets import resolve
 from tests.recording.helpers import record
 from tests.window.user import PLAY
-from workbench.app import missing_library
 from workbench.model import opening
+from workbench.shell.app import missing_library
 
 COMMAND = [sys.executable, "-m", "workbench.cli"]
 ROOT = Path(__file__).parents[2]

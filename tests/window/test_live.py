@@ -7,13 +7,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from core.planners.rhneat import Rhneat
+from core.execution.agent_file import find_agent
+from core.methods.rhneat.planner import Rhneat
 from core.runs.presets import resolve
 from core.runs.settings import PARAMETERS
-from core.training.agent_file import find_agent
 from tests.window.user import HALL, PLAY, XOR, headless, story
 from workbench.controls.palette import Palette
-from workbench.theme import current_theme
+from workbench.shell.theme import current_theme
 
 
 def test_the_demo_plays_in_a_simple_view(user):

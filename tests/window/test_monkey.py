@@ -8,13 +8,13 @@ import traceback
 import pytest
 from PySide6.QtGui import QDesktopServices
 
-from core.rollouts.workers import Workers
+from core.execution.workers import Workers
 from core.runs.settings import PARAMETERS
 from tests.window.monkey import Monkey
-from workbench.actions import COMMANDS
+from workbench.dialogs.study import thread
 from workbench.export.dialog import ExportDialog
 from workbench.export.job import ExportJob
-from workbench.studies import thread
+from workbench.shell.actions import COMMANDS
 
 SEED, ACTIONS = int(os.environ.get("MONKEY_SEED", 0)), int(os.environ.get("MONKEY_ACTIONS", 2000))
 

@@ -6,8 +6,8 @@ import gymnasium
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from core.games.own import import_game
-from core.games.trust import trust_warning
+from core.games.gymnasium.own_module import import_game
+from core.games.gymnasium.trust import trust_warning
 from tests.recording.helpers import record
 
 MODULE = """
@@ -76,7 +76,7 @@ def test_a_command_needs_trust(neatbench, session, tmp_path):
 
 
 def test_naming_the_game_is_consent(neatbench, session, monkeypatch):
-    monkeypatch.setattr("workbench.app.launch", lambda settings, _: settings.run.game != GAME)
+    monkeypatch.setattr("workbench.shell.app.launch", lambda settings, _: settings.run.game != GAME)
     assert neatbench("--game", GAME)[0] == 0
     forget()
     assert "takes a trained agent" in neatbench("play", GAME)[2]

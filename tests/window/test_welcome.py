@@ -7,11 +7,11 @@ from pathlib import Path
 import psutil
 
 from assets import ASSETS
+from core.execution.agent_file import load_agent
 from core.recording import sessions
 from core.runs.presets import resolve
 from core.runs.start import start
 from core.runs.tally import Tally
-from core.training.agent_file import load_agent
 from tests.window.user import HALL
 from workbench.model import examples
 

@@ -6,8 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
-from core.games import catalogue, names
-from workbench.gallery import ATARI, TABS, Gallery
+from core.games import names
+from core.games.vgdl import catalogue
+from workbench.dialogs.gallery import ATARI, TABS, Gallery
 
 PATIENCE = 60_000  # milliseconds
 
@@ -107,7 +108,7 @@ def test_opening_imports_neither_the_compiler_nor_the_emulator(request):
     script = """
 import sys
 from PySide6.QtWidgets import QApplication
-from workbench.gallery import Gallery
+from workbench.dialogs.gallery import Gallery
 app = QApplication()
 gallery = Gallery()
 gallery.show()

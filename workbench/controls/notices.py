@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWi
 from workbench.controls.icons import icon
 from workbench.controls.widgets import label, push_button, styled, tip
 from workbench.model.notice import Notice
-from workbench.theme import current_theme
+from workbench.shell.theme import current_theme
 
 _WIDTH = 460
 _MOST = 3

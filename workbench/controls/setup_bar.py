@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 from core.games.names import is_task, task_title
 from core.plugins.parts import LOADED
 from core.runs.settings import PARAMETERS, Settings
-from workbench.actions import Actions
 from workbench.controls.editor import Field
 from workbench.controls.icons import icon
 from workbench.controls.widgets import Choice, label, push_button, styled, tip, tool_button
 from workbench.model import choices
 from workbench.model.bench import Bench
+from workbench.shell.actions import Actions
 
 AGENTS = {
     "rhneat": ("rhNEAT", "Evolves networks as it plays, each judged by a rollout."),

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from core.runs.history import Mark
 from workbench.controls.widgets import tip
-from workbench.drawing.canvas import CENTRE, SMALL, Canvas, faded, figure
-from workbench.drawing.names import MOST_LISTED, shortened
-from workbench.drawing.plot import ticks
-from workbench.theme import current_theme
+from workbench.plots.canvas import CENTRE, SMALL, Canvas, faded, figure
+from workbench.plots.names import MOST_LISTED, shortened
+from workbench.plots.plot import ticks
+from workbench.shell.theme import current_theme
 
 _EDGE = 12.0
 _TRACK = 19.0  # the height of the track's middle

@@ -4,15 +4,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QToolButton, QVBoxLayout, QWidget
 
-from workbench.actions import Actions
 from workbench.controls.icons import icon
 from workbench.controls.timeline import Timeline
 from workbench.controls.widgets import Caption, Choice, styled, tip, tool_button
-from workbench.drawing.canvas import mixed
 from workbench.model import status
 from workbench.model.bench import Bench
 from workbench.model.pace import SPEEDS, speed_name
-from workbench.theme import current_theme
+from workbench.plots.canvas import mixed
+from workbench.shell.actions import Actions
+from workbench.shell.theme import current_theme
 
 
 class PlayButton(QToolButton):

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from core.games.contract import PixelFrame
+from core.contracts.game import PixelFrame
 from core.runs.records import Moment, Setup
-from workbench.drawing.canvas import Canvas
 from workbench.export.choices import CHARTS
 from workbench.panels.evolution import EvolutionPanel
 from workbench.panels.fitness import FitnessPanel
@@ -15,7 +14,8 @@ from workbench.panels.game import GamePanel
 from workbench.panels.genome import GenomePanel
 from workbench.panels.species import SpeciesPanel
 from workbench.panels.view import View
-from workbench.theme import Theme
+from workbench.plots.canvas import Canvas
+from workbench.shell.theme import Theme
 
 KINDS: dict[str, type[View]] = {
     kind.title.lower(): kind

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from core.errors import NeatbenchError
+from core.execution.worker import take_input
 from core.recording.exports import export_data
 from core.recording.reader import Recording
-from core.rollouts.worker import take_input
 from workbench.export.choices import MEDIA_SUFFIXES, find_genome
 
 

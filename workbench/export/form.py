@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.contracts.game import PixelFrame
 from core.errors import NeatbenchError
-from core.games.contract import PixelFrame
 from core.recording.exports import NETWORK_SUFFIXES
 from core.recording.reader import Recording
 from workbench.controls.widgets import tip

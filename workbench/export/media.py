@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from core.contracts.game import RUNNING
 from core.errors import NeatbenchError
-from core.games.contract import RUNNING
 from core.outputs import writing
 from core.recording.reader import Recording
 from core.runs.history import Series
@@ -21,7 +21,7 @@ from workbench.model.pace import tick_seconds
 from workbench.model.playhead import index_at
 from workbench.model.selection import champion
 from workbench.panels.genome import GenomePanel
-from workbench.theme import THEMES
+from workbench.shell.theme import THEMES
 
 _DPI = 600
 _COLUMN, _PAGE = 3.5, 7.0  # a journal's widths in inches: for one panel, and for several

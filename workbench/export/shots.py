@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.games.contract import RUNNING
+from core.contracts.game import RUNNING
 from core.recording.reader import Recording
 from core.runs.records import Moment
 from workbench.model.playhead import watched

@@ -5,8 +5,8 @@ from itertools import islice
 
 import numpy as np
 
+from core.contracts.records import Generation
 from core.neat.genome import Genome
-from core.rollouts.records import Generation
 from core.runs.history import STAGES
 from core.runs.records import Moment
 from workbench.model.bench import Bench

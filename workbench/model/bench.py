@@ -7,22 +7,22 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from core.contracts.agent import Agent
 from core.errors import NeatbenchError
+from core.execution.agent_file import write_agent
+from core.execution.workers import core_count
+from core.games.gymnasium.own_module import import_game
+from core.games.gymnasium.trust import trust_warning
 from core.games.names import XOR
-from core.games.own import import_game
-from core.games.trust import trust_warning
 from core.outputs import writing
 from core.parameters import Value
 from core.recording import branches, sessions
 from core.recording.errors import WriteError
 from core.recording.reader import Recording
 from core.recording.recorder import Recorder
-from core.rollouts.agent import Agent
-from core.rollouts.workers import core_count
 from core.runs.run import Run
 from core.runs.settings import Settings
 from core.runs.start import start
-from core.training.agent_file import write_agent
 from workbench.model import choices
 from workbench.model.choices import HOLD
 from workbench.model.driver import Driver, Opener

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.games.catalogue import GridSource, entries, find_grid_game
+from core.execution.agent_file import find_agent, load_agent
+from core.games.gymnasium.trust import needs_trust
 from core.games.names import is_task
-from core.games.trust import needs_trust
+from core.games.vgdl.catalogue import GridSource, entries, find_grid_game
 from core.parameters import Value
 from core.plugins.parts import CHOOSERS
+from core.runs.games import recorded_rules
 from core.runs.presets import presets, read_values, resolve
 from core.runs.records import Setup
 from core.runs.settings import PARAMETERS, TRAINERS, Settings, known_keys
 from core.runs.start import agents_for, default_agent
-from core.runs.tasks import recorded_rules
-from core.training.agent_file import find_agent, load_agent
 
 HOLD = "planner.hold"
 # On a change to another kind of game, it gets the preset that is best to watch.

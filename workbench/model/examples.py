@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from assets import ASSETS
-from core.games.catalogue import DEMO_GAME
+from core.execution.agent_file import load_agent
 from core.games.names import XOR, task_title
+from core.games.vgdl.catalogue import DEMO_GAME
 from core.runs.presets import resolve
 from core.runs.settings import Settings
-from core.training.agent_file import load_agent
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from core.contracts.agent import Agent
+from core.contracts.game import RUNNING
 from core.errors import NeatbenchError
-from core.games.contract import RUNNING
 from core.parameters import Value
 from core.recording.errors import WriteError
 from core.recording.recorder import Recorder
-from core.rollouts.agent import Agent
 from core.runs.history import History, Series
 from core.runs.records import Edit, Moment
 from core.runs.run import Run

@@ -2,8 +2,8 @@
 
 import math
 
-from core.games.contract import RUNNING, GridFrame, VectorFrame
-from core.rollouts.records import Scene
+from core.contracts.game import RUNNING, GridFrame, VectorFrame
+from core.contracts.records import Scene
 from core.runs.records import Moment
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, math.inf)

@@ -4,8 +4,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from core.contracts.game import RUNNING
 from core.errors import NeatbenchError
-from core.games.contract import RUNNING
 from core.recording.compare import Comparison, compare
 from core.recording.reader import Recording
 from core.runs.history import Series

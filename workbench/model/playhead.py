@@ -4,11 +4,11 @@ import time
 from collections.abc import Mapping
 from dataclasses import replace
 
+from core.contracts.game import VectorFrame
 from core.errors import NeatbenchError
-from core.games.contract import VectorFrame
+from core.execution.episode import Episode
 from core.parameters import Value
 from core.recording.reader import Recording
-from core.rollouts.episode import Episode
 from core.runs.history import Mark, Series
 from core.runs.records import Moment, Setup
 from core.runs.settings import Settings

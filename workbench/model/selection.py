@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from core.contracts.records import Generation
 from core.explanation.decision import Question
 from core.neat.genome import Genome
-from core.rollouts.records import Generation
 from core.runs.records import Moment
 
 WHY, GENOME, DISTANCE, THRESHOLD = PAGES = ("Why", "Genome", "Distance", "Threshold")

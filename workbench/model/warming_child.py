@@ -5,7 +5,7 @@ import os
 import threading
 from typing import IO
 
-from core.rollouts.worker import take_input
+from core.execution.worker import take_input
 from core.runs.settings import Settings
 from core.runs.warm_up import warm_up
 

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from core.runs.history import Series
 from core.runs.records import Setup
-from workbench.drawing.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, faded, figure, text_width
-from workbench.drawing.legend import Key, Legend
-from workbench.drawing.names import MOST_LISTED, shortened
-from workbench.drawing.plot import Axes, Curve, Lane, describe, draw_lane, ticks
 from workbench.panels.view import MARGIN, NOT_EVOLVING, View, is_trained
-from workbench.theme import Theme, current_theme
+from workbench.plots.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, faded, figure, text_width
+from workbench.plots.legend import Key, Legend
+from workbench.plots.names import MOST_LISTED, shortened
+from workbench.plots.plot import Axes, Curve, Lane, describe, draw_lane, ticks
+from workbench.shell.theme import Theme, current_theme
 
 _STRIP = 7.0  # the height of a lane that is only a strip
 _GAP = 4.0

@@ -4,12 +4,12 @@ import numpy as np
 
 from core.neat.genome import OPERATORS
 from core.runs.history import STAGES, Series, is_bred
-from workbench.drawing.canvas import SMALL, Canvas, text_width
-from workbench.drawing.legend import Key
-from workbench.drawing.plot import Curve, Lane, Stack
 from workbench.panels.chart import Chart
 from workbench.panels.view import NO_GENOMES, is_baseline
-from workbench.theme import OPERATOR_COLOURS, Theme
+from workbench.plots.canvas import SMALL, Canvas, text_width
+from workbench.plots.legend import Key
+from workbench.plots.plot import Curve, Lane, Stack
+from workbench.shell.theme import OPERATOR_COLOURS, Theme
 
 _SHORT_NAMES = ("+link", "+node", "shift", "replace", "toggle", "−link", "−node", "bias")
 _TIED = "The share of candidates whose fitness equals another's. Selection among them is blind."

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from core.runs.history import STAGES, Series
-from workbench.drawing.canvas import Canvas, mixed
-from workbench.drawing.legend import Key
-from workbench.drawing.plot import Curve, Lane
 from workbench.panels.chart import Chart
-from workbench.theme import Theme
+from workbench.plots.canvas import Canvas, mixed
+from workbench.plots.legend import Key
+from workbench.plots.plot import Curve, Lane
+from workbench.shell.theme import Theme
 
 _STRIP_TIP = (
     "The share of rollouts that {}. They are worth {} million each, so the curves leave them out."

@@ -9,12 +9,14 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from core.games.contract import RUNNING, WON, GridFrame, PixelFrame
+from core.contracts.game import RUNNING, WON, GridFrame, PixelFrame
+from core.contracts.records import DECIDED, Scene
 from core.neat.genome import Genome, Genomes
-from core.rollouts.records import DECIDED, Scene
 from core.runs.records import Moment
-from workbench.drawing import frames
-from workbench.drawing.canvas import (
+from workbench.model.selection import CHAMPION, Selection, champion
+from workbench.panels.view import HEADER, MARGIN, PICKING, MomentView
+from workbench.plots import frames
+from workbench.plots.canvas import (
     CENTRE,
     LARGE,
     RIGHT,
@@ -25,13 +27,11 @@ from workbench.drawing.canvas import (
     figure,
     text_width,
 )
-from workbench.drawing.legend import Key
-from workbench.drawing.names import action_name, biography, effect_names
-from workbench.drawing.sources import draw_sources
-from workbench.drawing.tasks import draw_task
-from workbench.model.selection import CHAMPION, Selection, champion
-from workbench.panels.view import HEADER, MARGIN, PICKING, MomentView
-from workbench.theme import DARK, species_colour
+from workbench.plots.legend import Key
+from workbench.plots.names import action_name, biography, effect_names
+from workbench.plots.sources import draw_sources
+from workbench.plots.tasks import draw_task
+from workbench.shell.theme import DARK, species_colour
 
 
 class GamePanel(MomentView):

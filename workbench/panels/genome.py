@@ -8,18 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from core.contracts.records import Generation
+from core.explanation.attribution import Thought
 from core.explanation.decision import fits, ranking
-from core.explanation.thought import Thought
 from core.neat.genome import Genome
-from core.rollouts.records import Generation
 from core.runs.network import network_of
 from core.runs.records import Setup
-from workbench.drawing.canvas import RIGHT, SMALL, Canvas, Spot, faded, fitness_figure, text_width
-from workbench.drawing.legend import Key
-from workbench.drawing.names import action_name, biography, effect_names, node_names
-from workbench.drawing.network import Diagram, Subject
-from workbench.drawing.places import Places
-from workbench.drawing.plans import draw_plans
 from workbench.model.selection import CHAMPION, by_species
 from workbench.panels.view import (
     HEADER,
@@ -29,7 +23,13 @@ from workbench.panels.view import (
     MomentView,
     is_baseline,
 )
-from workbench.theme import species_colour
+from workbench.plots.canvas import RIGHT, SMALL, Canvas, Spot, faded, fitness_figure, text_width
+from workbench.plots.graph_layout import Places
+from workbench.plots.legend import Key
+from workbench.plots.names import action_name, biography, effect_names, node_names
+from workbench.plots.network import Diagram, Subject
+from workbench.plots.plans import draw_plans
+from workbench.shell.theme import species_colour
 
 _STRIP = 20.0  # the height of the population's bars
 

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
 
 from core.plugins.parts import CHOOSERS, LOADED
 from core.runs.settings import SECTIONS, TRAINERS, Settings
-from workbench.actions import Actions
 from workbench.controls.editor import Editor
 from workbench.controls.widgets import label, push_button, styled, tip, tool_button
 from workbench.model.bench import Bench
 from workbench.model.choices import HOLD
+from workbench.shell.actions import Actions
 
 # These have their own controls.
 _ELSEWHERE = ("run.game", "run.level", "run.agent", "run.seed", HOLD)

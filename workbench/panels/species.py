@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from core.runs.history import STAGES, Series
-from workbench.drawing.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, mixed
-from workbench.drawing.legend import Key
-from workbench.drawing.plot import Lane, Stack, step_for
 from workbench.model.selection import THRESHOLD
 from workbench.panels.chart import Chart
 from workbench.panels.view import MARGIN, NO_GENOMES, is_baseline
-from workbench.theme import Theme, species_colour
+from workbench.plots.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, mixed
+from workbench.plots.legend import Key
+from workbench.plots.plot import Lane, Stack, step_for
+from workbench.shell.theme import Theme, species_colour
 
 _MOST_BANDS = 300  # more would be too thin to see, and slow to draw
 

@@ -21,10 +21,10 @@ from core.neat.genome import Genome
 from core.runs.history import Series
 from core.runs.records import Moment, Setup
 from workbench.controls.widgets import tip
-from workbench.drawing.canvas import Canvas, Spot
-from workbench.drawing.legend import Key, Legend
 from workbench.model.selection import Selection
-from workbench.theme import current_theme
+from workbench.plots.canvas import Canvas, Spot
+from workbench.plots.legend import Key, Legend
+from workbench.shell.theme import current_theme
 
 MARGIN = 8.0
 HEADER = 26.0  # the height of a panel's first line

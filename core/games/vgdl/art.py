@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from assets import ASSETS
-from core.games.vgdl.draw import BACKDROP
+from core.contracts.grid_picture import BACKDROP
 
 SIDE = 16
 _FOLDER = ASSETS / "art"

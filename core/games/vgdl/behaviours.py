@@ -1,8 +1,9 @@
 """What each class of sprite does on its own, before any interaction."""
 
 from core.games.vgdl import layout as at
-from core.games.vgdl.chance import coarse, fine, pick
 from core.games.vgdl.chasing import chase, errs, track, wander
+from core.games.vgdl.java_random import coarse, fine, pick
+from core.games.vgdl.memory import Words, inlined, real, routine
 from core.games.vgdl.sprites import (
     arrow,
     create,
@@ -15,7 +16,6 @@ from core.games.vgdl.sprites import (
     walk,
 )
 from core.games.vgdl.strays import set_aside
-from core.games.vgdl.words import Words, inlined, real, routine
 
 
 @inlined

@@ -1,9 +1,9 @@
 """How wanderers and chasers choose their way. Each gives a direction, or NIL to stay."""
 
 from core.games.vgdl import layout as at
-from core.games.vgdl.chance import fine, pick
+from core.games.vgdl.java_random import fine, pick
+from core.games.vgdl.memory import Words, inlined, real, routine
 from core.games.vgdl.sprites import arrow, count, following, position
-from core.games.vgdl.words import Words, inlined, real, routine
 
 _FAR = 2**40
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.contracts.game import RUNNING
 from core.errors import NeatbenchError
-from core.games.contract import RUNNING
 from core.games.vgdl import layout as at
 from core.games.vgdl.compile_rules import write_endings, write_interactions
 from core.games.vgdl.compile_types import actions_of, category_of, template_of, write_type

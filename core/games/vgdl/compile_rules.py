@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from core.games.contract import LOST, WON
+from core.contracts.game import LOST, WON
 from core.games.vgdl import analysis
 from core.games.vgdl import layout as at
 from core.games.vgdl.description import EOS, TIME, Interaction, Termination

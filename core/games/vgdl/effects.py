@@ -2,9 +2,10 @@
 
 from core.games.vgdl import layout as at
 from core.games.vgdl.behaviours import has_left
-from core.games.vgdl.chance import fine, pick
 from core.games.vgdl.chasing import nth
+from core.games.vgdl.java_random import fine, pick
 from core.games.vgdl.language import MAX_SPEED
+from core.games.vgdl.memory import Words, inlined, real, routine, set_real
 from core.games.vgdl.sprites import (
     allocate,
     arrow,
@@ -20,7 +21,6 @@ from core.games.vgdl.sprites import (
     unit,
     walk,
 )
-from core.games.vgdl.words import Words, inlined, real, routine, set_real
 
 _THIRD = 2  # the stand-in for a tile that is neither a nor b
 

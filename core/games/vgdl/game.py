@@ -4,17 +4,17 @@ import zlib
 
 import numpy as np
 
+from core.contracts.game import Game, GridFrame
 from core.errors import NeatbenchError
-from core.games.contract import Game, GridFrame
 from core.games.vgdl import layout as at
 from core.games.vgdl.compile import compile_game
 from core.games.vgdl.level import parse_level
+from core.games.vgdl.memory import constants, wide, words
 from core.games.vgdl.model import advance, reseed
 from core.games.vgdl.parse import parse_rules
 from core.games.vgdl.sprites import following, position
 from core.games.vgdl.strays import recall
 from core.games.vgdl.tables import kind_of
-from core.games.vgdl.words import constants, wide, words
 from core.kernels import kernel
 
 

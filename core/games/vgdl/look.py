@@ -6,10 +6,10 @@ from typing import Protocol
 import numpy as np
 from PIL import Image
 
+from core.contracts.game import Look
 from core.errors import NeatbenchError
-from core.games.catalogue import GridSource
-from core.games.contract import Look
 from core.games.vgdl.art import artworks
+from core.games.vgdl.catalogue import GridSource
 from core.games.vgdl.description import Description, SpriteType
 from core.games.vgdl.standins import Picture, choose_pictures
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from core.games.contract import RUNNING
+from core.contracts.game import RUNNING
 from core.games.vgdl import layout as at
-from core.games.vgdl.chance import sow
+from core.games.vgdl.java_random import sow
+from core.games.vgdl.memory import constants, wide, words
 from core.games.vgdl.tick import tick
-from core.games.vgdl.words import constants, wide, words
 from core.kernels import kernel
 
 

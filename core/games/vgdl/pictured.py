@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from core.contracts.game import RUNNING, WON, PixelFrame
+from core.contracts.grid_picture import BACKDROP
+from core.contracts.observed_game import ObservedGame, unpacked
 from core.errors import NeatbenchError
-from core.games.contract import RUNNING, WON, PixelFrame
-from core.games.observed import ObservedGame, unpacked
-from core.games.vgdl.draw import BACKDROP
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.notices import level_notices
 from core.games.vgdl.portable import PortableGrid, read_tiles

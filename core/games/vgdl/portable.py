@@ -11,7 +11,7 @@ import numpy as np
 import zstandard
 
 from core.errors import NeatbenchError
-from core.games.catalogue import GridSource
+from core.games.vgdl.catalogue import GridSource
 
 _SIDES = (10, 5, 2, 1)  # of a cell; at 10, the paper's patches line up with the cells
 _MAX_PIXELS = 40_000  # about an Atari screen's
@@ -27,7 +27,7 @@ class PortableGrid:
 
 
 def pack_grid(source: GridSource, level_name: str) -> PortableGrid:
-    from core.games.vgdl.draw import resized
+    from core.contracts.grid_picture import resized
     from core.games.vgdl.look import build_look
 
     look = build_look(source.open(), source)

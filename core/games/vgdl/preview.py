@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.games.catalogue import GridSource
-from core.games.contract import GridFrame
+from core.contracts.game import GridFrame
+from core.contracts.grid_picture import draw
+from core.games.vgdl.catalogue import GridSource
 from core.games.vgdl.description import Description
-from core.games.vgdl.draw import draw
 from core.games.vgdl.language import MAX_SIDE
 from core.games.vgdl.level import level_rows
 from core.games.vgdl.look import build_look

@@ -4,7 +4,7 @@ import math
 
 from core.games.vgdl import layout as at
 from core.games.vgdl.language import MAX_SPRITES
-from core.games.vgdl.words import Words, inlined, real, routine, set_wide, wide
+from core.games.vgdl.memory import Words, inlined, real, routine, set_wide, wide
 
 
 @inlined

@@ -1,10 +1,11 @@
 """One tick, in GVGAI's order: updates, timers, edges, collisions, removals, endings."""
 
-from core.games.contract import LOST, RUNNING, WON
+from core.contracts.game import LOST, RUNNING, WON
 from core.games.vgdl import layout as at
 from core.games.vgdl.behaviours import play, update
 from core.games.vgdl.effects import apply, schedule
 from core.games.vgdl.language import LAST_TICK
+from core.games.vgdl.memory import Words, inlined, routine, set_wide, wide
 from core.games.vgdl.sprites import (
     corners,
     note_places,
@@ -15,7 +16,6 @@ from core.games.vgdl.sprites import (
     tile_state,
 )
 from core.games.vgdl.strays import recall
-from core.games.vgdl.words import Words, inlined, routine, set_wide, wide
 
 _NONE = 2**31
 

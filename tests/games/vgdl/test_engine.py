@@ -5,15 +5,15 @@ import os
 import numpy as np
 import pytest
 
+from core.contracts.game import LOST, RUNNING
 from core.errors import NeatbenchError
-from core.games.contract import LOST, RUNNING
 from core.games.vgdl import analysis
 from core.games.vgdl import layout as at
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.language import MAX_SPRITES
 from core.games.vgdl.model import advance, copy_state
+from core.games.vgdl.object_sensor import ObjectSensor
 from core.games.vgdl.tables import kind_of
-from core.sensors.objects import ObjectSensor
 from tests.games.vgdl.random_games import random_game
 
 

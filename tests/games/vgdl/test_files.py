@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.contracts.game import WON
 from core.errors import NeatbenchError
-from core.games.contract import WON
 from core.games.vgdl import language
 from core.games.vgdl.game import GridGame
 from tests.games.vgdl.random_games import random_game

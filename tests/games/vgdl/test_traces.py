@@ -7,11 +7,11 @@ import struct
 
 import pytest
 
-from core.games.contract import LOST, RUNNING, WON
+from core.contracts.game import LOST, RUNNING, WON
 from core.games.vgdl import layout as at
 from core.games.vgdl.game import GridGame
+from core.games.vgdl.memory import wide, words
 from core.games.vgdl.scoring import reported_score
-from core.games.vgdl.words import wide, words
 
 OUTCOMES = {-1: RUNNING, 0: LOST, 1: WON}
 ROW = struct.Struct("3i")  # type id, x, y

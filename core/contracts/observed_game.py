@@ -1,0 +1,87 @@
+"""Games that a network plays by reflex, with no forward model."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
+import numpy as np
+
+from core.contracts.game import LOST, RUNNING, WON, Frame, Game
+from core.streams import below
+
+
+class ObservedGame(Game):
+    """`actions` names a network's outputs. They compete, unless the game `is_continuous`."""
+
+    observation_names: tuple[str, ...] = ()  # empty where the observation is a picture
+    extra_names: tuple[str, ...] = ()  # of the numbers that come with a picture
+    notices: tuple[str, ...] = ()  # what the user should know of how the game is seen
+    is_continuous = False  # each output, from 0 to 1, sets the amount of its own action
+    _score, _ticks, _over, _won = 0.0, 0, False, False
+
+    @property
+    def score(self) -> float:
+        return self._score
+
+    @property
+    def ticks(self) -> int:
+        return self._ticks
+
+    @property
+    def outcome(self) -> int:
+        if not self._over:
+            return RUNNING
+        return WON if self._won else LOST
+
+    @property
+    def lives(self) -> int:
+        """Those that are left; 0 in a game that counts none."""
+        return 0
+
+    @property
+    def constants(self) -> tuple[str, ...]:
+        """The names of the actions that `step` takes, which a control can hold."""
+        return self.actions
+
+    @abstractmethod
+    def observe(self) -> np.ndarray:
+        """A vector, or a picture as uint32 (height, width) of red + 256 green + 65536 blue.
+
+        It is good until the next call.
+        """
+
+    def observe_extras(self) -> np.ndarray:
+        """One number for each of `extra_names`."""
+        return np.zeros(0)
+
+    def uninterrupted(self) -> AbstractContextManager[None]:
+        """A block in which only this game is played, which may make its steps cheaper."""
+        return nullcontext()
+
+    def observe_merged(self) -> np.ndarray:
+        """As `observe`, with whatever the game draws only on alternate frames."""
+        return self.observe()
+
+    def observe_through(self, tint: Callable[[np.ndarray], np.ndarray], merged: bool) -> np.ndarray:
+        """The picture, with `tint` applied to each colour. A palette needs tinting only once."""
+        return tint(self.observe_merged() if merged else self.observe())
+
+    def respond(self, outputs: np.ndarray) -> None:
+        """Play one tick by a network's outputs: the highest wins, the first on a tie."""
+        self.step(int(outputs.argmax()))
+
+    def step_at_random(self, stream: np.ndarray) -> None:
+        self.step(below(stream, len(self.actions)))
+
+    def amounts(self, outputs: np.ndarray) -> np.ndarray | None:
+        """What `respond` would make of these outputs, in the game's units, if it is continuous."""
+        return None
+
+    def frame_with(self, outputs: np.ndarray) -> Frame:
+        """The frame to show beside outputs that are about to be played."""
+        return self.frame()
+
+
+def unpacked(picture: np.ndarray) -> np.ndarray:
+    """An observed picture as a new RGB array."""
+    return picture.view(np.uint8).reshape(*picture.shape, 4)[..., :3].copy()

@@ -1,0 +1,79 @@
+"""What agents report of their work. Plain, immutable data: the views draw nothing else."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.contracts.game import Frame
+from core.neat.genome import Genome, Genomes
+
+WIN_VALUE = 1e6  # what the heuristic gives a win; a loss is its negative
+DECIDED = WIN_VALUE / 20  # a fitness this far from 0 holds a win or a loss, even if discounted
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """What attention made of a frame."""
+
+    patches: np.ndarray  # int16 (k,): row-major indices into `importance`, most important first
+    importance: np.ndarray  # uint8 (rows, columns), from this frame's least, 0, to its most, 255
+    size: int  # a patch's side in pixels
+    stride: int
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """The game before an action, or at its end, and what the agent senses of it."""
+
+    episode: int  # from 0
+    seed: int  # the game's own seed for this episode
+    ticks: int  # actions played so far in this episode
+    score: float
+    outcome: int  # RUNNING, LOST or WON
+    frame: Frame
+    input_names: tuple[str, ...]
+    inputs: np.ndarray
+    sight: Sight | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rollouts:
+    """A batch of imagined futures, all from one scene."""
+
+    lengths: np.ndarray  # int16 (n,): actions played; 0 where the budget allowed no rollout
+    actions: np.ndarray  # int8 (n, longest), 0 past a rollout's end
+    paths: np.ndarray  # int16 (n, longest + 1, 2): the avatar's top left, in GVGAI's pixels
+
+    def path(self, place: int) -> np.ndarray:
+        return self.paths[place, : self.lengths[place] + 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Generation:
+    """One batch of candidates, as they were scored, before they bred."""
+
+    number: int  # from 0 over the whole run; a seesaw's two stages share one
+    stage: str  # "neat", "attention", "tuning", or "plans" for a planner without genomes
+    fitness: np.ndarray  # float64 (n,); NaN where a candidate was not scored
+    species: np.ndarray  # int32 (n,); ids are never reused in a run; 0 where there are no species
+    best: int  # the fittest candidate's place
+    genomes: Genomes | None = None
+    rollouts: Rollouts | None = None
+    unseen: float = math.nan  # in training, the champion's mean score on seeds never trained on
+    # int32 (k, 2): the species before it, in the order asked, each with its representative's id
+    representatives: np.ndarray | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """The action taken in a scene, and why."""
+
+    action: int  # an index into the game's actions
+    by_player: bool = False
+    genome: Genome | None = None  # the one that chose
+    activations: np.ndarray | None = None  # of its nodes
+    path: np.ndarray | None = None  # int16 (steps + 1, 2): the rollout that earned it the choice
+    model_calls: int = 0
+    seconds: float = 0.0
+    amounts: np.ndarray | None = None  # of each action, if continuous; `action` then means nothing

@@ -1,0 +1,1 @@
+"""Private. Agents playing episodes, in this process or in workers."""

@@ -1,0 +1,115 @@
+"""A champion's episode, packed small enough to pass between processes and to store."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from core.contracts.game import RUNNING, Frame, PixelFrame, VectorFrame
+from core.contracts.records import Decision, Scene, Sight
+from core.execution.frame_codec import REEL, compress, decompress, pack_frames, unpack_frame
+from core.neat.genome import Genome
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    """A sequence of scenes, each with the decision taken in it; the last has none."""
+
+    generation: int  # whose champion played it
+    score: float
+    mean: float  # that champion's mean over unseen seeds; NaN in the preview that opens a run
+    seed: int
+    outcome: int
+    genome: Genome
+    input_names: tuple[str, ...]
+    scores: np.ndarray  # (scenes,)
+    inputs: np.ndarray  # float32 (scenes, inputs)
+    actions: np.ndarray  # int16 (scenes - 1,)
+    activations: np.ndarray  # float32 (scenes - 1, nodes)
+    # Either the parts of vector frames:
+    task: str = ""
+    values: np.ndarray | None = None
+    # or pictures and what attention made of them, REEL scenes to each `bytes`:
+    pictures: tuple[bytes, ...] = ()
+    importance: tuple[bytes, ...] = ()
+    patches: np.ndarray | None = None
+    grid: tuple[int, ...] = ()  # rows and columns of patches, their size and their stride
+    amounts: np.ndarray | None = None  # float32 (scenes - 1, actions), if they are continuous
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __getitem__(self, tick: int) -> tuple[Scene, Decision | None]:
+        tick = range(len(self))[tick]
+        is_last = tick == len(self) - 1
+        scene = Scene(
+            0,
+            self.seed,
+            tick,
+            float(self.scores[tick]),
+            self.outcome if is_last else RUNNING,
+            self._frame(tick),
+            self.input_names,
+            self.inputs[tick],
+            self._sight(tick),
+        )
+        if is_last:
+            return scene, None
+        action = int(self.actions[tick])
+        amounts = None if self.amounts is None else self.amounts[tick]
+        return scene, Decision(
+            action, genome=self.genome, activations=self.activations[tick], amounts=amounts
+        )
+
+    def _frame(self, tick: int) -> Frame:
+        if self.values is not None:
+            return VectorFrame(self.task, self.values[tick])
+        return PixelFrame(unpack_frame(self.pictures[tick // REEL], tick % REEL))
+
+    def _sight(self, tick: int) -> Sight | None:
+        if self.patches is None:
+            return None
+        rows, columns, size, stride = self.grid
+        maps = np.frombuffer(decompress(self.importance[tick // REEL]), np.uint8)
+        return Sight(self.patches[tick], maps.reshape(-1, rows, columns)[tick % REEL], size, stride)
+
+
+def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome) -> Episode:
+    """Pack an episode as it is played, holding only one reel of pictures at a time."""
+    scores, inputs, decisions, values, patches, pictures, importance = [], [], [], [], [], [], []
+    remaining = iter(ticks)
+    while reel := list(islice(remaining, REEL)):
+        scenes = [scene for scene, _ in reel]
+        scores += [scene.score for scene in scenes]
+        inputs += [scene.inputs for scene in scenes]
+        decisions += [decision for _, decision in reel if decision]
+        values += [each.frame.values for each in scenes if isinstance(each.frame, VectorFrame)]
+        if frames := [each.frame.rgb for each in scenes if isinstance(each.frame, PixelFrame)]:
+            pictures.append(pack_frames(frames))
+        if sights := [scene.sight for scene in scenes if scene.sight]:
+            patches += [sight.patches for sight in sights]
+            importance.append(compress(b"".join(sight.importance.tobytes() for sight in sights)))
+    last, sight = scenes[-1], scenes[-1].sight
+    amounts = [decision.amounts for decision in decisions if decision.amounts is not None]
+    return Episode(
+        generation=0,
+        score=last.score,
+        mean=math.nan,
+        seed=last.seed,
+        outcome=last.outcome,
+        genome=genome,
+        input_names=last.input_names,
+        scores=np.array(scores),
+        inputs=np.array(inputs, np.float32),
+        actions=np.array([decision.action for decision in decisions], np.int16),
+        activations=np.array([decision.activations for decision in decisions], np.float32),
+        task=last.frame.task if isinstance(last.frame, VectorFrame) else "",
+        values=np.array(values) if values else None,
+        pictures=tuple(pictures),
+        importance=tuple(importance),
+        patches=np.array(patches) if sight else None,
+        grid=(*sight.importance.shape, sight.size, sight.stride) if sight else (),
+        amounts=np.array(amounts, np.float32) if amounts else None,
+    )

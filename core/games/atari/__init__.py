@@ -1,0 +1,1 @@
+"""Atari 2600 cartridges, on ale-py's emulator."""

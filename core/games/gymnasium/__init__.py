@@ -1,0 +1,1 @@
+"""Any other Gymnasium game, the user's own included."""

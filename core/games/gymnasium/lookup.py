@@ -1,0 +1,110 @@
+"""Find a game in Gymnasium's registry, and make its environment."""
+
+import os
+import sys
+import warnings
+from importlib import import_module
+from importlib.metadata import entry_points
+from typing import Any, cast
+
+import gymnasium
+from gymnasium.envs.registration import EnvSpec
+
+from core.errors import NeatbenchError, suggestion
+from core.games.gymnasium.own_module import OLD_API, describe, importing
+from core.games.names import own_module
+
+MAX_STEPS = 10_000  # for a game with no limit of its own
+
+
+def registered(name: str) -> EnvSpec | None:
+    """By its id in any letter case, or without a version for the latest. Never an Atari game."""
+    if not (found := _matching(name)) and "/" in name:
+        _register_namespace(name.partition("/")[0])
+        found = _matching(name)
+    return max(found, key=lambda spec: (spec.id == name, spec.version or 0), default=None)
+
+
+def find_spec(name: str) -> EnvSpec:
+    """For an id, or for `module:Id` or `module:Class` once that module is imported."""
+    wanted, module = name.rpartition(":")[2], own_module(name)
+    if spec := registered(wanted):
+        return spec
+    if not module:
+        raise NeatbenchError(
+            f"{name} is not registered in this process. Name the module that registers it, as "
+            f"module:{name}."
+        )
+    kind = getattr(sys.modules[module], wanted, None)
+    if isinstance(kind, type) and issubclass(kind, gymnasium.Env):
+        ways = kind, f"{kind.__module__}:{kind.__name__}"
+        specs = (each for each in gymnasium.registry.values() if each.entry_point in ways)
+        return next(specs, None) or EnvSpec(wanted, cast(Any, kind))
+    if "gym" in sys.modules and sys.modules["gym"] is not gymnasium:
+        raise NeatbenchError(f"{name} is not registered with Gymnasium. {OLD_API}")
+    own = [key for key, each in gymnasium.registry.items() if not _comes_with_us(each)]
+    hint = suggestion(wanted, own) or f" Call gymnasium.register({wanted!r}, YourClass) in it."
+    raise NeatbenchError(f"The module {module} registers no game {wanted!r}.{hint}")
+
+
+def is_self_contained(spec: EnvSpec) -> bool:
+    """Whether it is known to keep nothing from one episode to the next, and to its own seed."""
+    families = "gymnasium.envs.classic_control.", "gymnasium.envs.toy_text."
+    return str(spec.entry_point).startswith(families) and not spec.additional_wrappers
+
+
+def make(name: str, spec: EnvSpec) -> Any:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        if str(spec.entry_point).startswith("gymnasium.envs.box2d"):
+            _load_box2d(name)
+        limit = spec.max_episode_steps or MAX_STEPS
+        return gymnasium.make(spec, max_episode_steps=limit, disable_env_checker=True)
+    except NeatbenchError:
+        raise
+    except gymnasium.error.Error as error:
+        raise NeatbenchError(f"Cannot start {name}: {str(error).splitlines()[0]}") from None
+    except Exception as error:
+        if "gym.Env" in str(error):
+            raise NeatbenchError(f"{name} is a gym.Env. {OLD_API}") from None
+        raise NeatbenchError(f"Cannot start {name}: {describe(error)}") from error
+
+
+def _matching(name: str) -> list[EnvSpec]:
+    return [
+        spec
+        for key, spec in gymnasium.registry.items()
+        if name.lower() in (key.lower(), key.lower().removesuffix(f"-v{spec.version}"))
+        and not str(spec.entry_point).startswith("ale_py.")
+    ]
+
+
+def _comes_with_us(spec: EnvSpec) -> bool:
+    return str(spec.entry_point).startswith(("gymnasium.", "ale_py.", "core.", "<function"))
+
+
+def _register_namespace(namespace: str) -> None:
+    """Installed packages such as MinAtar declare theirs, but Gymnasium no longer loads them."""
+    if any(key.lower().startswith(f"{namespace.lower()}/") for key in gymnasium.registry):
+        return
+    for entry in entry_points(group="gymnasium.envs"):
+        if entry.name.lower() == namespace.lower():
+            with (
+                importing(entry.module),
+                warnings.catch_warnings(action="ignore"),  # about a namespace that is given twice
+                gymnasium.envs.registration.namespace(entry.name),
+            ):
+                if callable(register := entry.load()):
+                    register()
+
+
+def _load_box2d(name: str) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # a warning raised in there is a segfault
+            import_module("Box2D")
+            import_module("pygame")
+    except ImportError:
+        raise NeatbenchError(
+            f"{name} needs the box2d extra: pip install 'neatbench[box2d]', or in a checkout, "
+            "uv sync --extra box2d"
+        ) from None

@@ -1,0 +1,1 @@
+"""Hybrid Self-Attention NEAT (Khamesian and Malek, section III). It builds on plain NEAT."""

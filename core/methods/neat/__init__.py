@@ -1,0 +1,1 @@
+"""NEAT over generations (Stanley and Miikkulainen, 2002), then tuning of its weights."""

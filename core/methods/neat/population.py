@@ -1,0 +1,229 @@
+"""NEAT over generations, with species, stagnation and elitism."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from core import stored
+from core.methods.neat.breeding import ELITE, RATES, breed, populate
+from core.methods.neat.settings import NeatSettings
+from core.neat.checks import checked_counters, checked_genomes
+from core.neat.genome import Genome, Genomes
+from core.neat.pool import (
+    GENERATION,
+    NEXT_GENOME,
+    NEXT_INNOVATION,
+    NEXT_NODE,
+    NEXT_SPECIES,
+    Mutator,
+    Pool,
+    copy_genome,
+    new_counters,
+    new_pool,
+    pack,
+    put,
+)
+from core.neat.species import speciate
+from core.streams import below, new_stream
+
+
+class Population:
+    """`breed`, then `score`, in turn. The champion takes the first place of the next generation."""
+
+    mutation: Mutator | None = None
+    # If given, the output to which each input's first link is enabled, or −1 for none.
+    first_targets: np.ndarray | None = None
+
+    def __init__(
+        self,
+        settings: NeatSettings,
+        inputs: int,
+        outputs: int,
+        seed: int,
+        founder: Genome | None = None,
+    ) -> None:
+        """With a `founder`, the first generation is that genome and its children."""
+        first_links = (inputs + settings.recurrent) * outputs
+        self._room = inputs + outputs + settings.max_hidden, first_links + settings.extra_links
+        self._shape = inputs, outputs
+        self._counters, self._stream = new_counters(), new_stream(seed, "neat")
+        self._pool = new_pool(0, *self._room)
+        self._records: dict[int, tuple[float, int]] = {}  # a species' best fitness, and its age
+        self.representatives: np.ndarray | None = None  # of the latest speciation, as recorded
+        if founder is not None:
+            self._found(founder)
+
+    @property
+    def genomes(self) -> Genomes:
+        return pack(self._pool, len(self._pool[0]))
+
+    @property
+    def is_at_capacity(self) -> bool:
+        heads = self._pool[0]
+        return bool(heads["nodes"].max() == self._room[0] or heads["links"].max() == self._room[1])
+
+    def ranking(self, settings: NeatSettings) -> np.ndarray:
+        heads = self._pool[0]
+        if settings.younger_wins:
+            return np.lexsort((-heads["id"], -heads["fitness"]))
+        return ranking(heads["fitness"])
+
+    def breed(self, settings: NeatSettings, generation: int) -> None:
+        """Make the next genomes, exactly `settings.population` of them, and speciate."""
+        rates = np.array([tuple(getattr(settings, name) for name in RATES.names or ())], RATES)[0]
+        self._counters[GENERATION] = generation
+        parents, children = self._pool, new_pool(settings.population, *self._room)
+        species = self._surviving_species(settings)
+        if species:
+            pairs = self._pairs(species, settings)
+            breed(parents, pairs, children, rates, self._counters, self._stream)
+            if self.mutation is not None:
+                rows = np.flatnonzero(pairs[:, 1] != ELITE)
+                self.mutation(children, rows, self._counters, self._stream)
+        else:
+            populate(children, *self._shape, rates, self._counters, self._stream)
+            if self.first_targets is not None:
+                _disable_all_but(children[2], self.first_targets, settings.axis_loops)
+        children[0]["fitness"] = np.nan
+        self._pool = children
+        self._speciate(parents, [int(members[0]) for members in species], settings)
+
+    def score(self, fitness: np.ndarray) -> None:
+        heads = self._pool[0]
+        heads["fitness"] = fitness
+        records = {}
+        for species, members in self._species(ranking(fitness)).items():
+            record, age = self._records.get(species, (-math.inf, 0))
+            best = float(fitness[members[0]])
+            records[species] = (best, 0) if best > record else (record, age + 1)
+        self._records = records
+
+    def new_ids(self, count: int) -> np.ndarray:
+        """Ids for genomes that are made elsewhere."""
+        self._counters[NEXT_GENOME] += count
+        return np.arange(-count, 0) + self._counters[NEXT_GENOME]
+
+    def state(self) -> dict[str, Any]:
+        genomes = self.genomes
+        return {
+            "genomes": [genomes.heads, genomes.nodes, genomes.links],
+            "counters": self._counters.copy(),
+            "stream": self._stream.copy(),
+            "records": np.array([(key, *each) for key, each in self._records.items()], float),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._counters[:] = checked_counters(state["counters"])
+        self._stream[:] = stored.like(state["stream"], "a random stream", self._stream)
+        genomes = self.checked(state["genomes"])
+        self._pool = new_pool(len(genomes), *self._room)
+        for row, genome in enumerate(genomes):
+            put(self._pool, row, genome)
+        self.representatives = None
+        records = np.reshape(state["records"], (-1, 3))
+        stored.finite(records[:, ::2], "a species' id or age", (len(records), 2))
+        self._records = {int(key): (float(best), int(age)) for key, best, age in records}
+
+    def checked(self, parts: Any) -> Genomes:
+        """Stored heads, nodes and links, if they could be of this population."""
+        return checked_genomes(parts, self._shape, self._room, self._counters)
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether there are genomes, and a record of each one's species."""
+        return set(self._pool[0]["species"].tolist()) == self._records.keys() != set()
+
+    def _found(self, genome: Genome) -> None:
+        genome.require_shape(*self._shape)
+        self._room = max(self._room[0], len(genome.nodes)), max(self._room[1], len(genome.links))
+        self._pool, counters = new_pool(1, *self._room), self._counters
+        put(self._pool, 0, genome)
+        # Renumbered, so that a file's ids, however large, leave room for new genes.
+        heads, nodes, links = self._pool
+        hidden = nodes[0, sum(self._shape) : len(genome.nodes)]
+        hidden["id"] = counters[NEXT_NODE] + np.arange(len(hidden))
+        links["innovation"][0, : len(genome.links)] = np.arange(len(genome.links))
+        heads["id"], heads["species"], heads["fitness"] = self.new_ids(1), counters[NEXT_SPECIES], 0
+        counters[[NEXT_NODE, NEXT_INNOVATION, NEXT_SPECIES]] += len(hidden), len(genome.links), 1
+
+    def _species(self, order: np.ndarray) -> dict[int, np.ndarray]:
+        """Each species' places, from its best genome down. The champion's species is first."""
+        ids = self._pool[0]["species"][order]
+        return {species: order[ids == species] for species in dict.fromkeys(ids.tolist())}
+
+    def _surviving_species(self, settings: NeatSettings) -> list[np.ndarray]:
+        ranked = self._species(self.ranking(settings))
+        return [
+            members
+            for rank, (species, members) in enumerate(ranked.items())
+            if rank < settings.protected_species or self._records[species][1] < settings.stagnation
+        ]
+
+    def _pairs(self, species: list[np.ndarray], settings: NeatSettings) -> np.ndarray:
+        """The two parents of each place in the next generation."""
+        least = max(settings.elites, 2)
+        crowded = least * len(species) >= settings.population
+        fitness = [self._pool[0]["fitness"][members] for members in species]
+        sizes = quotas(fitness, settings.population, 0 if crowded else least)
+        pairs: list[tuple[int, int]] = []
+        for members, size in zip(species, sizes, strict=True):
+            # Where the elites alone would fill the population, half the places go to children.
+            elites = min(settings.elites, len(members), size // 2 if crowded else size)
+            elites = max(elites, not pairs)  # the champion is never lost
+            fit = members[: max(2, math.ceil(settings.survival * len(members) - 1e-9))]
+            pairs += [(place, ELITE) for place in members[:elites]]
+            pairs += [(self._pick(fit), self._pick(fit)) for _ in range(size - elites)]
+        return np.array(pairs, np.int64)
+
+    def _pick(self, places: np.ndarray) -> int:
+        return places[below(self._stream, len(places))]
+
+    def _speciate(self, parents: Pool, leaders: list[int], settings: NeatSettings) -> None:
+        """Each species is represented by its best genome; the older species are asked first."""
+        elders = new_pool(len(leaders) + settings.population, *self._room)
+        for row, place in enumerate(sorted(leaders, key=lambda each: parents[0]["species"][each])):
+            copy_genome(parents, place, elders, row)
+        asked = elders[0][: len(leaders)]
+        self.representatives = np.array((asked["species"], asked["id"])).T
+        speciate(self._pool, elders, len(leaders), settings.rule, self._counters)
+
+
+def ranking(fitness: np.ndarray) -> np.ndarray:
+    """Places from the fittest down: the earlier first on a tie, and NaN last."""
+    return np.argsort(-fitness, kind="stable")
+
+
+def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray:
+    """How many places each species gets, given its members' fitness. They sum to `population`.
+
+    A species' due is in proportion to how far its mean lies above the worst genome, and it moves
+    half way there from its present size. Each gets at least `least`, and the first at least one.
+    """
+    scored = np.concatenate(fitness)
+    scored = scored[np.isfinite(scored)]
+    worst, scale = (scored.min(), np.abs(scored).max() or 1.0) if len(scored) else (0.0, 1.0)
+    merits = np.array(
+        [
+            (np.where(np.isfinite(each), each, worst) / scale - worst / scale).mean()
+            for each in fitness
+        ]
+    )
+    sizes = np.array([len(each) for each in fitness], float)
+    due = merits / merits.sum() if merits.sum() > 0 else 1 / len(fitness)
+    wishes = population * (due + sizes / sizes.sum()) / 2
+
+    floors = np.full(len(fitness), least)
+    floors[0] = max(least, 1)
+    beyond, spare = np.maximum(wishes - floors, 0) + 1e-12, population - floors.sum()
+    shares = spare * beyond / beyond.sum()
+    whole = shares.astype(int)
+    whole[np.argsort(whole - shares, kind="stable")[: spare - whole.sum()]] += 1
+    return floors + whole
+
+
+def _disable_all_but(links: np.ndarray, targets: np.ndarray, loops: bool) -> None:
+    """First genomes have no hidden nodes, so outputs follow inputs."""
+    inputs = len(targets)
+    wanted = inputs + targets.take(links["source"], mode="clip")
+    links["enabled"][np.where(links["source"] < inputs, links["target"] != wanted, not loops)] = 0

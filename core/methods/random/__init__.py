@@ -1,0 +1,1 @@
+"""Random play, the floor for every result."""

@@ -1,0 +1,1 @@
+"""The rolling horizon evolutionary algorithm (the rhNEAT paper, section 1.4)."""

@@ -1,0 +1,211 @@
+"""Rolling Horizon NEAT: evolve networks against the forward model, and play the best one's move."""
+
+from dataclasses import asdict
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from core import stored
+from core.contracts.forward_model import ForwardModel
+from core.contracts.planner import Planner, fittest
+from core.contracts.records import DECIDED, Decision, Generation
+from core.kernels import kernel
+from core.methods.rhneat.breeding import (
+    Newborn,
+    breed_blindly,
+    breed_species,
+    carry,
+    classify,
+    renew,
+)
+from core.methods.rhneat.settings import RhneatSettings
+from core.neat.checks import checked_counters, checked_genomes
+from core.neat.genome import Genome
+from core.neat.network import LOGISTIC, new_network, propagate, wire
+from core.neat.pool import GENERATION, Mutator, new_counters, new_pool, pack, put
+
+_GENES = itemgetter("heads", "nodes", "links")
+
+
+class Rhneat(Planner):
+    settings: RhneatSettings
+    mutation: Mutator | None = None
+    _species: int  # how many are alive
+    _fitness: np.ndarray  # each place's latest
+    _trials: np.ndarray  # rollouts behind it, for a fitness with memory
+
+    def __init__(self, model: ForwardModel, settings: RhneatSettings, stream: np.ndarray) -> None:
+        super().__init__(model, settings, stream)
+        self._counters = new_counters()
+        self._scored: list[Generation] = []  # this tick's last two
+        self.restart()
+
+    def restart(self) -> None:
+        self._make_room(0)
+
+    def begin(self, generation: int) -> None:
+        self._counters[GENERATION] = generation
+        self._scored = []
+        self._losses = np.zeros((2, self.model.action_count))
+        if not self.settings.carrying:
+            self.restart()
+        elif len(self._fitness):
+            rules = self.settings.discard, self._newborn()
+            carry(self._pool, self._fitness, *rules, self._counters, self.stream)
+            self._trials[self._pool[0]["parent"] < 0] = 0
+
+    def think(self, generation: int) -> Generation:
+        settings, heads = self.settings, self._pool[0]
+        if len(heads) != settings.population:
+            self._resize()
+            heads = self._pool[0]
+        asked = None
+        if settings.speciation:
+            elders = self._elders[0][: self._species]
+            asked = np.array((elders["species"], elders["id"])).T
+            self._species = classify(
+                self._pool, self._elders, self._species, settings.rule, self._counters
+            )
+        else:
+            self._species = heads["species"] = 0
+
+        fitness, rollouts, count = self.model.run_networks(self._pool)
+        if settings.fitness_memory != "last":
+            self._remember(fitness, count)
+        heads["fitness"], self._fitness[:count] = fitness, fitness[:count]
+        genomes = pack(self._pool, len(heads)) if self.shows_genomes else None
+        best = fittest(fitness, self.stream)
+        species = heads["species"].copy()
+        scored = Generation(
+            generation, "neat", fitness, species, best, genomes, rollouts, representatives=asked
+        )
+        self._scored = [*self._scored[-1:], scored]
+        if settings.caution:
+            _note_losses(fitness, rollouts.lengths, rollouts.actions, self._losses)
+        self._counters[GENERATION] = generation + 1
+        if count == len(heads):
+            self._breed()
+        return scored
+
+    def decide(self) -> Decision:
+        """Play the genome with the best of each place's latest rollout."""
+        before, last = self._scored[0], self._scored[-1]
+        if len(before.fitness) != len(last.fitness):
+            before = last
+        unscored = np.isnan(last.fitness)
+        merit = np.where(unscored, before.fitness, last.fitness)
+        if self.settings.caution:
+            assert before.rollouts is not None and last.rollouts is not None
+            first = np.where(unscored, before.rollouts.actions[:, 0], last.rollouts.actions[:, 0])
+            merit -= self.settings.caution * (self._losses[0] / self._losses[1].clip(1))[first]
+        place = fittest(merit, self.stream)
+        chosen = before if unscored[place] else last
+        assert chosen.rollouts is not None
+        action, path = int(chosen.rollouts.actions[place, 0]), chosen.rollouts.path(place)
+        if chosen.genomes is None:
+            return Decision(action, path=path)
+        genome = chosen.genomes[place]
+        return Decision(action, genome=genome, activations=self._activations(genome), path=path)
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "genomes": asdict(pack(self._pool, len(self._fitness))),
+            "elders": asdict(pack(self._elders, self._species)),
+            "fitness": self._fitness.copy(),
+            "trials": self._trials.copy(),
+            "counters": self._counters.copy(),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._counters[:] = checked_counters(state["counters"])
+        shape = self.model.input_count, self.model.action_count
+        room = sum(shape) + self.settings.max_hidden, self.settings.max_links
+        genomes, elders = (
+            checked_genomes(_GENES(state[name]), shape, room, self._counters)
+            for name in ("genomes", "elders")
+        )
+        # Breeding gives each species a run of places, and has only as many as there are genomes.
+        species = len(np.unique(elders.heads["species"]))
+        stored.require(species == len(elders) <= len(genomes), "its species do not fit its genomes")
+        self._make_room(len(genomes))
+        for pool, members in ((self._pool, genomes), (self._elders, elders)):
+            for row, genome in enumerate(members):
+                put(pool, row, genome)
+        self._species = species
+        self._fitness[:] = stored.like(state["fitness"], "the fitness", self._fitness)
+        self._trials[:] = stored.like(state["trials"], "the count of rollouts", self._trials)
+        stored.require((self._trials >= 0).all(), "a count of rollouts is negative")
+
+    def _make_room(self, size: int) -> None:
+        nodes = self.model.input_count + self.model.action_count + self.settings.max_hidden
+        self._pool = new_pool(size, nodes, self.settings.max_links)
+        self._elders = new_pool(2 * size, nodes, self.settings.max_links)
+        self._champion = new_pool(1, nodes, self.settings.max_links)
+        self._network = new_network(self._champion)
+        self._species = 0
+        self._fitness = np.full(size, -np.inf)
+        self._trials = np.zeros(size, np.int64)
+
+    def _resize(self) -> None:
+        """Keep the fittest that the new size has room for, and add empty genomes."""
+        size = self.settings.population
+        kept = np.argsort(-self._fitness, kind="stable")[:size]
+        old = (*self._pool, self._fitness, self._trials)
+        elders, species = self._elders, min(self._species, size)
+        self._make_room(size)
+        for new, values in zip((*self._pool, self._fitness, self._trials), old, strict=True):
+            new[: len(kept)] = values[kept]
+        for new, values in zip(self._elders, elders, strict=True):
+            new[:species] = values[:species]
+        self._species = species
+        for row in range(len(kept), size):
+            renew(self._pool, row, self._newborn(), self._counters, self.stream)
+
+    def _newborn(self) -> Newborn:
+        model, settings = self.model, self.settings
+        return model.input_count, model.action_count, settings.first_links, settings.weight_range
+
+    def _remember(self, fitness: np.ndarray, count: int) -> None:
+        """Blend the first `count` values with what their places' genomes earned before."""
+        trials, past, fresh = self._trials[:count], self._fitness[:count], fitness[:count]
+        known = trials > 0
+        trials += 1
+        mean = self.settings.fitness_memory == "mean"
+        rate = 1 / trials[known] if mean else self.settings.smoothing
+        fresh[known] = past[known] + rate * (fresh[known] - past[known])
+
+    def _breed(self) -> None:
+        settings = self.settings
+        shared = settings.rates, self._counters, self.stream
+        ids = self._pool[0]["id"].copy() if self.mutation else None
+        if settings.speciation:
+            rules = settings.discard, settings.elites, *shared
+            self._species = breed_species(
+                self._pool, self._fitness, self._elders, self._species, *rules
+            )
+        else:
+            breed_blindly(self._pool, self._elders, *shared)
+        if self.mutation is not None:
+            self.mutation(self._pool, np.flatnonzero(self._pool[0]["id"] != ids), *shared[1:])
+        if settings.fitness_memory != "last":
+            self._trials[self._pool[0]["mate"] >= 0] = 0
+
+    def _activations(self, genome: Genome) -> np.ndarray:
+        values = np.zeros(len(genome.nodes))
+        values[: self.model.input_count] = self.model.inputs
+        put(self._champion, 0, genome)
+        wire(self._champion, 0, self._network)
+        propagate(self._network, values, values, LOGISTIC)
+        return values
+
+
+@kernel(_nrt=False)
+def _note_losses(
+    fitness: np.ndarray, lengths: np.ndarray, actions: np.ndarray, losses: np.ndarray
+) -> None:
+    """Add, by first action, the losses (each tick's delay quarters one) and the rollouts."""
+    for row in range(len(fitness)):
+        if fitness[row] <= -DECIDED:
+            losses[0, actions[row, 0]] += 0.25 ** (lengths[row] - 1)
+        losses[1, actions[row, 0]] += lengths[row] > 0

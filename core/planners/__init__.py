@@ -1,1 +1,0 @@
-"""Private. Agents that decide each tick with a forward model."""

@@ -1,1 +1,0 @@
-"""Private. A game, a sensor and a policy, run forward in batches."""

@@ -1,1 +1,0 @@
-"""Private. Agents that learn over generations."""

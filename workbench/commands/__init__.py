@@ -1,1 +1,0 @@
-"""Private. One file for each command of the command line."""

@@ -1,0 +1,1 @@
+"""Private. The windows that open over the main one."""

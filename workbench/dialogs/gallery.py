@@ -1,0 +1,303 @@
+"""The dialog in which a game is chosen.
+
+Only cards that come on screen get a thumbnail: a grid game's is drawn between events, and an
+Atari game's comes from a worker process.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QFontDatabase, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QButtonGroup,
+    QDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.errors import NeatbenchError
+from core.execution.workers import Workers
+from core.games import names
+from core.games.vgdl import catalogue
+from core.words import count
+from workbench.controls.widgets import ask_games_folder, label, push_button, say
+from workbench.dialogs.cards import Card, Offer, Shelf
+from workbench.dialogs.thumbnails import atari_thumbnail, grid_thumbnail, task_thumbnail
+
+ALL, BUNDLED, ADDED, ATARI, TASKS = TABS = ("All", "Bundled", "GVGAI and added", "Atari", "Tasks")
+_GLIMPSE = {ADDED: 12, ATARI: len(names.PAPER_GAMES)}  # cards of the long sections under "All"
+_ABOUT = {
+    "ALE/Asteroids-v5": "Turn, thrust and shoot to break up drifting rocks.",
+    "ALE/Berzerk-v5": "Shoot robots in a maze whose walls are deadly.",
+    "ALE/SpaceInvaders-v5": "Shoot the invaders before they land.",
+    "ALE/Seaquest-v5": "Rescue divers, shoot sharks and surface for air.",
+    names.XOR: "The smallest problem that needs a hidden node.",
+    names.CARTPOLE: "Balance a pole by pushing its cart left or right.",
+}
+
+
+class Gallery(QDialog):
+    chosen = Signal(str)  # a GAME
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Choose a game")
+        screen = self.screen().availableSize()
+        self.resize(min(screen.width() * 17 // 20, 1320), min(screen.height() * 9 // 10, 940))
+        self.search = QLineEdit(placeholderText="Search games", clearButtonEnabled=True)
+        self.search.setFixedWidth(240)
+        self.search.setToolTip("Search names and descriptions. Enter plays the first match.")
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        for tab in TABS:
+            self.tabs.addTab(tab)
+        self.tabs.setToolTip("Show one kind of game. A search goes through them all.")
+        self.add_button = push_button("Add folder…", "Add a GVGAI checkout, or your own VGDL games")
+        self.notice = label(wrap=True)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+        bar = QHBoxLayout()
+        bar.setContentsMargins(0, 0, 16, 0)
+        bar.addWidget(self.tabs)
+        bar.addStretch()
+        bar.addWidget(self.search)
+        bar.addWidget(self.add_button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(18, 12, 4, 4)
+        layout.addLayout(bar)
+        layout.addWidget(self.notice)
+        layout.addWidget(self._scroll, 1)
+
+        self._sections: list[_Section] = []
+        self._atari = list(names.PAPER_GAMES)
+        self._worker: Workers | None = None
+        self._listing: Future | None = None
+        self._queue: list[Card] = []
+        self._job: tuple[Card, Future] | None = None
+        self._timer = QTimer(self, interval=15)
+        self._timer.timeout.connect(self._work)
+        self.search.textChanged.connect(self._filter)
+        self.tabs.currentChanged.connect(self._filter)
+        self.add_button.clicked.connect(self._ask_for_folder)
+
+    def cards(self) -> list[Card]:
+        """The cards that the tab and the search leave, in order."""
+        return [card for section in self._sections for card in section.shelf.shown]
+
+    def add_folder(self, folder: str | Path) -> None:
+        try:
+            added = catalogue.add_folder(folder)
+        except NeatbenchError as error:
+            say(self.notice, str(error))
+            return
+        refused = list(added.refused)
+        more = f" and {len(refused) - 5} more" if len(refused) > 5 else ""
+        rest = f" Not playable: {', '.join(refused[:5])}{more}." if refused else ""
+        say(self.notice, f"{added.summary}.{rest}", "good")
+        self.search.clear()
+        self._fill()
+        self.tabs.setCurrentIndex(TABS.index(ADDED))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():  # as opposed to coming back from being minimised
+            self._worker = Workers(1)
+            self._listing = self._worker.submit(names.atari_roms)
+            self.notice.hide()
+            self._fill()
+            self.search.setFocus()
+            self.search.selectAll()
+            self._timer.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self._worker and not event.spontaneous():
+            self._timer.stop()
+            self._worker.close()
+            self._worker = self._listing = self._job = None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        playable = [card for card in self.cards() if card.isEnabled()]
+        focused = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if isinstance(focused, Card | QPushButton):
+                focused.click()
+            elif playable:
+                playable[0].click()
+        elif event.key() == Qt.Key.Key_Down and playable and not isinstance(focused, Card):
+            playable[0].setFocus()
+        elif event.text().isalnum():
+            self.search.setFocus()
+            self.search.insert(event.text())
+        else:
+            super().keyPressEvent(event)
+
+    def _fill(self) -> None:
+        try:
+            entries = catalogue.entries()
+        except NeatbenchError as error:
+            entries = []
+            say(self.notice, str(error))
+        grid = {
+            group: [_grid_offer(entry) for entry in entries if entry.group == group]
+            for group in ("bundled", "added", "missing")
+        }
+        atari = [_task_offer(game) for game in self._atari]
+        tasks = [_task_offer(game) for game in (names.XOR, names.CARTPOLE)]
+        self._sections = [
+            _Section(
+                BUNDLED, "Bundled games", "for rhNEAT and the other planners", grid["bundled"]
+            ),
+            _Section(ADDED, "Added games", "from your folders", grid["added"]),
+            _Section(ATARI, "Atari", "for Hybrid; the first four are its paper's", atari),
+            _Section(TASKS, "Small tasks", "for plain NEAT", tasks),
+            _Section(ADDED, "The rhNEAT paper's games", "not added yet", grid["missing"]),
+        ]
+        self._sections[-1].body.insertLayout(1, _command_row())
+        self._nothing = label("No game matches.", "muted")
+        page = QWidget()
+        column = QVBoxLayout(page)
+        column.setContentsMargins(0, 6, 6, 0)
+        self._group = QButtonGroup(page)  # which lets the arrow keys move among the cards
+        self._group.setExclusive(False)
+        for section in self._sections:
+            column.addWidget(section)
+            section.more.clicked.connect(partial(self._open_tab, section.tab))
+            for card in section.shelf.cards:
+                self._adopt(card)
+        column.addWidget(self._nothing)
+        column.addStretch()
+        self._queue, self._job = [], None
+        self._scroll.setWidget(page)
+        self._filter()
+
+    def _adopt(self, card: Card) -> None:
+        self._group.addButton(card)
+        card.clicked.connect(partial(self._choose, card))
+        card.wants_picture.connect(partial(self._want, card))
+        card.focused.connect(partial(self._scroll.ensureWidgetVisible, card))
+
+    def _open_tab(self, tab: str) -> None:
+        self.tabs.setCurrentIndex(TABS.index(tab))
+
+    def _filter(self) -> None:
+        for section in self._sections:
+            section.narrow(TABS[self.tabs.currentIndex()], self.search.text().strip())
+        self._nothing.setVisible(not self.cards())
+        self._scroll.verticalScrollBar().setValue(0)
+
+    def _choose(self, card: Card) -> None:
+        if card.problem:
+            say(self.notice, card.problem)
+            return
+        self.accept()
+        self.chosen.emit(card.offer.game)
+
+    def _want(self, card: Card) -> None:
+        self._queue.append(card)
+        self._timer.start()
+
+    def _work(self) -> None:
+        """Take in what the worker has finished, give it more, and draw one thumbnail here."""
+        assert self._worker
+        if self._listing and self._listing.done():
+            listing, self._listing = self._listing, None
+            self._extend_atari([game for game in listing.result() if game not in self._atari])
+        if self._job and self._job[1].done():
+            (card, future), self._job = self._job, None
+            _complete(card, future.result)
+        self._queue.sort(key=lambda card: card.visibleRegion().isEmpty())
+        slow = [card for card in self._queue if card.offer.game in self._atari]
+        quick = [card for card in self._queue if card not in slow]
+        if slow and not self._job:
+            self._queue.remove(slow[0])
+            self._job = slow[0], self._worker.submit(atari_thumbnail, slow[0].offer.game)
+        if quick and (thumbnail := quick[0].offer.thumbnail):
+            self._queue.remove(quick[0])
+            _complete(quick[0], thumbnail)
+        elif not (self._job or self._listing):
+            self._timer.stop()
+
+    def _extend_atari(self, games: list[str]) -> None:
+        self._atari += games
+        section = next(section for section in self._sections if section.tab == ATARI)
+        for game in games:
+            self._adopt(section.shelf.add(_task_offer(game)))
+        section.narrow(TABS[self.tabs.currentIndex()], self.search.text().strip())
+        self._nothing.setVisible(not self.cards())
+
+    def _ask_for_folder(self) -> None:
+        if folder := ask_games_folder(self):
+            self.add_folder(folder)
+
+
+class _Section(QWidget):
+    def __init__(self, tab: str, title: str, remark: str, offers: list[Offer]) -> None:
+        super().__init__()
+        self.tab = tab
+        self.shelf = Shelf(offers, 300, even_rows=True) if tab == BUNDLED else Shelf(offers, 250)
+        self.more = push_button("", f"Open the tab {tab}")
+        heading = QHBoxLayout()
+        heading.addWidget(label(title, "heading"))
+        heading.addWidget(label(remark, "muted"))
+        heading.addStretch()
+        heading.addWidget(self.more)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(0, 2, 0, 2)
+        self.body.addLayout(heading)
+        self.body.addWidget(self.shelf)
+
+    def narrow(self, tab: str, query: str) -> None:
+        """A search goes through every tab."""
+        cards = [card for card in self.shelf.cards if card.offer.matches(query)]
+        shown = cards if query or tab in (ALL, self.tab) else []
+        if tab == ALL and not query and all(card.isEnabled() for card in cards):
+            shown = cards[: _GLIMPSE.get(self.tab)]
+        self.more.setText(f"Show all {len(cards)}")
+        self.more.setVisible(len(shown) < len(cards))
+        self.shelf.show_only(shown)
+        self.setVisible(bool(shown))
+
+
+def _grid_offer(entry: catalogue.Entry) -> Offer:
+    if not entry.levels:
+        return Offer(entry.name, entry.title, entry.description)
+    note = count(len(entry.levels), "level")
+    thumbnail = partial(grid_thumbnail, entry.name, entry.levels[0])
+    return Offer(entry.name, entry.title, entry.description, note, thumbnail, entry.problem)
+
+
+def _task_offer(game: str) -> Offer:
+    thumbnail = partial(atari_thumbnail if names.is_atari(game) else task_thumbnail, game)
+    return Offer(game, names.task_title(game), _ABOUT.get(game, ""), thumbnail=thumbnail)
+
+
+def _complete(card: Card, picture: Callable[[], np.ndarray]) -> None:
+    try:
+        card.show_picture(picture())
+    except NeatbenchError as error:
+        card.show_problem(str(error))
+
+
+def _command_row() -> QHBoxLayout:
+    command = QLineEdit(catalogue.GET_GVGAI, readOnly=True, cursorPosition=0)
+    command.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    command.setToolTip("They are GVGAI's, under the GPL, and do not come with neatbench.")
+    copy = push_button("Copy", "Copy the command")
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(catalogue.GET_GVGAI))
+    row = QHBoxLayout()
+    row.addWidget(label("To get them, run"))
+    row.addWidget(command, 1)
+    row.addWidget(copy)
+    return row

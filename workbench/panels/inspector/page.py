@@ -1,0 +1,70 @@
+"""What the inspector's pages have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from core.explanation.decision import Explanation
+from core.neat.genome import Genome
+from core.runs.records import Moment, Setup
+from core.runs.settings import Settings
+from workbench.model.archive import Archive
+from workbench.model.selection import Selection
+from workbench.panels.view import NO_GENOMES, is_baseline, is_trained
+from workbench.plots.canvas import fitness_figure
+from workbench.plots.names import node_name, node_names
+from workbench.plots.sheet import Line, Sheet
+from workbench.shell.theme import species_colour
+
+_ALONE = "A trained agent is one genome. Choose an agent that evolves to see a population here."
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """All that a page is about."""
+
+    setup: Setup
+    moment: Moment
+    selection: Selection
+    settings: Settings  # with the changes that wait
+    archive: Archive
+    explanation: Explanation | None
+    remedy: str  # what would make an edit count: "apply", "fork", "restart", or nothing
+
+
+class Page:
+    """`prepare` does all the looking up, so that `draw` cannot fail."""
+
+    hint: ClassVar[str]  # what will appear; shown while the page is empty
+    pause: ClassVar[float] = 0.3  # seconds between updates while the run moves
+    case: Case
+
+    def __init__(self, select: Callable[[Selection], None], redraw: Callable[[], None]) -> None:
+        self.select, self.redraw = select, redraw
+
+    def prepare(self, case: Case) -> None:
+        self.case = case
+
+    def draw(self, sheet: Sheet) -> None:
+        raise NotImplementedError
+
+    def draw_empty(self, sheet: Sheet) -> None:
+        setup = self.case.setup
+        usual = NO_GENOMES if is_baseline(setup) else self.hint
+        sheet.canvas.message(_ALONE if is_trained(setup) else usual)
+
+    def choosing(self, selection: Selection) -> Callable[[], None]:
+        return partial(self.select, selection)
+
+    def gene_name(self, genome: Genome, ids: tuple[int, ...]) -> str:
+        """A node's, or a link's by its two ends."""
+        names = node_names(genome, self.case.moment, self.case.setup)
+        return " → ".join(node_name(each, names) for each in ids)
+
+    def genome_line(self, genome: Genome, note: str, tip: str, selection: Selection) -> Line:
+        head = genome.head
+        return Line(
+            f"#{head['id']}", f"fitness {fitness_figure(head['fitness'])}", tip=tip, note=note,
+            click=self.choosing(selection), colour=species_colour(head["species"]),
+        )  # fmt: skip

@@ -1,0 +1,178 @@
+"""Holds the one selection, and works out what the panels show of it."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+
+from core.contracts.game import RUNNING
+from core.explanation.attribution import Thought
+from core.explanation.decision import Explanation, explain, fits, rethink
+from core.games.names import XOR
+from core.neat.genome import Genome
+from core.runs.network import network_of
+from core.runs.records import Moment, Setup
+from workbench.model import choices
+from workbench.model.archive import Archive
+from workbench.model.bench import Bench
+from workbench.model.playhead import Playhead
+from workbench.model.selection import CHAMPION, DISTANCE, GENOME, THRESHOLD, WHY, Selection
+from workbench.panels.inspector.page import Case
+from workbench.panels.inspector.panel import InspectorPanel
+from workbench.panels.view import View
+
+_MOST_BUSY = 0.1  # the share of a moving run's time that the inspector's look-ups may take
+
+
+class Inquiry(QObject):
+    """The inspector is open exactly while something is selected. Otherwise this does nothing."""
+
+    def __init__(self, bench: Bench, views: Sequence[View]) -> None:
+        super().__init__()
+        self._bench, self._archive = bench, Archive(bench)
+        self.panel, self.selection = InspectorPanel(), Selection()
+        self._views = views
+        self._switch: QAction | None = None  # opens and closes the inspector
+        self._explained: tuple[Moment, Selection, Explanation | None] | None = None
+        self._played: tuple[Moment, Selection, Moment] | None = None
+        self._shown: object = None
+        self._due = 0.0
+        for view in (*views, self.panel.view):
+            view.inspects = True
+            view.selected.connect(self.select)
+
+    def attach(self, switch: QAction, attempt: Callable[..., None]) -> None:
+        self._switch = switch
+        switch.toggled.connect(self._follow_dock)
+        self.panel.view.edit_asked.connect(partial(attempt, self._edit))
+
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        pages = {"genome": GENOME, "distance": DISTANCE, "threshold": THRESHOLD}
+        return {
+            "why": lambda: self.select(self.selection.of_action()),
+            **{f"inspect_{name}": partial(self._turn_to, page) for name, page in pages.items()},
+            "deselect": lambda: self.select(Selection()),
+        }
+
+    def begin(self, setup: Setup) -> None:
+        """Another run: the page stays, and what was picked goes."""
+        self.panel.view.show_setup(setup)
+        self._explained = self._played = self._shown = None
+        self._share(Selection(self.selection.page))
+
+    def select(self, selection: Selection) -> None:
+        if selection.supposes and (playhead := self._bench.playhead) and playhead.moving:
+            self._bench.play(False)
+        self._share(selection)
+        if self._switch is not None and self._switch.isChecked() != bool(selection.page):
+            self._switch.trigger()
+
+    def played(self, setup: Setup, moment: Moment) -> Moment:
+        """The moment to show. XOR needs no game to be run, so the selected genome plays it."""
+        if self._played is None or self._played[:2] != (moment, self.selection):
+            self._played = moment, self.selection, self._play(setup, moment)
+        return self._played[2]
+
+    def explanation(self, playhead: Playhead, moment: Moment) -> Explanation | None:
+        if self.selection.page != WHY:
+            return None
+        if self.selection.supposes and playhead.moving:
+            self._share(self.selection.restored())
+        if self._explained is None or self._explained[:2] != (moment, self.selection):
+            self._explained = moment, self.selection, self._explain(playhead.setup, moment)
+        return self._explained[2]
+
+    def refresh(self, playhead: Playhead, moment: Moment, why: Explanation | None) -> None:
+        if not self.selection.page:
+            return
+        bench, view, now = self._bench, self.panel.view, time.monotonic()
+        remedy = self._remedy(playhead)
+        state = moment, self.selection, bench.settings, dict(bench.drafts), remedy
+        if state == self._shown or (playhead.moving and now < self._due):
+            return
+        self._shown = state
+        setup, settings = playhead.setup, bench.wanted
+        if bench.opening or bench.shows_sample:  # the bench's settings are then another run's
+            settings = choices.recorded(setup.settings)
+        view.show_case(Case(setup, moment, self.selection, settings, self._archive, why, remedy))
+        spent = time.monotonic() - now
+        self._due = now + max(view.pages[self.selection.page].pause, spent / _MOST_BUSY)
+
+    def _play(self, setup: Setup, moment: Moment) -> Moment:
+        if moment.scene is None or moment.episode is None or moment.episode.task != XOR:
+            return moment
+        heading, genome = self.selection.subject(moment)
+        if heading == CHAMPION or genome is None:
+            return moment
+        from core.explanation.xor import xor_episode  # loads numba, which recordings do without
+
+        episode = xor_episode(genome, self._activation(setup, moment, genome), network_of(setup)[1])
+        scene, decision = episode[min(moment.scene.ticks, len(episode) - 1)]
+        return replace(moment, scene=scene, decision=decision, episode=episode)
+
+    def _activation(self, setup: Setup, moment: Moment, genome: Genome) -> str:
+        """The one with which a genome was last scored, whatever has been edited since."""
+        activation, population, episode = network_of(setup)[0], moment.population, moment.episode
+        if not setup.training or population is None:
+            return activation
+        number, ids = population.number, population.genomes and population.genomes.heads["id"]
+        if episode is not None and episode.genome is genome and not math.isnan(episode.mean):
+            number = episode.generation
+        elif ids is None or genome.head["id"] not in ids:
+            number = int(genome.head["born"])
+        return self._archive.activation(number) or activation
+
+    def _explain(self, setup: Setup, moment: Moment) -> Explanation | None:
+        scene, decision, genome = moment.scene, moment.decision, self.selection.subject(moment)[1]
+        if scene is None or scene.outcome != RUNNING or genome is None:
+            return None
+        recurrent, thought = network_of(setup)[1], None
+        activation = self._activation(setup, moment, genome)
+        if decision and decision.genome and decision.genome.head["id"] == genome.head["id"]:
+            memory = self._archive.memory(moment) if recurrent else None
+            if memory is not None or not recurrent:
+                thought = rethink(scene, decision, activation, memory)
+        elif not recurrent and fits(genome, scene.input_names):
+            thought = Thought(genome, activation, scene.inputs)
+        if thought is None:
+            return None
+        return explain(scene, setup, thought, self.selection.question, decision)
+
+    def _share(self, selection: Selection) -> None:
+        self.selection, self._due = selection, 0.0
+        for view in self._views:
+            view.show_selection(selection)
+        self.panel.show_selection(selection)
+
+    def _turn_to(self, page: str) -> None:
+        self.select(self.selection.on_page(page))
+
+    def _follow_dock(self, is_open: bool) -> None:
+        if is_open:
+            self.panel.turn_to_tab()
+        else:
+            self._share(Selection())
+
+    def _remedy(self, playhead: Playhead) -> str:
+        """What would make a new threshold count."""
+        bench, place = self._bench, playhead.place()
+        if bench.opening or bench.shows_sample or place is None:
+            return ""
+        if (progress := place[1].progress) and progress.stage in ("tuning", "done"):
+            return "restart"
+        if playhead.past:
+            return "fork"
+        return "apply" if bench.is_editable else "restart"
+
+    def _edit(self, key: str, value: float) -> None:
+        remedy = self._remedy(playhead) if (playhead := self._bench.playhead) else ""
+        if remedy == "restart":
+            self._bench.restart({key: value})
+        elif remedy:
+            self._bench.edit(key, value)
+        if remedy == "fork":
+            self._bench.fork()

@@ -1,0 +1,118 @@
+"""Tasks that have no picture of their own, drawn from their numbers."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from core.contracts.game import VectorFrame
+from core.contracts.records import Scene
+from core.execution.episode import Episode
+from workbench.plots.canvas import (
+    CENTRE,
+    LARGE,
+    NORMAL,
+    RIGHT,
+    SMALL,
+    Canvas,
+    faded,
+    figure,
+    text_width,
+)
+
+_TRACK, _POLE, _FALLEN = 2.4, 1.0, math.radians(12)  # CartPole's limits and its pole's length
+
+
+def draw_task(
+    canvas: Canvas, room: QRectF, scene: Scene, action: int | None, episode: Episode | None
+) -> None:
+    frame = scene.frame
+    assert isinstance(frame, VectorFrame)
+    history = frame.values[None] if episode is None or episode.values is None else episode.values
+    if frame.task == "cartpole":
+        _draw_cartpole(canvas, room, frame.values, action)
+    elif frame.task == "xor":
+        _draw_xor(canvas, room, history[:4], frame.values)
+    else:
+        _draw_gauges(canvas, room, scene.input_names, frame.values, np.abs(history).max(axis=0))
+
+
+def _draw_cartpole(canvas: Canvas, room: QRectF, values: np.ndarray, action: int | None) -> None:
+    theme, (position, _, angle, _) = canvas.theme, values.tolist()
+    metre = max(min(room.width() / (2 * _TRACK + 1.0), (room.height() - 30) / 1.5), 4)
+    body = max(min(1.6 * metre, (room.height() - 40) / 1.5), metre)
+    middle, rail = room.center().x(), room.center().y() + 0.7 * body - 10
+    left, right = middle - _TRACK * metre, middle + _TRACK * metre
+    canvas.lines((left, rail, right, rail), theme.faint, 2)
+    canvas.lines([(x, rail - 7, x, rail + 5) for x in (left, right)], theme.error, 2)
+    canvas.lines([(x, rail, x, rail + 4) for x in middle + metre * np.arange(-2, 3)], theme.faint)
+
+    x = middle + position * metre
+    metre = body  # the cart and its pole are drawn larger than the track, if there is room
+    y = rail - 0.3 * metre
+    hinge = np.array([x, y])
+    sweep = np.linspace(-_FALLEN, _FALLEN, 9)
+    arc = hinge + 1.1 * _POLE * metre * np.column_stack([np.sin(sweep), -np.cos(sweep)])
+    canvas.polygon([hinge, *arc], faded(theme.good, 0.16))
+    cart = QRectF(x - 0.28 * metre, y, 0.56 * metre, 0.21 * metre)
+    canvas.rounded(cart, theme.accent, radius=0.04 * metre)
+    wheels = [(x + side * 0.17 * metre, rail - 0.065 * metre - 1) for side in (-1, 1)]
+    canvas.dots(wheels, 0.065 * metre, theme.panel, theme.muted, 2)
+    tip = hinge + _POLE * metre * np.array([math.sin(angle), -math.cos(angle)])
+    colour = theme.warning if abs(angle) <= _FALLEN else theme.error
+    canvas.lines([*hinge, *tip], colour, 0.07 * metre)
+    canvas.dots(hinge, 0.045 * metre, theme.text)
+    if action is not None:
+        way, level = 2 * action - 1, cart.center().y()
+        start, end = x + way * 0.35 * metre, x + way * 0.47 * metre
+        head = [(start, level - 0.07 * metre), (start, level + 0.07 * metre), (end, level)]
+        canvas.polygon(head, theme.muted)
+    words = f"position {position:+.2f} m     angle {math.degrees(angle):+.1f}°".replace("-", "−")
+    canvas.text(middle, rail + 18, words, theme.muted, CENTRE, SMALL)
+
+
+def _draw_xor(canvas: Canvas, room: QRectF, cases: np.ndarray, now: np.ndarray) -> None:
+    """The truth table, with each answer as a bar that should end on the target's side."""
+    theme = canvas.theme
+    width, row = min(room.width(), 480.0), min(room.height() / (len(cases) + 0.8), 52.0)
+    left = room.center().x() - width / 2
+    top = room.center().y() - row * (len(cases) - 0.8) / 2
+    columns, start, length = (left + 16, left + 42, left + 82), left + 116, max(width - 166, 10)
+    titles = zip((*columns, start + length / 2), ("a", "b", "a xor b", "answer"), strict=True)
+    for x, title in titles:
+        canvas.text(x, top - 0.3 * row, title, theme.muted, CENTRE, SMALL)
+    size = LARGE if row > 26 else NORMAL
+    for place, case in enumerate(cases):
+        y, (target, answer) = top + (place + 0.5) * row, case[2:].tolist()
+        if (case[:2] == now[:2]).all():
+            canvas.rounded(QRectF(left, y - row / 2, width, row), theme.raised, theme.border)
+        for x, value in zip(columns, case[:3], strict=True):
+            canvas.text(x, y, f"{value:.0f}", theme.text, CENTRE, size, bold=x == columns[2])
+        colour = theme.good if (answer > 0.5) == target else theme.error
+        bar = QRectF(start, y - 0.14 * row, length, 0.28 * row)
+        canvas.rounded(bar, faded(theme.faint, 0.25), radius=3)
+        bar.setWidth(max(length * min(answer, 1), 4))
+        canvas.rounded(bar, colour, radius=3)
+        canvas.dots((start + length * target, y), 0.14 * row + 2, None, theme.text, 1.4)
+        canvas.text(left + width - 7, y, f"{answer:.2f}", colour, RIGHT)
+    half = start + length / 2
+    canvas.lines((half, top + 2, half, top + len(cases) * row - 2), theme.muted, dashed=True)
+
+
+def _draw_gauges(
+    canvas: Canvas, room: QRectF, names: tuple[str, ...], values: np.ndarray, ranges: np.ndarray
+) -> None:
+    """A bar for each observation that fits, scaled to its largest size in the episode."""
+    theme, count = canvas.theme, max(1, min(len(values), int(room.height() / 13)))
+    row, width = min(room.height() / count, 34.0), min(room.width(), 480.0)
+    left, top = room.center().x() - width / 2, room.center().y() - row * count / 2
+    start = left + min(max(map(text_width, names), default=0), width / 3) + 8
+    half = max(left + width - 56 - start, 10) / 2
+    for place, (name, value) in enumerate(zip(names[:count], values.tolist(), strict=False)):
+        y = top + (place + 0.5) * row
+        canvas.text(start - 8, y, name, theme.muted, RIGHT, room=width / 3)
+        canvas.boxes((start, y - row / 5, 2 * half, 0.4 * row), faded(theme.faint, 0.25))
+        reach = half * value / (ranges[place] or 1)
+        colour = theme.positive if value >= 0 else theme.negative
+        canvas.boxes((start + half + min(reach, 0), y - row / 5, abs(reach), 0.4 * row), colour)
+        canvas.text(left + width, y, figure(value), theme.text, RIGHT)

@@ -1,0 +1,1 @@
+"""Private. The main window: its menus, docks and theme."""

@@ -1,0 +1,147 @@
+"""The commands that open and save files."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from core.execution.agent_file import load_agent
+from core.file_kinds import is_recording
+from core.outputs import writing
+from core.recording import sessions
+from core.recording.database import SUFFIX
+from core.runs.plugins import load_plugin
+from core.runs.presets import resolve, to_toml
+from workbench.controls.widgets import ask_games_folder, ask_name
+from workbench.model import choices
+from workbench.model.bench import Bench
+from workbench.model.notice import Notice
+from workbench.shell import recent
+from workbench.shell.tools import Tools
+
+_RECORDINGS, _GAMES = f"Recordings (*{SUFFIX})", "VGDL games and levels (*.txt *.vgdl)"
+_SETTINGS, _AGENTS = "Settings (*.toml)", "Trained agents (*.json)"
+_ANY = f"All that neatbench opens (*{SUFFIX} *.txt *.vgdl *.toml *.json)"
+
+
+class Files:
+    def __init__(self, window: QWidget, bench: Bench, tools: Tools) -> None:
+        self._window, self._bench, self._tools = window, bench, tools
+        self._folder = Path.cwd()  # where the last file was
+        self.recent = recent.files_there()
+        bench.opened.connect(self._remember_recording)
+
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        kinds = ";;".join([_ANY, _RECORDINGS, _GAMES, _SETTINGS, _AGENTS, "All files (*)"])
+        return {
+            "open": lambda: self._ask_to_open("Open", kinds, self.open),
+            "load_settings": lambda: self._ask_to_open("Load settings", _SETTINGS, self._load),
+            "load_plugin": lambda: self._ask_to_open(
+                "Load a plugin", "Python (*.py)", self.plug_in
+            ),
+            "add_folder": self._ask_for_folder,
+            "keep": self._keep,
+            "save_copy": self._save_copy,
+            "save_settings": self._save_settings,
+            "save_agent": self._save_agent,
+        }
+
+    def open(self, path: Path) -> None:
+        """Whatever was picked or dropped."""
+        suffix = path.suffix.lower()
+        if path.is_dir():
+            self._tools.choose_game().add_folder(path)
+        elif suffix == SUFFIX or is_recording(path):
+            self._bench.open_recording(path)
+        elif suffix == ".toml":
+            self._load(path)
+        elif suffix == ".json":
+            self._watch(path)
+        else:
+            self._bench.choose_game(*choices.game_and_level(path, self._bench.settings))
+            self._remember(path)
+
+    def list_recent_in(self, menu: QMenu, attempt: Callable[..., None]) -> None:
+        menu.clear()
+        for file in self.recent:
+            menu.addAction(
+                recent.name_of(file).replace("&", "&&"), partial(attempt, self.open, file)
+            )
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    def ask_for_agent(self) -> None:
+        self._ask_to_open("Watch a trained agent", _AGENTS, self._watch)
+
+    def _watch(self, file: Path) -> None:
+        game, seed = load_agent(file).task.game, self._bench.settings.run.seed
+        values = {"run.game": game, "run.agent": str(file), "run.seed": seed, "run.episodes": 0}
+        self._bench.start(resolve(values))
+        self._remember(file)
+
+    def plug_in(self, file: Path) -> None:
+        """Only on this command: a Python file that is opened or dropped must not run."""
+        names = ", ".join(load_plugin(file))
+        self._bench.noticed.emit(Notice(f"Loaded {names}. Choose them as agent, or in Parameters."))
+
+    def _load(self, file: Path) -> None:
+        self._bench.start(choices.from_file(self._bench.settings, file))
+        self._remember(file)
+
+    def _remember(self, file: Path) -> None:
+        self.recent = recent.remember(file)
+
+    def _remember_recording(self) -> None:
+        if self._bench.live is None and self._bench.recording is not None:
+            self._remember(self._bench.recording.path)
+
+    def _ask_for_folder(self) -> None:
+        if folder := ask_games_folder(self._window, str(self._folder)):
+            self.open(Path(folder))
+
+    def _keep(self) -> None:
+        recording = self._bench.recording
+        if recording and (name := ask_name(self._window, "Save the recording", recording.name)):
+            sessions.rename(recording.path, name)
+            self._remember(recording.path)
+            self._tell(f"Saved among the recordings, as {recording.path}.")
+
+    def _save_copy(self) -> None:
+        recording = self._bench.recording
+        if recording and (file := self._ask_to_save("Save a copy", _RECORDINGS, SUFFIX)):
+            self._bench.flush()
+            sessions.save(recording.path, file)
+            self._remember(file)
+            self._tell(f"Saved a copy as {file}.")
+
+    def _save_settings(self) -> None:
+        if file := self._ask_to_save("Save settings", _SETTINGS, ".toml"):
+            with writing(file) as draft:
+                draft.write_text(to_toml(choices.released(self._bench.wanted)), "utf-8")
+            self._remember(file)
+            self._tell(f"Saved the settings as {file}.")
+
+    def _save_agent(self) -> None:
+        if file := self._ask_to_save("Save the trained agent", _AGENTS, ".json"):
+            self._bench.save_agent(file)
+            self._remember(file)
+
+    def _ask_to_open(self, title: str, kinds: str, use: Callable[[Path], None]) -> None:
+        if file := QFileDialog.getOpenFileName(self._window, title, str(self._folder), kinds)[0]:
+            self._folder = Path(file).parent
+            use(Path(file))
+
+    def _ask_to_save(self, title: str, kind: str, suffix: str) -> Path | None:
+        """The dialog adds a missing suffix itself, so that it asks before replacing that file."""
+        dialog = QFileDialog(self._window, title, str(self._folder), kind)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(Path(self._bench.settings.run.game).stem.lower() + suffix)
+        file = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        self._folder = file.parent if file else self._folder
+        return file
+
+    def _tell(self, text: str) -> None:
+        self._bench.noticed.emit(Notice(text))

@@ -1,0 +1,120 @@
+"""The five views, kept on the moment at the playhead."""
+
+import time
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
+
+from core.runs.history import Series
+from core.runs.records import Moment
+from workbench.controls.widgets import styled, tip
+from workbench.model.bench import Bench
+from workbench.model.playhead import Playhead
+from workbench.panels.chart import Chart
+from workbench.panels.evolution import EvolutionPanel
+from workbench.panels.fitness import FitnessPanel
+from workbench.panels.game import GamePanel
+from workbench.panels.genome import GenomePanel
+from workbench.panels.inspector.selection import Inquiry
+from workbench.panels.species import SpeciesPanel
+from workbench.panels.view import View
+
+_CHART_SECONDS = 0.25
+_GENOME_SECONDS = 0.07  # a network that changes more often cannot be read, and is dear to draw
+
+
+class Stage(QObject):
+    export_asked = Signal(str)
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.game, self.genome = GamePanel(), GenomePanel()
+        self.views: dict[str, View] = {
+            "game": self.game, "genome": self.genome, "species": SpeciesPanel(),
+            "fitness": FitnessPanel(), "evolution": EvolutionPanel(),
+        }  # fmt: skip
+        self.inquiry = Inquiry(bench, list(self.views.values()))
+        self.whole = False  # whether charts show all of a play
+        self.moment: Moment | None = None
+        self._charted: object = None
+        self._charted_at = self._genome_at = 0.0
+        self._uncharted: list[tuple[Chart, Series]] = []
+        self.episode = styled(
+            QSlider(Qt.Orientation.Horizontal), focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        self.episode.setAccessibleName("Champion's episode")
+        self.episode.setToolTip(tip("Drag, or step with Left and Right.", "The champion's episode"))
+        self.episode.actionTriggered.connect(self._seek_episode)
+        self.episode.hide()
+        self.game_page = _page(self.game, self.episode)
+        for view in self.views.values():
+            view.time_clicked.connect(self._seek)
+            view.export_asked.connect(self.export_asked)
+        bench.opened.connect(self._begin)
+
+    def switches(self) -> dict[str, bool]:
+        return {name: on for view in self.views.values() for name, on in view.switches.items()}
+
+    def refresh(self) -> None:
+        if (playhead := self._bench.playhead) is None or (moment := playhead.shown()) is None:
+            return
+        moment = self.inquiry.played(playhead.setup, moment)
+        why = self.inquiry.explanation(playhead, moment)
+        self.game.show_moment(moment, why)
+        if moment is not self.moment:
+            self.moment = moment
+            cursor = moment.population.number if moment.population else moment.generation
+            for view in self.views.values():
+                view.show_cursor(cursor if playhead.past else None)
+            self.episode.setVisible(playhead.episode is not None)
+            if playhead.episode is not None and not self.episode.isSliderDown():
+                self.episode.setMaximum(len(playhead.episode) - 1)
+                self.episode.setValue(playhead.episode_tick)
+        if (self.genome.moment, self.genome.why) != (moment, why):
+            now = time.monotonic()
+            if not playhead.moving or now > self._genome_at + _GENOME_SECONDS:
+                self._genome_at = now
+                self.genome.show_moment(moment, why)
+        self.inquiry.refresh(playhead, moment, why)
+        self._chart(playhead)
+
+    def _chart(self, playhead: Playhead) -> None:
+        """Charts change less often than the game, and take turns, so that no frame is slow."""
+        if not self._uncharted and (now := time.monotonic()) > self._charted_at + _CHART_SECONDS:
+            self._charted_at = now
+            if (state := (playhead.length(), playhead.span(self.whole))) != self._charted:
+                self._charted, series = state, playhead.series(self.whole)
+                charts = [view for view in self.views.values() if isinstance(view, Chart)]
+                self._uncharted = [(chart, series) for chart in charts]
+        if self._uncharted:
+            chart, series = self._uncharted.pop()
+            chart.show_series(series)
+
+    def _begin(self) -> None:
+        assert self._bench.playhead is not None
+        self.moment = self._charted = None
+        self._uncharted = []
+        self.episode.hide()
+        for view in self.views.values():
+            view.show_setup(self._bench.playhead.setup)
+        self.inquiry.begin(self._bench.playhead.setup)
+
+    def _seek(self, tick: int, generation: int) -> None:
+        if (playhead := self._bench.playhead) and playhead.recording is not None:
+            playhead.seek(playhead.recording.at_generation(generation))
+
+    def _seek_episode(self) -> None:
+        if playhead := self._bench.playhead:
+            playhead.seek_episode(self.episode.sliderPosition())
+
+
+def _page(game: QWidget, slider: QSlider) -> QWidget:
+    page = styled(QWidget(), objectName="page")
+    page.setStyleSheet("#page { background: palette(base); } QSlider { margin: 0 10px 4px; }")
+    rows = QVBoxLayout(page)
+    rows.setContentsMargins(0, 0, 0, 0)
+    rows.setSpacing(0)
+    rows.addWidget(game, 1)
+    rows.addWidget(slider)
+    return page

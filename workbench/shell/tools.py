@@ -1,0 +1,178 @@
+"""The other windows and dialogs. Each is imported when it is first asked for."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
+
+from core.runs.settings import Settings
+from workbench.controls.palette import Palette
+from workbench.controls.widgets import styled
+from workbench.model.bench import Bench
+from workbench.shell.stage import Stage
+
+if TYPE_CHECKING:
+    from workbench.dialogs.browser import Browser
+    from workbench.dialogs.comparison import ComparisonWindow
+    from workbench.dialogs.gallery import Gallery
+    from workbench.dialogs.study.window import StudyWindow
+
+W = TypeVar("W", bound=QWidget)
+_ABOUT = (
+    "Watch neuroevolution play games, change it while it runs, rewind it, and keep the run.\n\n"
+    "Its two methods are Rolling Horizon NEAT (Perez-Liebana, Alam and Gaina) and Hybrid "
+    "Self-Attention NEAT (Khamesian and Malek)."
+)
+
+
+class Tools:
+    def __init__(
+        self, window: QWidget, bench: Bench, stage: Stage, attempt: Callable[..., None]
+    ) -> None:
+        self._window, self._bench, self._stage, self._attempt = window, bench, stage, attempt
+        self.gallery: Gallery | None = None
+        self.browser: Browser | None = None
+        self.comparison: ComparisonWindow | None = None
+        self.study: StudyWindow | None = None
+        bench.trust_asked.connect(self._ask_to_trust)
+
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        return {
+            "gallery": self.choose_game,
+            "recordings": self.browse,
+            "compare": self._compare_with_shown,
+            "export": self.export,
+            "study": lambda: self._studies().propose(self._bench.wanted),
+            "repeat": self._repeat_comparison,
+            "studies": self._studies,
+            "palette": lambda: Palette(self._window, self._window.actions()).open(),
+            "about": self._about,
+        }
+
+    def possible(self) -> dict[str, bool]:
+        is_comparing = self.comparison is not None and self.comparison.isVisible()
+        return {"repeat": is_comparing or self._bench.original is not None}
+
+    def choose_game(self) -> "Gallery":
+        from workbench.dialogs.gallery import Gallery
+
+        if self.gallery is None:
+            self.gallery = Gallery(self._window)
+            self.gallery.chosen.connect(lambda game: self._attempt(self._bench.choose_game, game))
+        self.gallery.open()
+        return self.gallery
+
+    def browse(self, against: Path | None = None) -> None:
+        """List the recordings; with `against`, in order to pick one to compare with it."""
+        from workbench.dialogs.browser import Browser
+
+        if self.browser is None:
+            self.browser = Browser(self._window)
+            self.browser.opened.connect(
+                lambda path: self._attempt(self._bench.open_recording, path)
+            )
+            self.browser.paired.connect(lambda *paths: self._attempt(self.compare, *paths))
+        self._bench.flush()
+        shown = self._bench.recording
+        self.browser.offer(shown.path if shown else None, against)
+
+    def compare(self, one: Path, other: Path) -> None:
+        from workbench.dialogs.comparison import ComparisonWindow
+
+        self._bench.flush()
+        comparison = ComparisonWindow(one, other, self._window)
+        if self.comparison is not None:
+            self.comparison.close()
+            self.comparison.deleteLater()
+        self.comparison = _raised(comparison)
+        comparison.repeat_asked.connect(partial(self._attempt, self._repeat_comparison))
+        comparison.export_asked.connect(partial(self._attempt, self._export_comparison))
+
+    def export(self, panel: str = "") -> None:
+        playhead, recording = self._bench.playhead, self._bench.recording
+        if playhead and recording and (place := playhead.place()):
+            self._bench.flush()
+            self._export(
+                recording.path, self._window, index=place[0], panel=panel,
+                episode_tick=playhead.episode_tick if playhead.episode else None,
+                genome=self._stage.genome.picked, overlays=self._stage.switches(),
+            )  # fmt: skip
+
+    def close(self) -> None:
+        """End whatever these windows have running."""
+        for dialog in self._window.findChildren(QDialog):
+            if dialog.isVisible():
+                dialog.reject()
+        for window in (self.comparison, self.study):
+            if window is not None:
+                window.close()
+
+    def _compare_with_shown(self) -> None:
+        """A branch is compared with its original, and any other run with one that is picked."""
+        if (recording := self._bench.recording) is None:
+            return
+        if self._bench.original is not None:
+            self.compare(self._bench.original, recording.path)
+        else:
+            self.browse(against=recording.path)
+
+    def _export(self, session: Path, parent: QWidget, **shown: object) -> None:
+        from workbench.export.dialog import ExportDialog
+
+        dialog = ExportDialog(session, parent, **shown)  # type: ignore[arg-type]
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def _export_comparison(self) -> None:
+        assert self.comparison is not None
+        pair = self.comparison.pair
+        one, other = pair.recordings
+        tick = pair.episode_tick if pair.training else None
+        self._export(
+            one.path, self.comparison, index=pair.index, episode_tick=tick, other=other.path
+        )
+
+    def _repeat_comparison(self) -> None:
+        if self.comparison is None or not self.comparison.isVisible():
+            self._compare_with_shown()
+        assert self.comparison is not None
+        self._studies().propose_comparison(self.comparison.pair.sides())
+
+    def _studies(self) -> "StudyWindow":
+        from workbench.dialogs.study.window import StudyWindow
+
+        if self.study is None:
+            self.study = StudyWindow(self._window)
+            self.study.play_asked.connect(lambda settings: self._attempt(self._watch, settings))
+        return _raised(self.study)
+
+    def _watch(self, settings: Settings) -> None:
+        self._bench.start(settings)
+        _raised(self._window)
+
+    def _ask_to_trust(self, warning: str, answer: Callable[[bool], None]) -> None:
+        risk = "It can do anything that you can do on this computer. Do you trust it?"
+        box = styled(QMessageBox(self._window), windowTitle="Trust this game?")
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(f"{warning}\n\n{risk}")
+        trust = box.addButton("Trust and run", QMessageBox.ButtonRole.AcceptRole)
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        box.finished.connect(lambda: self._attempt(answer, box.clickedButton() is trust))
+        box.finished.connect(box.deleteLater)
+        box.open()
+
+    def _about(self) -> None:
+        box = styled(QMessageBox(self._window), windowTitle="About neatbench", text="neatbench")
+        box.setInformativeText(_ABOUT)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+
+def _raised(window: W) -> W:
+    window.show()
+    window.raise_()
+    window.activateWindow()
+    return window
