@@ -21,9 +21,10 @@ _HOMES = {
     "fork": "core.recording.branches",
     "resume": "core.recording.branches",
     "compare": "core.recording.compare",
-    "load_plugin": "core.runs.plugins",
+    "load_plugin": "core.plugins.loading",
     **dict.fromkeys(
-        ("planner", "sensor", "heuristic", "mutation", "parameter"), "core.plugins.declare"
+        ("planner", "learner", "sensor", "heuristic", "mutation", "patch_features", "parameter"),
+        "core.plugins.declare",
     ),
 }
 __all__ = list(_HOMES)

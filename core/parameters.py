@@ -1,7 +1,8 @@
 """A parameter is declared once; panels, files, `--set` and the reference page read it here."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
@@ -30,6 +31,7 @@ class Parameter:
     choices: tuple[str, ...]
     restart: bool  # a change needs a new run; otherwise it applies at the next generation
     basic: bool  # one of the handful that the window shows at first
+    chooses: str = ""  # the kind of plugin part that it names; its default names what is built in
 
     @property
     def allowed(self) -> str:
@@ -70,6 +72,7 @@ def parameter(
     paper: Value | None = _DEFAULT,
     restart: bool = False,
     basic: bool = False,
+    chooses: str = "",
 ) -> Any:
     """Declare a field of a `Section`. Numbers need `within`; `paper` is `default` unless given."""
     facts: dict[str, Any] = {
@@ -79,6 +82,7 @@ def parameter(
         "high": within[1],
         "restart": restart,
         "basic": basic,
+        "chooses": chooses,
     }
     return Field(
         default,
@@ -91,19 +95,28 @@ def parameter(
 
 
 class Section(BaseModel):
-    """One table of a settings file. The first line of a subclass's docstring is its title."""
+    """Parameters that belong together. The first line of a subclass's docstring is their title.
+
+    `table` is their place in a settings file, which several sections may share.
+    """
+
+    table: ClassVar[str]
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     @classmethod
-    def parameters(cls, section: str) -> list[Parameter]:
+    def title(cls) -> str:
+        return (cls.__doc__ or cls.table).splitlines()[0]
+
+    @classmethod
+    def parameters(cls) -> list[Parameter]:
         found = []
         for name, field in cls.model_fields.items():
             facts: Any = field.json_schema_extra
             choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
             found.append(
                 Parameter(
-                    f"{section}.{name}",
+                    f"{cls.table}.{name}",
                     field.title or name,
                     field.description or "",
                     default=field.default,
@@ -112,3 +125,16 @@ class Section(BaseModel):
                 )
             )
         return found
+
+    @classmethod
+    def of(cls, values: Mapping[str, Value]) -> Self:
+        """From values by key, each good by itself. Those that are missing take their defaults."""
+        keys = {f"{cls.table}.{name}": name for name in cls.model_fields}
+        try:
+            return cls.model_validate({keys[key]: values[key] for key in keys if key in values})
+        except ValidationError as error:
+            raise NeatbenchError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+    def values(self) -> dict[str, Value]:
+        """By key."""
+        return {f"{self.table}.{name}": value for name, value in self}

@@ -4,12 +4,19 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
+from pydantic import BaseModel, ConfigDict
 
 from core.errors import NeatbenchError
 
 
 class DamagedState(NeatbenchError, ValueError):
     """Stored state that no run could have been in."""
+
+
+class FileModel(BaseModel):
+    """A part of an agent's file: it has no unknown keys, and only finite numbers."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 def require(condition: object, fault: str) -> None:

@@ -1,60 +1,160 @@
-"""Those who play a game by reflex, as plain data that can be sent to any worker."""
+"""A trained agent: a sensor, a policy and their game, as plain data that any worker can play."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
 
-from core.games.atari.settings import AtariSettings
-from core.games.names import is_pictured, task_title
-from core.games.vgdl.portable import PortableGrid
+from core.contracts.family import GameSpec
+from core.contracts.joystick import NO_AXIS
+from core.contracts.records import Sight
 from core.neat.genome import Genome
-from core.sensors.settings import AttentionSettings
+from core.parameters import Value
+
+if TYPE_CHECKING:
+    from core.contracts.observed_game import ObservedGame
 
 
 @dataclass(frozen=True)
-class Task:
-    """A game that can be trained on, and the rules that it is played by."""
+class NetworkKind:
+    """How a network computes, which the views need in order to explain it."""
 
-    game: str  # as `task_id` spells it, or a grid game's name
-    rules: AtariSettings = field(default_factory=AtariSettings)  # other games ignore them
-    grid: PortableGrid | None = None
-    legacy: bool = False  # seen and played as by agents of format version 1
+    activation: str
+    recurrent: bool = False
+    compares_sums: bool = False  # the action is the output with the highest sum, not value
+
+
+class Controller(Protocol):
+    """A policy during one episode."""
+
+    # Every node's value, in the order of the policy's genome: inputs, outputs, then the others.
+    # It is all that one step leaves to the next, and writing to it restores the controller.
+    values: np.ndarray
+
+    def act(self, inputs: np.ndarray) -> np.ndarray:
+        """The outputs for these inputs. They are good until the next call."""
+
+
+class Stored(ABC):
+    """A part of an agent. An agent's file holds its `to_data` under the key `kind`.
+
+    A subclass makes itself known with `registry.register_kind`.
+    """
+
+    kind: ClassVar[str]
 
     @property
-    def title(self) -> str:
-        return self.grid.title if self.grid else task_title(self.game)
+    @abstractmethod
+    def parameter_count(self) -> int: ...
 
     @property
-    def is_pictured(self) -> bool:
-        """Whether it is seen as a picture, through attention, rather than as a vector."""
-        return self.grid is not None or is_pictured(self.game, self.legacy)
+    @abstractmethod
+    def identity(self) -> str:
+        """Within one run, it differs wherever two of them may play differently."""
+
+    @abstractmethod
+    def to_data(self) -> dict[str, Any]:
+        """As JSON holds it. `from_data` gives the same numbers back exactly."""
+
+    @classmethod
+    @abstractmethod
+    def from_data(cls, data: Any) -> Self:
+        """From a file that anyone may have written.
+
+        Raises:
+            pydantic.ValidationError: If the data is damaged.
+        """
+
+    def values(self) -> dict[str, Value]:
+        """The settings that are a part of it, by key."""
+        return {}
+
+
+class Policy(Stored):
+    """Turns inputs into outputs. It is immutable, and need not be a NEAT genome."""
+
+    joystick: bool  # its outputs are a joystick's axes, not the game's actions
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]:
+        """Its numbers of inputs and outputs."""
+
+    @property
+    @abstractmethod
+    def network(self) -> NetworkKind: ...
+
+    @property
+    def graph(self) -> Genome | None:
+        """Its nodes and links, for the views and exports. None if it is too large for them."""
+        return None
+
+    @abstractmethod
+    def start(self) -> Controller: ...
+
+
+class Reader(Protocol):
+    """A sensor during one episode."""
+
+    memory: np.ndarray  # all that one reading leaves to the next; writing to it restores it
+
+    def read(self, game: "ObservedGame") -> np.ndarray:
+        """The inputs for the game as it stands. They are good until the next call."""
+
+    def sight(self) -> Sight | None:
+        """Where it looked in the last reading."""
+
+
+class Sensor(Stored):
+    """Turns a game's picture into a policy's inputs. It is immutable."""
+
+    @abstractmethod
+    def names(self, game: "ObservedGame") -> tuple[str, ...]:
+        """One for each input."""
+
+    def axes(self, game: "ObservedGame") -> np.ndarray:
+        """For each input, the joystick's axis on which it bears."""
+        return np.full(len(self.names(game)), NO_AXIS)
+
+    @abstractmethod
+    def start(self, game: "ObservedGame") -> Reader:
+        """Raises NeatbenchError if it does not fit the game's picture."""
 
 
 @dataclass(frozen=True, eq=False)
 class Agent:
-    """A network and, where the game is seen as a picture, the attention that feeds it."""
+    """With no sensor, the policy reads the game's own numbers."""
 
-    task: Task
-    genome: Genome
-    activation: str
-    recurrent: bool
-    attention: AttentionSettings | None = None
-    attention_parameters: np.ndarray | None = None
+    game: GameSpec
+    policy: Policy
+    sensor: Sensor | None = None
     origin: dict[str, Any] = field(default_factory=dict)  # how it was trained, for people to read
-    joystick: bool = False  # its outputs are a joystick's axes, not the game's actions
+
+    @property
+    def parts(self) -> tuple[Stored, ...]:
+        return (self.policy,) if self.sensor is None else (self.policy, self.sensor)
 
     @property
     def parameter_count(self) -> int:
-        """Enabled weights, biases and the parameters of attention."""
-        genome, attention = self.genome, self.attention_parameters
-        network = genome.links["enabled"].sum() + len(genome.nodes) - genome.head["inputs"]
-        return int(network) + (0 if attention is None else len(attention))
+        return sum(part.parameter_count for part in self.parts)
+
+    def values(self) -> dict[str, Value]:
+        """The settings that are a part of it: its kind of network, and what it sees."""
+        return {key: value for part in self.parts for key, value in part.values().items()}
+
+    def plays_as(self, other: "Agent") -> bool:
+        """Whether both have the same policy and sensor, whatever their game and history."""
+        return [part.to_data() for part in self.parts] == [part.to_data() for part in other.parts]
 
 
 @dataclass(frozen=True)
 class Control:
     """A player that does not look: it holds one of `constants` or, with none, plays at random."""
 
-    task: Task
+    game: GameSpec
     action: int | None = None
+
+
+def input_names(sensor: Sensor | None, game: "ObservedGame") -> tuple[str, ...]:
+    return game.observation_names if sensor is None else sensor.names(game)

@@ -1,28 +1,73 @@
-"""The forward model that planners see: batches of rollouts, from now, within a budget."""
+"""A game in play, with the forward model that planners see: batches of rollouts, in a budget."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
+from core.contracts.game import Game
 from core.contracts.records import Rollouts, Sight
+from core.contracts.settings import PlannerSettings, SettingsView
 from core.neat.pool import Pool
-from core.sensors.clock import Clock, clock_names, tell_time
+
+Steering = Callable[[np.ndarray], int]  # chooses an action for some inputs
 
 
 class ForwardModel(ABC):
-    """Rolls copies of a game forward. They draw from `stream`, never from the real game's."""
+    """The run plays the real `game` through it, and the planner rolls out copies of that.
 
-    action_count: int
+    Copies draw from `stream`, never from the real game's, which would show them the future.
+    """
 
-    def __init__(self, stream: np.ndarray) -> None:
-        self.stream = stream
+    repeat = 1  # the ticks for which each decision is played
+
+    def __init__(self, game: Game, stream: np.ndarray) -> None:
+        self.game, self.stream = game, stream
+        self.action_count = len(game.actions)
+        self.input_names: tuple[str, ...] = ()
         self.inputs = np.zeros(0)  # what the sensor reads in the real game now
         self.sight: Sight | None = None  # and, if it is attention, where it looks
-        self.clock: Clock = (0, 1)  # its phases follow the sensor's inputs
+        self.clock = 0, 1  # inputs that follow the sensor's, and the decisions that each stays on
         self.length = 1  # of a rollout
         self.discount = -1.0  # of each tick's value; negative counts only the last state
         self.novelty = 0.0  # the most that a rollout earns for going somewhere new
         self.calls_left = 0  # no rollout starts unless it can finish within these
+
+    def configure(self, settings: SettingsView) -> None:
+        """Take up the settings."""
+        planner = settings.section(PlannerSettings)
+        self.length, self.novelty = planner.rollout_length, planner.novelty
+        discounts = {"last": -1.0, "accumulated": 1.0, "discounted": planner.discount}
+        self.discount = discounts[planner.reward]
+
+    def prepare(self, workers: int) -> None:  # noqa: B027  (most need no workers)
+        """Have new workers get ready, which would otherwise hold up the first decision."""
+
+    @abstractmethod
+    def reset(self, seed: int) -> None:
+        """Start an episode of the real game."""
+
+    @abstractmethod
+    def play(self, action: int) -> bool:
+        """Play a tick of the real game. Returns whether the sensor has found new inputs."""
+
+    @abstractmethod
+    def look(self, decisions: int) -> None:
+        """Read the real game into `inputs` and `input_names`, after so many in this episode."""
+
+    @property
+    @abstractmethod
+    def view(self) -> Any:
+        """The real game, as a plugin may read it."""
+
+    @abstractmethod
+    def state(self) -> dict[str, Any]:
+        """What playing the episode's actions again would not bring back, as plain data."""
+
+    @abstractmethod
+    def restore(self, state: dict[str, Any]) -> None:
+        """Take up a `state`, once the episode's actions have been played again."""
 
     @property
     def input_count(self) -> int:
@@ -38,25 +83,16 @@ class ForwardModel(ABC):
             np.zeros((size, self.length + 1, 2), np.int16),
         )
 
-    def _set_inputs(self, names: tuple[str, ...], inputs: np.ndarray, now: int) -> tuple[str, ...]:
-        """Take a sensor's reading, add the clock's, and return the names of both."""
-        self.inputs, self._now = inputs, now
-        if self.clock[0]:
-            self.inputs = np.concatenate([inputs, np.empty(self.clock[0])])
-            tell_time(self.clock, now, self.inputs, len(self.inputs))
-            names += clock_names(self.clock)
-        return names
-
     @abstractmethod
-    def look(self) -> tuple[str, ...]:
-        """Read the real game into `inputs`, and return their names."""
+    def run_plans(
+        self, plans: np.ndarray, first: int, stop: int, fitness: np.ndarray, rollouts: Rollouts
+    ) -> int:
+        """Play some rows of `plans`, int8 actions, into a batch. Returns the row it stopped at."""
 
     @abstractmethod
     def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
         """Let each genome play. Also returns how many, from the first, the budget allowed."""
 
     @abstractmethod
-    def run_plans(
-        self, plans: np.ndarray, first: int, stop: int, fitness: np.ndarray, rollouts: Rollouts
-    ) -> int:
-        """Play some rows of `plans`, int8 actions, into a batch. Returns the row it stopped at."""
+    def run_steered(self, steerings: Sequence[Steering]) -> tuple[np.ndarray, Rollouts, int]:
+        """As `run_networks`, for Python functions of the inputs. They run in this process."""

@@ -80,3 +80,8 @@ class Game(ABC):
 
     @abstractmethod
     def restore(self, snapshot: bytes) -> None: ...
+
+
+def reported_score(win: bool, score: float) -> float:
+    """The score at the end of a play, as GVGAI and so the papers report it."""
+    return 1.0 if win and score <= 0 else score

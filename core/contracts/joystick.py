@@ -1,15 +1,17 @@
 """A game's actions as the positions of a joystick, read from their names."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.contracts.observed_game import ObservedGame
 from core.errors import NeatbenchError
 
+if TYPE_CHECKING:
+    from core.contracts.observed_game import ObservedGame
+
 AXES = ("vertical", "horizontal", "fire")  # down, right and pressed are positive
-SIGNED = ("tanh", "sin", "clamped")  # activations that run from −1 to 1, not from 0
-_ENDINGS = (" y", " x", "?")  # of the names of the inputs that bear on each axis
+VERTICAL, HORIZONTAL, FIRE, NO_AXIS = 0, 1, 2, -1
 _DEAD_ZONE = 1 / 3
 
 
@@ -28,35 +30,27 @@ def positions(actions: Sequence[str]) -> np.ndarray:
     )
 
 
-def axes_of(inputs: Sequence[str]) -> np.ndarray:
-    """For each input, the place in `AXES` on which it bears, or −1, by how its name ends.
-
-    Only zones ask questions. Where there are any, they stand in for all patches but the player's.
-    """
-    has_zones = any(name.endswith(_ENDINGS[-1]) for name in inputs)
-
-    def axis(name: str) -> int:
-        if has_zones and name.startswith("patch ") and not name.startswith("patch 1 "):
-            return -1
-        return next((place for place, end in enumerate(_ENDINGS) if name.endswith(end)), -1)
-
-    return np.array([axis(name) for name in inputs], int)
-
-
-def require_stick(game: ObservedGame, setting: str) -> None:
+def require_stick(game: "ObservedGame", setting: str) -> None:
     """The names must tell each action from the others."""
     distinct = len(np.unique(positions(game.actions), axis=0))
     if game.is_continuous or not distinct == len(game.actions) > 1:
         raise NeatbenchError(f"{setting} needs a game with a joystick, and {game.name} has none.")
 
 
+def output_names(game: "ObservedGame", joystick: bool) -> tuple[str, ...]:
+    if not joystick:
+        return game.actions
+    require_stick(game, "neat.joystick")
+    return AXES
+
+
 class Stick:
     """Turns three outputs into the game's action that agrees with them best."""
 
-    def __init__(self, actions: Sequence[str], activation: str) -> None:
+    def __init__(self, actions: Sequence[str], signed: bool) -> None:
         self._positions = positions(actions)
         self._costs = _DEAD_ZONE * np.abs(self._positions[:, :2]).sum(axis=1)
-        if activation not in SIGNED:  # an output of 1/2 is the middle
+        if not signed:  # an output of 1/2 is the middle
             self._costs += self._positions.sum(axis=1)
             self._positions *= 2
 

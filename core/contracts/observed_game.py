@@ -17,6 +17,7 @@ class ObservedGame(Game):
     extra_names: tuple[str, ...] = ()  # of the numbers that come with a picture
     notices: tuple[str, ...] = ()  # what the user should know of how the game is seen
     is_continuous = False  # each output, from 0 to 1, sets the amount of its own action
+    takes_amounts = False  # so that the numbers of its actions do not tell a play; a snapshot does
     _score, _ticks, _over, _won = 0.0, 0, False, False
 
     @property

@@ -7,8 +7,7 @@ import numpy as np
 
 from core.contracts.forward_model import ForwardModel
 from core.contracts.records import Decision, Generation
-from core.kernels import kernel
-from core.streams import below
+from core.contracts.settings import SettingsView
 
 
 class Planner(ABC):
@@ -16,13 +15,25 @@ class Planner(ABC):
 
     shows_genomes = True  # whether records hold them; copying them out takes time
 
-    def __init__(self, model: ForwardModel, settings: Any, stream: np.ndarray) -> None:
-        self.model = model
-        self.settings = settings  # this planner's own section; the run replaces it on an edit
-        self.stream = stream
+    def __init__(self, model: ForwardModel, settings: SettingsView, stream: np.ndarray) -> None:
+        self.model, self.stream = model, stream
+        self.notices: tuple[str, ...] = ()  # for the user; the run takes them away
+        self.configure(settings)
+
+    def configure(self, settings: SettingsView) -> None:  # noqa: B027  (not all have settings)
+        """Take up the settings. They may change between any two generations."""
+
+    @property
+    def clock(self) -> tuple[int, int]:
+        """The clock inputs that it wants after the sensor's, and the ticks that each stays on."""
+        return 0, 1
 
     def restart(self) -> None:  # noqa: B027  (most planners remember nothing)
-        """Forget everything: an episode begins, or the sensor's inputs have changed."""
+        """Forget everything: an episode begins."""
+
+    def take_new_inputs(self) -> bool:
+        """The number of inputs has changed. Returns whether that made it start anew."""
+        return False
 
     @abstractmethod
     def begin(self, generation: int) -> None:
@@ -40,18 +51,8 @@ class Planner(ABC):
         return {}
 
     def restore(self, state: dict[str, Any]) -> None:  # noqa: B027
-        """Go back to a `state`."""
+        """Go back to a `state`, which may come from a stranger's file.
 
-
-@kernel(_nrt=False)
-def fittest(fitness: np.ndarray, stream: np.ndarray) -> int:
-    """The place of the highest value, never a NaN's. Most rollouts tie, so ties go by lot."""
-    best, highest, ties = 0, -np.inf, 0
-    for place in range(len(fitness)):
-        if fitness[place] > highest:
-            best, highest, ties = place, fitness[place], 1
-        elif fitness[place] == highest:
-            ties += 1
-            if below(stream, ties) == 0:
-                best = place
-    return best
+        Raises:
+            DamagedState: If no run could have been in that state.
+        """

@@ -1,6 +1,7 @@
 """What agents report of their work. Plain, immutable data: the views draw nothing else."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,7 +55,7 @@ class Generation:
     """One batch of candidates, as they were scored, before they bred."""
 
     number: int  # from 0 over the whole run; a seesaw's two stages share one
-    stage: str  # "neat", "attention", "tuning", or "plans" for a planner without genomes
+    stage: str  # the name of one of its method's stages
     fitness: np.ndarray  # float64 (n,); NaN where a candidate was not scored
     species: np.ndarray  # int32 (n,); ids are never reused in a run; 0 where there are no species
     best: int  # the fittest candidate's place
@@ -63,6 +64,8 @@ class Generation:
     unseen: float = math.nan  # in training, the champion's mean score on seeds never trained on
     # int32 (k, 2): the species before it, in the order asked, each with its representative's id
     representatives: np.ndarray | None = None
+    bred: bool = False  # whether NEAT bred it, so that its species and mutations mean something
+    metrics: Mapping[str, float] | None = None  # whatever else its method measured, by name
 
 
 @dataclass(frozen=True, eq=False)

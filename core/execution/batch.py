@@ -6,10 +6,10 @@ from contextlib import closing
 from time import monotonic
 from typing import Any, TypeVar
 
+from core.contracts.work import Work
+
 T = TypeVar("T")
 R = TypeVar("R")
-# Work in progress: it yields the share that is done, about every SLICE, and returns its result.
-Work = Generator[float, None, T]
 SLICE = 0.1  # seconds
 
 

@@ -22,12 +22,12 @@ class Episode:
     mean: float  # that champion's mean over unseen seeds; NaN in the preview that opens a run
     seed: int
     outcome: int
-    genome: Genome
     input_names: tuple[str, ...]
     scores: np.ndarray  # (scenes,)
     inputs: np.ndarray  # float32 (scenes, inputs)
     actions: np.ndarray  # int16 (scenes - 1,)
     activations: np.ndarray  # float32 (scenes - 1, nodes)
+    genome: Genome | None = None  # none if the policy has no graph
     # Either the parts of vector frames:
     task: str = ""
     values: np.ndarray | None = None
@@ -76,7 +76,7 @@ class Episode:
         return Sight(self.patches[tick], maps.reshape(-1, rows, columns)[tick % REEL], size, stride)
 
 
-def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome) -> Episode:
+def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome | None) -> Episode:
     """Pack an episode as it is played, holding only one reel of pictures at a time."""
     scores, inputs, decisions, values, patches, pictures, importance = [], [], [], [], [], [], []
     remaining = iter(ticks)

@@ -9,14 +9,15 @@ from functools import partial
 
 import numpy as np
 
-from core.contracts.agent import Agent, Control, Task
+from core.contracts.agent import Agent, Control
+from core.contracts.family import GameSpec
 from core.contracts.game import RUNNING
 from core.contracts.observed_game import ObservedGame
 from core.contracts.records import Decision, Scene
-from core.execution.batch import Work, gather
+from core.contracts.work import Work
+from core.execution.batch import gather
 from core.execution.episode import Episode, pack_episode
-from core.execution.player import Pilot, open_game
-from core.games.gymnasium.own_module import import_game, require_imported
+from core.execution.player import Player
 from core.streams import below, new_stream
 
 _QUICK_TRIALS = 25  # to a job, where an episode costs little more than sending it does
@@ -39,19 +40,21 @@ class Trial:
 class Results:
     scores: np.ndarray  # one for each trial
     steps: int
-    episode: Episode | None  # the first trial's, if it was filmed
+    episode: Episode | None  # the first trial's, if it was kept
 
 
 def play_trials(
-    executor: Executor | None, trials: Sequence[Trial], *, film_first: bool = False
+    executor: Executor | None, trials: Sequence[Trial], *, keep_first: bool = False
 ) -> Work[Results]:
-    task = trials[0].player.task
-    require_imported(task.game)  # since whoever plays the trials will import it
-    size = 1 if task.is_pictured else _QUICK_TRIALS
-    rest = trials[film_first:]
+    game = trials[0].player.game
+    game.require_trusted()  # since whoever plays the trials will import it
+    size = 1 if game.is_pictured else _QUICK_TRIALS
+    rest = trials[keep_first:]
     jobs = [partial(_play_all, rest[first : first + size]) for first in range(0, len(rest), size)]
-    replies = yield from gather(executor, [partial(film, trials[0])] * film_first + [*jobs])
-    episode = replies.pop(0) if film_first else None
+    replies = yield from gather(
+        executor, [partial(play_and_keep, trials[0])] * keep_first + [*jobs]
+    )
+    episode = replies.pop(0) if keep_first else None
     played = [(episode.score, len(episode) - 1)] if episode else []
     played += [each for reply in replies for each in reply]
     scores, steps = zip(*played, strict=True)
@@ -60,12 +63,12 @@ def play_trials(
 
 def play(trial: Trial) -> tuple[float, int]:
     """An episode's score and its number of steps."""
-    with _playing(trial) as game:
+    with _started(trial) as game:
         if isinstance(player := trial.player, Agent):
-            pilot = Pilot(player, game, trial.frozen)
+            playing = Player(player, game, trial.frozen)
             for _ in _ticks(game, trial):
-                pilot.think()
-                pilot.play()
+                playing.think()
+                playing.play()
         else:
             stream = new_stream(trial.seed, "random play")
             for _ in _ticks(game, trial):
@@ -76,28 +79,28 @@ def play(trial: Trial) -> tuple[float, int]:
     return game.score, game.ticks
 
 
-def film(trial: Trial) -> Episode:
+def play_and_keep(trial: Trial) -> Episode:
     """Play an agent's episode, and keep all that the views show of it."""
     assert isinstance(trial.player, Agent)
 
-    def scenes(game: ObservedGame, pilot: Pilot) -> Iterator[tuple[Scene, Decision | None]]:
+    def scenes(game: ObservedGame, playing: Player) -> Iterator[tuple[Scene, Decision | None]]:
         for _ in _ticks(game, trial):
-            pilot.think()
-            yield pilot.report(0, trial.seed)
-            pilot.play()
-        pilot.think()
-        yield pilot.report(0, trial.seed)[0], None
+            playing.think()
+            yield playing.report(0, trial.seed)
+            playing.play()
+        playing.think()
+        yield playing.report(0, trial.seed)[0], None
 
     # An unbounded activation in a loop can outgrow float32.
-    with _playing(trial) as game, np.errstate(over="ignore"):
-        pilot = Pilot(trial.player, game, trial.frozen)
-        return pack_episode(scenes(game, pilot), trial.player.genome)
+    with _started(trial) as game, np.errstate(over="ignore"):
+        playing = Player(trial.player, game, trial.frozen)
+        return pack_episode(scenes(game, playing), trial.player.policy.graph)
 
 
-def game_of(task: Task) -> ObservedGame:
+def game_of(spec: GameSpec) -> ObservedGame:
     """This thread's own game, kept between jobs because loading a ROM is slow."""
-    if getattr(_kept, "task", None) != task:
-        _kept.game, _kept.task = open_game(task), task
+    if getattr(_kept, "spec", None) != spec:
+        _kept.game, _kept.spec = spec.open(), spec
     return _kept.game
 
 
@@ -106,9 +109,9 @@ def _play_all(trials: Sequence[Trial]) -> list[tuple[float, int]]:
 
 
 @contextmanager
-def _playing(trial: Trial) -> Iterator[ObservedGame]:
-    import_game(trial.player.task.game)
-    game = game_of(trial.player.task)
+def _started(trial: Trial) -> Iterator[ObservedGame]:
+    trial.player.game.load()
+    game = game_of(trial.player.game)
     with game.uninterrupted():
         game.reset(trial.seed)
         if trial.random_starts:

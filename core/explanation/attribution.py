@@ -1,22 +1,13 @@
 """One step of a network, worked through again, and what each link and input gave to a node."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.neat.genome import RELU_LIMIT, Genome
+from core.neat.activations import FUNCTIONS
+from core.neat.genome import Genome
 
-# The kernels' functions, for arrays. Loading the kernels would keep a recording waiting.
-FUNCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "sigmoid": lambda z: 1 / (1 + np.exp(-np.clip(5 * z, -60, 60))),
-    "tanh": lambda z: np.tanh(2.5 * z),
-    "relu": lambda z: np.clip(z, 0, RELU_LIMIT),
-    "sin": lambda z: np.sin(np.clip(5 * z, -60, 60)),
-    "gauss": lambda z: np.exp(-5 * np.minimum(z * z, 3.4**2)),
-    "clamped": lambda z: np.clip(z, -1, 1),
-    "logistic": lambda z: 1 / (1 + np.exp(-np.maximum(z, -700))),
-}
 _FORMULAS = {
     "sigmoid": "1 / (1 + exp(−5 × {}))",
     "tanh": "tanh(2.5 × {})",

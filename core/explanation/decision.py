@@ -10,8 +10,8 @@ from core.contracts.records import Decision, Scene
 from core.explanation.attribution import FUNCTIONS, Thought, Trace
 from core.explanation.sources import Source, masked_inputs, sources_of
 from core.neat.genome import Genome
+from core.runs.network import network_of
 from core.runs.records import Setup
-from core.runs.settings import PLANNERS
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,7 @@ def ranking(thought: Thought, setup: Setup) -> list[int]:
 
 
 def plays_by_sums(setup: Setup) -> bool:
-    return setup.settings["run.agent"] in PLANNERS
+    return (kind := network_of(setup)) is not None and kind.compares_sums
 
 
 def rethink(

@@ -6,31 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from core.contracts.method import SpeciesRule
 from core.contracts.records import Generation
 from core.neat.genome import Genome
-from core.runs.settings import PLANNERS, Settings
 
 SMALL_GENOME = 20  # below this many links, Equation 1 does not divide by the genome's size
 MOST_COMPARED = 150  # genomes whose distances to each other are listed
 KINDS = ("matching", "disjoint", "excess")
-
-
-@dataclass(frozen=True)
-class Measure:
-    """How a run tells species apart."""
-
-    key: str  # the threshold's parameter
-    threshold: float
-    excess: float  # the three coefficients
-    disjoint: float
-    weights: float
-    counts_nodes: bool  # as neat-python does; otherwise it is NEAT's Equation 1
-
-
-def measure_of(settings: Settings) -> Measure:
-    if settings.run.agent in PLANNERS:
-        return Measure("rhneat.threshold", *settings.rhneat.rule)
-    return Measure("neat.threshold", *settings.neat.rule)
 
 
 @dataclass(frozen=True)
@@ -78,7 +60,7 @@ class _Genes:
 class Distances:
     """Among some genomes. Each genome's are worked out when they are first asked for."""
 
-    def __init__(self, genomes: Sequence[Genome], measure: Measure) -> None:
+    def __init__(self, genomes: Sequence[Genome], measure: SpeciesRule) -> None:
         self._measure = measure
         self.links = _Genes([each.links for each in genomes], "innovation", "weight")
         self.nodes = _Genes([each.nodes[each.head["inputs"] :] for each in genomes], "id", "bias")
@@ -146,7 +128,7 @@ class Speciation:
     """
 
     def __init__(
-        self, population: Generation, measure: Measure, earlier: Mapping[int, Genome]
+        self, population: Generation, measure: SpeciesRule, earlier: Mapping[int, Genome]
     ) -> None:
         assert population.genomes is not None
         self.population = population

@@ -1,1 +1,1 @@
-"""A user's own planners, sensors, heuristics and mutations, in plain Python."""
+"""A user's own methods and their parts, in plain Python, adapted to the contracts."""

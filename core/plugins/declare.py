@@ -4,18 +4,23 @@ import inspect
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from functools import partial
+from typing import Any, Literal, overload
 
-from core.errors import NeatbenchError
+from core.errors import NeatbenchError, suggestion
+from core.neat.activations import FUNCTIONS
 from core.parameters import Parameter, Value
 
-Kind = Literal["planner", "sensor", "heuristic", "mutation"]
+Kind = Literal["planner", "learner", "sensor", "heuristic", "mutation", "patch_features"]
 _ARGUMENTS = {
     "planner": ("model", "rng"),
+    "learner": ("training", "rng"),
+    "patch_features": ("patch",),
     "sensor": ("state",),
     "heuristic": ("state",),
     "mutation": ("genome", "rng"),
 }
+TIMES = ("tick", "generation")  # an argument of either name, with no default, is given the run's
 _NAME_RULE = "needs a name of lower-case letters, digits and _ that starts with a letter"
 
 
@@ -52,10 +57,11 @@ def parameter(
 class Declared:
     """A decorated function. Called directly, it takes its parameters' defaults."""
 
-    def __init__(self, kind: Kind, function: Callable[..., Any]) -> None:
+    def __init__(self, kind: Kind, function: Callable[..., Any], **options: Value) -> None:
         if not inspect.isfunction(function):
             raise NeatbenchError(f"@{kind} goes on a function, not on {function!r}.")
         self.kind, self.function, self.name = kind, function, function.__name__
+        self.options = options
         self.meaning = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
         signature = inspect.signature(function)
         self._defaults: dict[str, Value] = {}
@@ -65,7 +71,14 @@ class Declared:
                 label = f"{self.name}: {name}".replace("_", " ").capitalize()
                 parameters.append(replace(declared, key=f"{self.name}.{name}", label=label))
                 self._defaults[name] = declared.default
+        if kind == "patch_features":  # a network is trained on their values
+            parameters = [replace(each, restart=True) for each in parameters]
         self.parameters = tuple(parameters)
+        later = list(signature.parameters.values())[len(_ARGUMENTS[kind]) :]
+        bare = [each.name for each in later if each.default is each.empty]
+        # Patch features are a part of an agent, which plays alike whenever it is played.
+        self.times = tuple(name for name in bare if name in TIMES and kind != "patch_features")
+        self._defaults |= dict.fromkeys(self.times, 0)
         for name in (self.name, *self._defaults):
             if not (name.isascii() and name[0].isalpha() and name.islower()):
                 raise NeatbenchError(f"{name} {_NAME_RULE}.")
@@ -81,9 +94,45 @@ class Declared:
         return self.function(*arguments, **self._defaults | values)
 
 
-def planner(function: Callable[..., Any]) -> Declared:
-    """Declare `function(model, rng)`, which yields its best action after each generation."""
-    return Declared("planner", function)
+Function = Callable[..., Any]
+
+
+@overload
+def planner(function: Function, /) -> Declared: ...
+@overload
+def planner(*, inputs: bool = ...) -> Callable[[Function], Declared]: ...
+def planner(function: Function | None = None, /, *, inputs: bool = False) -> Any:
+    """Declare `function(model, rng)`, which yields its best action after each generation.
+
+    Args:
+        inputs: Whether networks of its own steer rollouts, through `model.steer`.
+    """
+    declare = partial(Declared, "planner", inputs=bool(inputs))
+    return declare if function is None else declare(function)
+
+
+@overload
+def learner(function: Function, /) -> Declared: ...
+@overload
+def learner(*, activation: str = ...) -> Callable[[Function], Declared]: ...
+def learner(function: Function | None = None, /, *, activation: str = "tanh") -> Any:
+    """Declare `function(training, rng)`, which is one generation of a way of training.
+
+    It yields a list of networks, is sent their fitness, and may return its champion.
+
+    Args:
+        activation: That of every node of its networks.
+    """
+    if activation not in FUNCTIONS:
+        hint = suggestion(str(activation), FUNCTIONS) or f" There are: {', '.join(FUNCTIONS)}."
+        raise NeatbenchError(f"There is no activation {activation!r}.{hint}")
+    declare = partial(Declared, "learner", activation=activation)
+    return declare if function is None else declare(function)
+
+
+def patch_features(function: Function) -> Declared:
+    """Declare `function(patch)`, which returns further inputs for one patch, by name."""
+    return Declared("patch_features", function)
 
 
 def sensor(function: Callable[..., Any]) -> Declared:

@@ -1,4 +1,4 @@
-"""Plugins' planners, sensors, heuristics and mutations, which settings choose by name."""
+"""The parts that plugins declare, which settings choose by name."""
 
 import json
 from dataclasses import asdict, dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pydantic import TypeAdapter
 
 from core.errors import NeatbenchError, suggestion
-from core.parameters import Parameter
+from core.parameters import Parameter, Value
 from core.plugins.declare import Kind
 from core.plugins.source import Source
 
@@ -23,32 +23,35 @@ class Part:
     code: str  # a hash of the plugin's code
     source: Source | None = None
     imports: str = ""  # a hash of the user's modules that it imports; older recordings have none
+    options: tuple[tuple[str, Value], ...] = ()  # its decorator's
+
+    @property
+    def noun(self) -> str:
+        return self.kind.replace("_", " ")
+
+    @property
+    def is_method(self) -> bool:
+        return self.kind in ("planner", "learner")
 
 
+PLUGINS = "plugins"  # among stored settings, the key that describes the chosen parts
 LOADED: dict[str, Part] = {}  # from this process's plugins, by name
-# The settings that choose a part, beside `run.agent`. Their defaults name what is built in.
-CHOOSERS: dict[str, Kind] = {
-    "planner.heuristic": "heuristic",
-    "rhneat.sensor": "sensor",
-    "rhneat.mutation": "mutation",
-    "neat.mutation": "mutation",
-}
 
 
-def available(kind: Kind) -> list[str]:
+def available(kind: str) -> list[str]:
     return [part.name for part in LOADED.values() if part.kind == kind]
 
 
-def unknown(kind: Kind, name: str) -> NeatbenchError:
+def unknown(kind: str, name: str) -> NeatbenchError:
     hint = suggestion(name, available(kind)) or " Load its plugin with --plugin FILE."
     if name in LOADED:
-        hint = f" That is a {LOADED[name].kind}."
-    return NeatbenchError(f"There is no {kind} {name!r}.{hint}")
+        hint = f" That is a {LOADED[name].noun}."
+    return NeatbenchError(f"There is no {kind.replace('_', ' ')} {name!r}.{hint}")
 
 
 def require_source(part: Part) -> None:
     if part.source is None:
-        what = f"This run needs the {part.kind} {part.name} of the plugin {part.file}"
+        what = f"This run needs the {part.noun} {part.name} of the plugin {part.file}"
         if part.name in LOADED:
             raise NeatbenchError(
                 f"{what} as it was then, and the loaded one, or a module that it "

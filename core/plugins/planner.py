@@ -2,33 +2,49 @@
 
 import numbers
 import reprlib
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core.contracts.forward_model import ForwardModel
-from core.contracts.planner import Planner, fittest
+from core.contracts.method import PLANS
+from core.contracts.planner import Planner
 from core.contracts.records import Decision, Generation, Rollouts
+from core.contracts.settings import SettingsView
 from core.errors import NeatbenchError
-from core.games.vgdl.state_view import State
+from core.execution.ranking import fittest
 from core.plugins.call import Call
+from core.plugins.memory import Metrics, plain
 from core.streams import generator
 
 
 class Model:
-    __slots__ = ("_batches", "_model", "actions", "memory", "state")
+    """What a planner's function is given. docs/plugins.md describes its members."""
 
-    def __init__(self, model: ForwardModel, actions: tuple[str, ...], state: State) -> None:
-        self.actions, self.state = actions, state
+    __slots__ = ("_batches", "_metrics", "_model", "_reads_inputs", "actions", "memory", "state")
+
+    def __init__(self, model: ForwardModel, reads_inputs: bool) -> None:
+        self.actions, self.state = model.game.actions, model.view
         self.memory: dict[str, Any] = {}  # lasts for the episode
-        self._model = model
+        self._model, self._reads_inputs, self._metrics = model, reads_inputs, Metrics()
         self._batches: list[tuple[np.ndarray, Rollouts, int]] = []  # since the last yield
 
     @property
     def length(self) -> int:
         return self._model.length
+
+    @property
+    def inputs(self) -> np.ndarray:
+        self._require_inputs()
+        return self._model.inputs.copy()
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        self._require_inputs()
+        return self._model.input_names
 
     def roll_out(self, plans: ArrayLike) -> np.ndarray:
         """Play each row of actions from now, and return its fitness; -inf past the budget."""
@@ -48,6 +64,32 @@ class Model:
             )
         finally:
             model.length = length
+        return self._keep(fitness, rollouts, count)
+
+    def steer(self, networks: Iterable[Callable[[np.ndarray], int]]) -> np.ndarray:
+        """Let each function of the inputs choose a rollout's actions. Returns as `roll_out`."""
+        self._require_inputs()
+        steerings = [partial(self._checked_action, network) for network in networks]
+        return self._keep(*self._model.run_steered(steerings))
+
+    def record(self, **metrics: float) -> None:
+        """Numbers to chart and export with this generation, by name."""
+        self._metrics.add(metrics)
+
+    def _require_inputs(self) -> None:
+        if not self._reads_inputs:
+            raise NeatbenchError("A planner that reads inputs says so: @planner(inputs=True).")
+
+    def _checked_action(self, network: Callable[[np.ndarray], int], inputs: np.ndarray) -> int:
+        action = network(inputs.copy())
+        if not _is_action(action, len(self.actions)):
+            raise NeatbenchError(
+                f"A network gave {reprlib.repr(action)}, and an action is a whole number from 0 "
+                f"to {len(self.actions) - 1}."
+            )
+        return int(action)
+
+    def _keep(self, fitness: np.ndarray, rollouts: Rollouts, count: int) -> np.ndarray:
         if count:
             self._batches.append((fitness, rollouts, count))
         return np.where(np.isnan(fitness), -np.inf, fitness)
@@ -71,13 +113,13 @@ class PluginPlanner(Planner):
     def __init__(
         self,
         model: ForwardModel,
-        call: Call,
-        actions: tuple[str, ...],
-        state: State,
+        settings: SettingsView,
         stream: np.ndarray,
+        call: Call,
+        reads_inputs: bool,
     ) -> None:
-        super().__init__(model, None, stream)
-        self._call, self._view = call, Model(model, actions, state)
+        super().__init__(model, settings, stream)
+        self._call, self._view = call, Model(model, reads_inputs)
 
     def restart(self) -> None:
         self._view.memory = {}
@@ -107,7 +149,15 @@ class PluginPlanner(Planner):
             if first not in self._best_paths or value > self._best_paths[first][0]:
                 self._best_paths[first] = value, rollouts.path(row)
         species, best = np.zeros(len(fitness), np.int32), fittest(fitness, self.stream)
-        return Generation(generation, "plans", fitness, species, best, rollouts=rollouts)
+        return Generation(
+            generation,
+            PLANS.name,
+            fitness,
+            species,
+            best,
+            rollouts=rollouts,
+            metrics=self._view._metrics.take(),
+        )
 
     def decide(self) -> Decision:
         if self._action is None:
@@ -122,13 +172,7 @@ class PluginPlanner(Planner):
         self._view.memory = self._plain(state["memory"])
 
     def _resume(self, answers: Any) -> None:
-        def next_answer() -> tuple[Any, bool]:
-            try:
-                return next(answers), False
-            except StopIteration as end:
-                return end.value, True
-
-        answer, has_ended = self._call.guarded(next_answer)
+        answer, has_ended = self._call.resume(answers)
         if not has_ended:
             self._accept(answer, answers.gi_frame.f_lineno)
         elif answer is not None:
@@ -136,24 +180,14 @@ class PluginPlanner(Planner):
 
     def _accept(self, action: Any, line: int | None = None) -> None:
         count = self.model.action_count
-        if not isinstance(action, numbers.Integral) or not 0 <= int(action) < count:
+        if not _is_action(action, count):
             allowed = f"an action is a whole number from 0 to {count - 1}"
             raise self._call.mistake(f"gave {reprlib.repr(action)}, and {allowed}", line)
         self._action = int(action)
 
     def _plain(self, data: Any) -> Any:
-        """A copy, if a snapshot would give this data back unchanged."""
-        if isinstance(data, np.number | np.bool_):
-            data = data.item()
-        if isinstance(data, np.ndarray) and data.dtype.kind in "biuf":
-            return data.copy()
-        if type(data) is list:
-            return [self._plain(each) for each in data]
-        if type(data) is dict and all(isinstance(key, str) and key != "$" for key in data):
-            return {key: self._plain(each) for key, each in data.items()}
-        if data is None or isinstance(data, bool | int | float | str):
-            return data
-        raise self._call.mistake(
-            f"left {reprlib.repr(data)} in model.memory, which holds only numbers, text, arrays "
-            "of numbers, lists, and dicts with text keys"
-        )
+        return plain(data, self._call, "model")
+
+
+def _is_action(action: Any, count: int) -> bool:
+    return isinstance(action, numbers.Integral) and 0 <= int(action) < count

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.contracts.game import reported_score
 from core.errors import NeatbenchError, suggestion
 from core.files import read_text
-from core.games.vgdl.scoring import reported_score
 
 NIL, ESCAPE = "ACTION_NIL", "ACTION_ESCAPE"
 NAMES = (NIL, *(f"ACTION_{name}" for name in ("UP", "LEFT", "DOWN", "RIGHT", "USE")), ESCAPE)

@@ -12,6 +12,7 @@ from core import stored
 from core.contracts.agent import Agent
 from core.errors import NeatbenchError
 from core.recording.database import require_unclaimed
+from core.recording.migrations import keyframe_state
 from core.recording.plain import unpack
 from core.recording.reader import Recording, is_sample
 from core.recording.recorder import Recorder, Stem
@@ -34,10 +35,11 @@ def fork(
 
     The original's later edits are made again if `repeat_edits`, by default if nothing `changes`.
     """
-    at, end = operator.index(at), _end(recording)
+    at, end = operator.index(at), recording.time
     if not 0 <= at <= end:
-        unit = "generation" if recording.setup.training else "tick"
-        raise NeatbenchError(f"A fork of {recording.path} starts at {unit} 0 to {end}, not {at}.")
+        raise NeatbenchError(
+            f"A fork of {recording.path} starts at {recording.setup.unit} 0 to {end}, not {at}."
+        )
     with _run_at(recording, at, workers) as (run, moments):
         if repeat_edits or (repeat_edits is None and not changes):
             run.replay(recording.edits(moments))
@@ -54,7 +56,7 @@ def resume(
         if is_sample(recording.path):
             raise NeatbenchError("A sample cannot be changed. Fork it, or save a copy of it first.")
         require_unclaimed(recording.path)
-        with _run_at(recording, _end(recording), workers) as (run, moments):
+        with _run_at(recording, recording.time, workers) as (run, moments):
             run.replay(recording.edits(moments))
             _change(run, changes or {})
             return run, Recorder(run, path, stem=Stem(recording, moments, in_place=True))
@@ -64,15 +66,10 @@ def champion(recording: Recording, at: int | None = None) -> Agent:
     """Training's champion once `at` generations had finished; by default, the last one."""
     if not recording.setup.training:
         raise NeatbenchError(f"{recording.path} is a play, and only training has a champion.")
-    run: Any
-    with _run_at(recording, _end(recording) if at is None else at, 0) as (run, _), run:
+    with _run_at(recording, recording.time if at is None else at, 0) as (run, _), run:
         if run.agent is None:
             raise NeatbenchError(f"{recording.path} has no champion before its first generation.")
         return run.agent
-
-
-def _end(recording: Recording) -> int:
-    return recording.generations if recording.setup.training else recording.ticks
 
 
 def _change(run: Run, changes: Mapping[str, object]) -> None:
@@ -104,18 +101,18 @@ def _run_at(recording: Recording, at: int, workers: Any) -> Iterator[tuple[Run, 
 
 def _restore(run: Run, recording: Recording, time: Any, stop: Any, snapshot: Any) -> int:
     """Go to a keyframe, if it agrees with the rest of the file. Returns the moments before it."""
-    training = recording.setup.training
-    unit = "generation" if training else "tick"
-    index_of = recording.at_generation if training else recording.at_tick
+    training, unit, index_of = recording.setup.training, recording.setup.unit, recording.at
     try:
-        time = stored.whole(time, "its time", high=_end(recording))
-        last = index_of(time) if time < _end(recording) else len(recording)
+        time = stored.whole(time, "its time", high=recording.time)
+        last = index_of(time) if time < recording.time else len(recording)
         stop = stored.whole(stop, "its place", index_of(time - 1) + 1 if time else 0, last)
         is_whole = isinstance(snapshot, dict) and isinstance(snapshot.get("state"), dict)
         stored.require(is_whole, "it holds no state")
         stored.whole(snapshot.get(unit), f"its {unit}", time, time)
         if training:
-            run.restore(snapshot, recording.edits(0, stop))
+            run.restore(
+                snapshot | {"state": keyframe_state(snapshot["state"])}, recording.edits(0, stop)
+            )
         else:
             _restore_play(run, recording, snapshot, stop)
     except stored.DamagedState as error:
@@ -133,7 +130,7 @@ def _restore_play(run: Run, recording: Recording, snapshot: Snapshot, stop: int)
     stored.require(not len(rows) or episode == rows["episode"][-1], "it is of another episode")
     rows = rows[rows["episode"] == episode]
     state["played"] = rows["action"].astype(np.int16)  # which older keyframes lack
-    run.restore(snapshot, recording.edits(0, stop))
+    run.restore(snapshot | {"state": keyframe_state(state)}, recording.edits(0, stop))
     if len(rows) and not np.array_equal(run.scene.score, rows["score"][-1], equal_nan=True):
         raise _cannot(recording, "this release or platform plays its episode otherwise")
 

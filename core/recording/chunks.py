@@ -48,8 +48,7 @@ class Outline:
 
 def clock(moment: Moment) -> tuple[int, int]:
     """How many ticks and generations are finished after a moment."""
-    is_bred = moment.scored is not None and moment.scored.stage != "attention"
-    return moment.tick + (moment.decision is not None), moment.generation + is_bred
+    return moment.tick + (moment.decision is not None), moment.generation + moment.ends_generation
 
 
 def lasting(moment: Moment, name: str) -> Any:

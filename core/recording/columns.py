@@ -31,6 +31,8 @@ class Table:
     record: type
     columns: dict[str, Column]
     fields: dict[str, str] = field(default_factory=dict)  # by column, where the names differ
+    # For a column that older files lack: its value, from the record's other fields.
+    derived: dict[str, Callable[[dict[str, Any]], Any]] = field(default_factory=dict)
     is_sound: Callable[[Any], object] = lambda _: True  # whether the views can draw it
 
 
@@ -148,7 +150,9 @@ class Reader:
                 if key in stored
             ]
         values = ((key, cell(row)) for key, cell in self._cells[name])
-        record = table.record(**{key: value for key, value in values if value is not None})
+        fields = {key: value for key, value in values if value is not None}
+        fields |= {key: find(fields) for key, find in table.derived.items() if key not in stored}
+        record = table.record(**fields)
         if not table.is_sound(record):
             raise ValueError(f"a stored {name} contradicts itself")
         return record

@@ -8,7 +8,7 @@ from core.parameters import Value
 from core.recording.reader import Recording
 from core.recording.tables import has_amounts
 
-_FIGURES = ("stage", "best", "mean", "spread", "nodes", "links")
+_FIGURES = ("best", "mean", "spread", "nodes", "links")
 _STRETCH = 2000  # ticks or generations read at a time: most runs part early
 
 
@@ -52,7 +52,7 @@ def _amounts(recording: Recording, tick: int) -> list[float]:
 def _other_figures(one: Recording, other: Recording, first: int, stop: int) -> np.ndarray:
     ours, theirs = (each.series(first, stop).rows for each in (one, other))
     ours, theirs = ours[: len(theirs)], theirs[: len(ours)]
-    differs = np.zeros(len(ours), bool)
+    differs = ours["stage"] != theirs["stage"]
     for name in _FIGURES:
         differs |= ~np.isclose(ours[name], theirs[name], rtol=0, atol=0, equal_nan=True)
     return np.minimum(ours["generation"], theirs["generation"])[differs]

@@ -17,7 +17,7 @@ from core.recording.errors import error_code, explained
 from core.recording.plain import MAX_BYTES
 
 SUFFIX = RECORDING_SUFFIX
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
 PRAGMA application_id = {RECORDING_ID};

@@ -13,7 +13,7 @@ from core.neat.genome import Genome
 from core.outputs import writing
 from core.recording import action_log, networks
 from core.recording.reader import Recording
-from core.recording.tables import COUNTS, has_amounts
+from core.recording.tables import COUNTS
 from core.runs.network import network_of
 from core.runs.records import Moment
 from core.words import csv_text
@@ -59,15 +59,16 @@ def export_data(
 
 def export_agent(agent: Agent, target: str | Path) -> None:
     """Write a trained agent's network as .json, .graphml or .dot. Its attention is left out."""
-    from core.execution.player import Pilot, open_game, output_names
+    from core.execution.player import Player
 
     if (suffix := Path(target).suffix.lower()) not in _NETWORKS:
         raise NeatbenchError(f"{target}: an agent is exported as {', '.join(_NETWORKS)}.")
-    game = open_game(agent.task)
-    names = Pilot(agent, game).input_names, output_names(game, agent.joystick)
-    kind = agent.activation, agent.recurrent
+    if (graph := agent.policy.graph) is None:
+        raise NeatbenchError("This agent's network is too large to export as a graph.")
+    player, kind = Player(agent, agent.game.open()), agent.policy.network
+    names = player.input_names, player.output_names
     with writing(target) as temporary:
-        network = networks.Network(agent.genome, *names, agent.task.title, *kind)
+        network = networks.Network(graph, *names, agent.game.title, kind.activation, kind.recurrent)
         temporary.write_text(_NETWORKS[suffix](network), "utf-8")
 
 
@@ -88,8 +89,6 @@ def _write_table(
     writer.writerow(read(0, 0))
     for start in range(first, stop, _STRETCH):
         columns = read(start, min(start + _STRETCH, stop))
-        if table == "ticks" and has_amounts(recording[0]):
-            columns["action"][:] = ""
         cells = [_cells(column, name in COUNTS) for name, column in columns.items()]
         writer.writerows(zip(*cells, strict=True))
 
@@ -110,18 +109,22 @@ def _network(recording: Recording, index: int, wanted: int | None) -> networks.N
     names = shown.input_names if shown else ()
     setup = recording.setup
     kind = network_of(setup, recording.settings_at(index))
-    return networks.Network(genome, names, setup.output_names, setup.title, *kind)
+    if kind is None:
+        raise NeatbenchError(f"{recording.path} is of a method that is unknown here.")
+    return networks.Network(
+        genome, names, setup.output_names, setup.title, kind.activation, kind.recurrent
+    )
 
 
 def _champion(moment: Moment) -> Genome:
     population = moment.population
     if moment.decision and moment.decision.genome:
         return moment.decision.genome
-    if moment.episode:
+    if moment.episode and moment.episode.genome:
         return moment.episode.genome
     if population and population.genomes is not None:
         return population.genomes[population.best]
-    raise NeatbenchError("There is no genome at that moment: only NEAT's agents have one.")
+    raise NeatbenchError("There is no genome at that moment: only agents with a network have one.")
 
 
 def _member(moment: Moment, wanted: int) -> Genome:

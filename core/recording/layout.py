@@ -13,6 +13,7 @@ from core.execution.episode import Episode
 from core.execution.frame_codec import REEL, pack_frames, unpack_frame
 from core.recording.columns import Arrays, Cell, Reader, Rows, Table, Values, Writer
 from core.recording.genes import Genes
+from core.recording.migrations import was_bred
 from core.recording.plain import pack, unpack
 from core.runs.records import Edit, Moment, Progress, Setup
 
@@ -47,6 +48,10 @@ def _edits_as_lists(edits: tuple[Edit, ...]) -> list[Any]:
 
 def _edits(stored: Any) -> tuple[Edit, ...]:
     return tuple(Edit(int(tick), int(at), str(key), value) for tick, at, key, value in stored)
+
+
+def _metrics(stored: Any) -> dict[str, float] | None:
+    return stored and {name: float(value) for name, value in stored.items()}
 
 
 def _is_whole(scored: Generation) -> bool:
@@ -92,7 +97,7 @@ MOMENTS = {
             "sight": Rows("sights"),
         },
         dict.fromkeys(("grid_frame", "pixel_frame", "vector_frame"), "frame"),
-        lambda scene: scene.outcome in (-1, 0, 1),
+        is_sound=lambda scene: scene.outcome in (-1, 0, 1),
     ),
     "grid_frames": Table(GridFrame, {"sprites": Arrays("<i4", (None, 4))}),
     "pixel_frames": Table(PixelFrame, {"rgb": _Pictures()}),
@@ -131,7 +136,10 @@ MOMENTS = {
             "rollouts": Rows("rollouts"),
             "unseen": _FLOAT,
             "representatives": Arrays("<i4", (None, 2)),
+            "bred": _FLAG,
+            "metrics": Values(_metrics),
         },
+        derived={"bred": was_bred},
         is_sound=_is_whole,
     ),
     "rollouts": Table(

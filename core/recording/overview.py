@@ -3,11 +3,13 @@
 import numpy as np
 
 from core.recording.database import Database
-from core.recording.plain import conformed, pack, unpack
-from core.runs.history import FIGURES, STAGES, Series, blanked, joined
+from core.recording.migrations import figure_rows
+from core.recording.plain import pack, unpack
+from core.runs.history import Series, joined
 
 STRIDES = tuple(4**power for power in range(12))  # each keeps the generations that it divides
 PAGE = 256  # generations
+_MOST_STAGES = 16  # in a generation
 _MAX_PAGE_BYTES = 16 * 2**20
 
 
@@ -46,7 +48,7 @@ def read(database: Database, first: int, last: int, limit: int | None) -> Series
 
 
 def _packed(series: Series) -> bytes:
-    return pack({"rows": series.rows, "species": series.species})
+    return pack({"rows": series.rows, "species": series.species, "metrics": series.metrics})
 
 
 def _pages(database: Database, stride: int, first: int, last: int) -> list[Series]:
@@ -56,7 +58,8 @@ def _pages(database: Database, stride: int, first: int, last: int) -> list[Serie
 
 def _unpacked(data: bytes) -> Series:
     page = unpack(data, limit=_MAX_PAGE_BYTES)
-    rows = conformed(page["rows"], FIGURES).ravel()
-    if len(rows) > PAGE * len(STAGES) or not np.isin(rows["stage"], range(len(STAGES))).all():
+    rows, measured = figure_rows(page["rows"]), page.get("metrics", {})
+    metrics = {name: values.astype(float).reshape(len(rows)) for name, values in measured.items()}
+    if len(rows) > PAGE * _MOST_STAGES:
         raise ValueError("its figures are not those of a run")
-    return Series(blanked(rows), page["species"].astype(np.int32).reshape(-1, 3))
+    return Series(rows, page["species"].astype(np.int32).reshape(-1, 3), metrics=metrics)

@@ -95,6 +95,11 @@ class Recording:
         return self._extent().generations
 
     @property
+    def time(self) -> int:
+        """How far it goes, in its `setup.unit`."""
+        return self.generations if self.setup.training else self.ticks
+
+    @property
     def being_written(self) -> bool:
         return self._extent().being_written
 
@@ -126,6 +131,10 @@ class Recording:
     def at_generation(self, generation: int) -> int:
         """The index of the moment that finished a generation, or else of the last moment."""
         return self._first_past("generations", generation)
+
+    def at(self, time: int) -> int:
+        """`at_tick` or `at_generation`, by its `setup.unit`."""
+        return self.at_generation(time) if self.setup.training else self.at_tick(time)
 
     def step(self, index: int, unit: str, by: int) -> int:
         """The index that lies `by` of "tick" or "generation" from another, or else at that end."""
@@ -165,7 +174,9 @@ class Recording:
             about = self.about()
             scores = [about.get(name) for name in ("random_score", "constant_score")]
             controls = [math.nan if score is None else float(score) for score in scores]
-        return Series(series.rows, series.species, tuple(marks), *controls)
+        return Series(
+            series.rows, series.species, tuple(marks), controls[0], controls[1], series.metrics
+        )
 
     def marks(
         self, first: int = 0, stop: int | None = None, *, limit: int | None = 200
@@ -224,11 +235,19 @@ class Recording:
 
     def tick_table(self, first: int = 0, stop: int | None = None) -> dict[str, np.ndarray]:
         """Columns with a row for each tick, as `pandas.DataFrame` takes them."""
-        return tables.tick_columns(self.tick_rows(first, stop), self.setup)
+        columns = tables.tick_columns(self.tick_rows(first, stop), self.setup)
+        if len(self) and tables.has_amounts(self[0]):
+            columns["action"][:] = ""
+        return columns
 
     def generation_table(self, first: int = 0, stop: int | None = None) -> dict[str, np.ndarray]:
         """Columns with a row for each generation, or each stage of one."""
-        return tables.generation_columns(self.series(first, stop), self.setup)
+        return tables.generation_columns(self.series(first, stop), self.setup, self.metric_names())
+
+    def metric_names(self) -> list[str]:
+        """Of all the metrics that its method has recorded so far."""
+        with self.database.reading():
+            return [str(name) for name in json.loads(self.about().get("metrics", "[]"))]
 
     def about(self) -> dict[str, Any]:
         """Facts about the file, such as when it was `created` and by which `release`."""

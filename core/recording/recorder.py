@@ -11,7 +11,7 @@ from pathlib import Path
 from core.errors import NeatbenchError
 from core.outputs import writing
 from core.recording import chunks, overview, sessions, timeline
-from core.recording.database import SCHEMA, Claim, Database, connect, side_file
+from core.recording.database import FORMAT_VERSION, SCHEMA, Claim, Database, connect, side_file
 from core.recording.errors import explained
 from core.recording.layout import pack_setup
 from core.recording.plain import pack
@@ -72,7 +72,7 @@ class Recorder:
         self._count = stem.moments if stem else 0
         self._last = stem.recording[self._count - 1] if stem and self._count else None
         self._origins: list[tuple[object, int]] = [(None, 0)] * len(chunks.LASTING)
-        self._boundary = self._keyframe_time = self._time()
+        self._boundary = self._keyframe_time = self._run.time
         self._keyframe_clock = self._write_clock = time.monotonic()
         self._waiting: list[_Entry] = []
         self._added_bytes = self._written_bytes = 0
@@ -122,7 +122,7 @@ class Recorder:
             chunks.tick_row(moment, self._run.scene) if moment.decision else None,
         )
         if self._is_keyframe_due():
-            entry.keyframe = self._time(), index + 1, pack(self._run.snapshot())
+            entry.keyframe = self._run.time, index + 1, pack(self._run.snapshot())
         self._waiting.append(entry)
         self._count, self._last = index + 1, moment
         self._added_bytes += entry.weight
@@ -156,12 +156,9 @@ class Recorder:
         self._waiting = []
         self._held.close()
 
-    def _time(self) -> int:
-        return self._run.generation if self._run.setup.training else self._run.tick
-
     def _is_keyframe_due(self) -> bool:
         """Training has one for each generation. A play has fewer, and replays from the last."""
-        if (now := self._time()) == self._boundary or not self._run.can_snapshot:
+        if (now := self._run.time) == self._boundary or not self._run.can_snapshot:
             return False
         self._boundary = now
         is_recent = time.monotonic() < self._keyframe_clock + _KEYFRAME_SECONDS
@@ -200,6 +197,9 @@ class Recorder:
             database.insert("edits", edits)
             timeline.append(database, (mark for entry in entries for mark in entry.marks))
             overview.append(database, series)
+            if series.metrics:
+                known = json.loads(database.about().get("metrics", "[]"))
+                database.note(metrics=json.dumps([*dict.fromkeys([*known, *series.metrics])]))
             if progress := entries[-1].moment.progress:
                 database.note(
                     random_score=progress.random_score, constant_score=progress.constant_score
@@ -224,8 +224,8 @@ class Recorder:
                 name = _name(setup)
                 if stem:
                     _cut(database, stem, self._run)
-                    name += f", from {'generation' if setup.training else 'tick'} {self._time()}"
-                    database.note(origin=stem.recording.name, origin_time=self._time())
+                    name += f", from {setup.unit} {self._run.time}"
+                    database.note(origin=stem.recording.name, origin_time=self._run.time)
                 else:
                     database.insert("setup", [(pack_setup(setup),)])
                 database.note(
@@ -263,6 +263,7 @@ def _chunk_row(entries: list[_Entry]) -> tuple[object, ...]:
 def _cut(database: Database, stem: Stem, run: Run) -> None:
     """Drop all that follows the stem, where `run` now stands."""
     stop = stem.moments
+    database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")  # that of all that is added
     database.execute("DELETE FROM chunks WHERE first >= ?", stop)
     database.execute(
         "UPDATE chunks SET stop = ?1, ticks = ?2, generations = ?3 "

@@ -3,13 +3,12 @@
 from contextlib import suppress
 
 from core.errors import NeatbenchError
-from core.execution.agent_file import load_agent, read_agent
-from core.execution.agent_identity import is_same_player
-from core.games.names import own_module
-from core.games.vgdl.catalogue import find_grid_game
+from core.execution.agent_file import load_agent
+from core.plugins.parts import PLUGINS
 from core.recording.reader import Recording
+from core.runs.network import saved_agent
 from core.runs.records import Setup
-from core.runs.settings import PLUGINS
+from core.runs.sources import gather_sources
 
 
 def is_disposable(recording: Recording) -> bool:
@@ -30,12 +29,9 @@ def is_disposable(recording: Recording) -> bool:
 
 def _has_its_sources(setup: Setup) -> bool:
     """The recording may hold the last copy of a game or an agent that has since been changed."""
-    game, level, agent = (str(setup.settings.get(f"run.{k}")) for k in ("game", "level", "agent"))
-    if PLUGINS in setup.settings or own_module(game):  # code cannot be checked without running it
-        return False
+    settings = setup.first_settings
+    if PLUGINS in setup.settings or settings.family.runs_user_code(settings.run.game):
+        return False  # code cannot be checked without running it
     if setup.plays_saved_agent:
-        return is_same_player(read_agent(setup.files["agent"]), load_agent(agent))
-    if "rules" in setup.files:
-        source = find_grid_game(game, level)
-        return (source.rules, source.level) == (setup.files["rules"], setup.files.get("level"))
-    return True
+        return saved_agent(setup).plays_as(load_agent(settings.run.agent))
+    return gather_sources(settings).files == setup.files

@@ -1,9 +1,11 @@
 """A recording's figures as named columns, for CSV files and notebooks."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from core.neat.genome import OPERATORS
-from core.runs.history import STAGES, Series, is_bred
+from core.runs.history import Series
 from core.runs.records import Moment, Setup
 
 _OF_ANY_RUN = ("best", "mean", "spread", "tied", "nodes", "links")
@@ -28,9 +30,12 @@ def tick_columns(rows: np.ndarray, setup: Setup) -> dict[str, np.ndarray]:
     }
 
 
-def generation_columns(series: Series, setup: Setup) -> dict[str, np.ndarray]:
+def generation_columns(
+    series: Series, setup: Setup, metrics: Iterable[str]
+) -> dict[str, np.ndarray]:
+    """`metrics` are those of the whole run, so that every stretch has the same columns."""
     rows = series.rows
-    columns = {"generation": rows["generation"], "stage": np.array(STAGES)[rows["stage"]]}
+    columns = {"generation": rows["generation"], "stage": rows["stage"]}
     if setup.training:
         columns["unseen"] = rows["score"]
     else:
@@ -39,8 +44,12 @@ def generation_columns(series: Series, setup: Setup) -> dict[str, np.ndarray]:
     species = np.bincount(series.species[:, 0], minlength=len(rows))
     columns["species"] = _counts(species, species > 0)
     for name, counts in zip(COUNTS[1:], rows["mutations"].T, strict=True):
-        columns[name] = _counts(counts, is_bred(rows))
-    return columns | {name: rows[name] for name in _OF_A_PLANNER if not setup.training}
+        columns[name] = _counts(counts, rows["bred"])
+    columns |= {name: rows[name] for name in _OF_A_PLANNER if not setup.training}
+    for name in metrics:
+        values = series.metrics.get(name, np.full(len(rows), np.nan))
+        columns[f"metric_{name}" if name in columns else name] = values
+    return columns
 
 
 def _counts(counts: np.ndarray, known: np.ndarray) -> np.ndarray:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.contracts.agent import Agent, Control, Task
+from core.contracts.agent import Agent, Control
+from core.contracts.family import GameSpec
+from core.contracts.work import Work
 from core.errors import NeatbenchError
-from core.execution.batch import Work
+from core.execution.ranking import ranking
 from core.execution.trials import Trial, play_trials
-from core.methods.neat.population import ranking
 from core.streams import derive
 
 # Each constant action is tried once for this many episodes of the best; random starts add luck.
@@ -34,7 +35,7 @@ def score_agent(
     results = yield from play_trials(executor, trials)
     if bad := int((~np.isfinite(results.scores)).sum()):
         raise NeatbenchError(
-            f"In {bad:,} of {len(seeds):,} episodes the score in {agent.task.game} is not a finite "
+            f"In {bad:,} of {len(seeds):,} episodes the score in {agent.game.name} is not a finite "
             "number. Check that the game's rewards are never NaN or infinite."
         )
     return results.scores
@@ -51,7 +52,7 @@ def score_frozen(
 
 def score_controls(
     executor: Executor | None,
-    task: Task,
+    game: GameSpec,
     actions: int,
     seeds: list[int],
     patience: int = 0,
@@ -66,7 +67,7 @@ def score_controls(
     others = [derive(seed, "constant") for seed in seeds[::every]]
 
     def trials(action: int | None, seeds: list[int]) -> list[Trial]:
-        player = Control(task, action)
+        player = Control(game, action)
         return [Trial(player, seed, 0, patience, random_starts=random_starts) for seed in seeds]
 
     tries = [trial for action in range(actions) for trial in trials(action, others)]

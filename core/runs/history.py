@@ -3,23 +3,25 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from core.contracts.method import MAX_STAGE_NAME
 from core.contracts.records import DECIDED
 from core.neat.genome import HEAD, OPERATORS
 from core.runs.records import Moment
 
-STAGES = ("neat", "attention", "tuning", "plans")
 FIGURES = np.dtype(
     [
         ("tick", "i8"),
         ("generation", "i8"),
-        ("stage", "i1"),  # an index into STAGES
+        ("stage", f"U{MAX_STAGE_NAME}"),
+        ("partial", "?"),  # another stage of the same generation follows
+        ("bred", "?"),  # by NEAT, and its genomes were recorded
         ("best", "f8"),
         ("mean", "f8"),
         ("spread", "f8"),  # the standard deviation of fitness
@@ -27,7 +29,7 @@ FIGURES = np.dtype(
         ("tied", "f4"),  # the share of candidates whose fitness equals another's
         ("nodes", "f4"),  # hidden nodes of the mean genome; NaN where there are no genomes
         ("links", "f4"),
-        ("mutations", "i2", (len(OPERATORS),)),  # genomes changed, by operator, if NEAT bred
+        ("mutations", "i2", (len(OPERATORS),)),  # genomes changed, by operator, if bred
         ("won", "f4"),  # the share of a planner's rollouts whose fitness holds a win's value
         ("lost", "f4"),
         ("undecided_best", "f4"),  # best, mean and spread of the others; NaN if there are none
@@ -59,17 +61,15 @@ class Series:
     marks: tuple[Mark, ...] = ()
     random_score: float = math.nan
     constant_score: float = math.nan
+    # The method's own quantities, by name: a value for each row, and NaN where it has none.
+    metrics: dict[str, np.ndarray] = field(default_factory=dict)
 
     def where(self, chosen: np.ndarray) -> "Series":
         """The rows for which a mask is true."""
         species = self.species[chosen[self.species[:, 0]]]
         species[:, 0] = (np.cumsum(chosen) - 1)[species[:, 0]]
-        return replace(self, rows=self.rows[chosen], species=species)
-
-
-def is_bred(rows: np.ndarray) -> np.ndarray:
-    """Which rows hold genomes that NEAT bred, and so have counts of mutations."""
-    return (rows["stage"] == STAGES.index("neat")) & ~np.isnan(rows["links"])
+        metrics = {name: values[chosen] for name, values in self.metrics.items()}
+        return replace(self, rows=self.rows[chosen], species=species, metrics=metrics)
 
 
 def joined(parts: Sequence[Series]) -> Series:
@@ -77,7 +77,11 @@ def joined(parts: Sequence[Series]) -> Series:
     species = end_to_end([part.species for part in parts], np.int32).reshape(-1, 3).copy()
     lengths = np.array([len(part.rows) for part in parts], np.int32)
     species[:, 0] += np.repeat(np.cumsum(lengths) - lengths, [len(part.species) for part in parts])
-    return Series(end_to_end([part.rows for part in parts], FIGURES), species)
+    metrics = {
+        name: np.concatenate([p.metrics.get(name, np.full(len(p.rows), math.nan)) for p in parts])
+        for name in dict.fromkeys(name for part in parts for name in part.metrics)
+    }
+    return Series(end_to_end([part.rows for part in parts], FIGURES), species, metrics=metrics)
 
 
 def end_to_end(arrays: Iterable[np.ndarray], dtype: DTypeLike) -> np.ndarray:
@@ -93,7 +97,9 @@ def figures(moments: Iterable[Moment]) -> Series:
     rows = np.zeros(len(scoring), FIGURES)
     rows["tick"] = [moment.tick for moment, _ in scoring]
     rows["generation"] = [scored.number for scored in batches]
-    rows["stage"] = [STAGES.index(scored.stage) for scored in batches]
+    rows["stage"] = [scored.stage for scored in batches]
+    rows["partial"] = [not moment.ends_generation for moment, _ in scoring]
+    rows["bred"] = [scored.bred and scored.genomes is not None for scored in batches]
     rows["score"] = [moment.scene.score if moment.scene else at.unseen for moment, at in scoring]
     planned = np.array([moment.scene is not None for moment, _ in scoring], bool)
     with np.errstate(invalid="ignore", over="ignore"):
@@ -101,21 +107,16 @@ def figures(moments: Iterable[Moment]) -> Series:
     nobody = np.empty(0, HEAD)
     heads = [nobody if scored.genomes is None else scored.genomes.heads for scored in batches]
     _fill_genes(rows, *_pooled(heads, HEAD))
-    members = [scored.species[: None if scored.stage == "neat" else 0] for scored in batches]
+    members = [scored.species[: None if scored.bred else 0] for scored in batches]
     row, species = _pooled(members, np.int32)
     pairs, sizes = np.unique_counts(row << 32 | species.view(np.uint32))
-    return Series(blanked(rows), np.column_stack([pairs >> 32, pairs, sizes]).astype(np.int32))
-
-
-def blanked(rows: np.ndarray) -> np.ndarray:
-    """The rows with NaN where a figure has no value. Recordings may hold 0 there."""
-    rows = rows.copy()
-    has_genomes = np.isin(rows["stage"], [STAGES.index("neat"), STAGES.index("tuning")])
-    for name in ("nodes", "links"):
-        rows[name][~has_genomes] = math.nan
-    for name in ("tied", "won", "lost"):
-        rows[name][np.isnan(rows["best"])] = math.nan
-    return rows
+    species = np.column_stack([pairs >> 32, pairs, sizes]).astype(np.int32)
+    measured = [scored.metrics or {} for scored in batches]
+    metrics = {
+        name: np.array([each.get(name, math.nan) for each in measured])
+        for name in dict.fromkeys(name for each in measured for name in each)
+    }
+    return Series(rows, species, metrics=metrics)
 
 
 def _pooled(arrays: list[np.ndarray], dtype: DTypeLike) -> tuple[np.ndarray, np.ndarray]:
@@ -139,7 +140,7 @@ def _fill_fitness(
     tied = np.zeros(len(row), bool)
     tied[1:] = as_next
     tied[:-1] |= as_next
-    count = np.maximum(np.bincount(row, minlength=len(rows)), 1)
+    count = np.bincount(row, minlength=len(rows))  # 0 gives NaN
     for name, chosen in ("tied", tied), ("won", won), ("lost", lost):
         rows[name] = np.bincount(row, chosen, len(rows)) / count
 

@@ -3,22 +3,23 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from core.contracts.agent import Agent, NetworkKind
 from core.execution.agent_file import read_agent
 from core.parameters import Value
 from core.runs.records import Setup
+from core.runs.settings import recorded_settings
 
 
-def network_of(setup: Setup, settings: Mapping[str, Value] | None = None) -> tuple[str, bool]:
-    """The activation, at the start or under later `settings`, and whether links may loop."""
+def network_of(setup: Setup, values: Mapping[str, Value] | None = None) -> NetworkKind | None:
+    """At the start, or under the `values` of a later time. None if its method has no networks."""
     if setup.plays_saved_agent:
-        return _saved_network(setup.files["agent"])
-    if setup.training:
-        settings = settings or setup.settings
-        return str(settings["neat.activation"]), bool(settings["neat.recurrent"])
-    return "logistic", False
+        return saved_agent(setup).policy.network
+    settings = recorded_settings(values) if values else setup.first_settings
+    return settings.method.network(settings) if settings.method else None
 
 
-@lru_cache(maxsize=1)
-def _saved_network(text: str) -> tuple[str, bool]:
-    agent = read_agent(text)
-    return agent.activation, agent.recurrent
+def saved_agent(setup: Setup) -> Agent:
+    return _read(setup.files["agent"])
+
+
+_read = lru_cache(maxsize=1)(read_agent)

@@ -18,7 +18,6 @@ class PlayingRun(Run):
     _population: Generation | None = None  # the latest to show
 
     def act(self, action: int) -> None:
-        """End this tick, at the next step, with the player's choice of `setup.actions`."""
         if not 0 <= action < len(self.setup.actions):
             raise NeatbenchError(f"{self.setup.title} has no action number {action}.")
         self._asked.append(("action", int(action)))

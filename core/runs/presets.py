@@ -2,38 +2,57 @@
 
 import tomllib
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from assets import ASSETS
+from core.contracts import registry
 from core.errors import NeatbenchError, suggestion
 from core.files import read_text
-from core.games.names import is_atari, task_id
 from core.parameters import Value
-from core.runs.settings import TRAINERS, Settings, planners
-from core.runs.start import default_agent, names_atari
+from core.runs.games import default_method
+from core.runs.settings import PARAMETERS, Settings
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1_000_000
-_FOLDER = ASSETS / "presets"
+PAPER = "paper"  # the preset that leaves every default as it is
+_DEFAULTS = "defaults"  # a game's own, below any preset
+_FOLDER = ASSETS / "presets"  # for the sections that methods share
 
 
-def presets() -> dict[str, str]:
-    """Each preset's name and what it is for, which is the first line of its file."""
-    return {
-        file.stem: file.read_text("utf-8").splitlines()[0].removeprefix("# ")
-        for file in sorted(_FOLDER.glob("*.toml"), key=lambda file: (file.stem != "paper", file))
-    }
+def presets(settings: Settings | None = None) -> dict[str, str]:
+    """Each preset's name and what it is for; with `settings`, those that change anything there."""
+    purposes = {PAPER: "The papers' own settings."}
+    folders = _FOLDER, *(each for method in registry.methods().values() for each in method.presets)
+    names = {stem.partition(".")[0] for folder in folders for stem in _files(folder)} - {_DEFAULTS}
+    keys = PARAMETERS.keys() if settings is None else settings.bearing().keys()
+    for name in sorted(names):
+        files = [file for file in _layers(name, settings) if keys & _preset_values(file).keys()]
+        if files or settings is None:
+            # The first line of its most specific file, or of its most general one.
+            text = files[-1 if settings else 0].read_text("utf-8") if files else ""
+            purposes[name] = text.partition("\n")[0].removeprefix("# ")
+    return purposes
 
 
 def resolve(
-    values: Mapping[str, object], preset: str = "paper", config: str | Path | None = None
+    values: Mapping[str, object], preset: str = PAPER, config: str | Path | None = None
 ) -> Settings:
-    """Settings in layers: a task's own defaults, the preset, the `config` file, then `values`.
+    """Settings in layers: a game's own defaults, the preset, the `config` file, then `values`.
 
-    A preset may have a part of its own for a task, in tasks/TASK.PRESET.toml.
+    Args:
+        values: By key. Without "run.agent", the game gets its usual method.
+        preset: The name of a preset.
+        config: A settings file.
+
+    Raises:
+        NeatbenchError: If a key, a value, the preset or the file is wrong.
+
+    Example:
+        >>> resolve({"run.game": "starfall", "rhneat.population": 20}, preset="strong")
     """
     name = preset.strip().lower()
     if name not in (known := presets()):
@@ -42,16 +61,40 @@ def resolve(
     chosen = read_values(config) if config is not None else {}
     chosen |= dict(Settings.checked(key, value) for key, value in values.items())
     game = str(chosen.get("run.game", "")).strip()
-    if "run.agent" not in chosen:
-        chosen["run.agent"] = default_agent(game)
-    task, spelled = game.lower(), {}
-    if chosen["run.agent"] in (*planners(), *TRAINERS) and names_atari(game):
-        task = "atari-training" if chosen["run.agent"] in TRAINERS else "atari-planning"
-        spelled = {"run.game": task_id(game)}
-    own = {file.stem: file for file in (_FOLDER / "tasks").glob("*.toml")}
-    layers = [own.get(task), _FOLDER / f"{name}.toml", own.get(f"{task}.{name}")]
-    below = {key: value for file in layers if file for key, value in read_values(file).items()}
-    return Settings().changed(below | chosen).changed(spelled).given_only(chosen)
+    who = {"run.game": game, "run.agent": chosen.get("run.agent") or default_method(game)}
+    bare = Settings().changed(who)
+    below: dict[str, Value] = {}
+    for file in (*_layers(_DEFAULTS, bare), *_layers(name, bare)):
+        below |= _preset_values(file)
+    settings = Settings().changed(below | {"run.agent": who["run.agent"]} | chosen)
+    if bare.method and bare.family.rules:  # the name has now brought those that it asks for
+        settings = settings.changed({"run.game": bare.family.spelled(game)})
+    return settings.given_only(chosen)
+
+
+def _layers(name: str, settings: Settings | None) -> list[Path]:
+    """A preset's files, the last of which wins: for any game, for the family, then for the game.
+
+    The first kind is read for every method, so that a change of agent finds its own values.
+    """
+    own = settings.method.presets if settings and settings.method else ()
+    others = [each for method in registry.methods().values() for each in method.presets]
+    folders = [_FOLDER, *dict.fromkeys(each for each in others if each not in own), *own]
+    wanted = [(folder, name) for folder in folders]
+    if settings and settings.method:
+        tags = settings.family.name, settings.run.game.strip().lower()
+        wanted += [(folder, f"{name}.{tag}") for tag in tags for folder in (_FOLDER, *own)]
+    return [files[stem] for folder, stem in wanted if stem in (files := _files(folder))]
+
+
+@cache
+def _files(folder: Path) -> dict[str, Path]:
+    return {file.stem: file for file in folder.glob("*.toml")}
+
+
+@cache
+def _preset_values(file: Path) -> dict[str, Value]:
+    return read_values(file)
 
 
 def read_toml(file: str | Path) -> dict[str, Any]:
@@ -91,8 +134,18 @@ def _values(tables: dict[str, Any]) -> dict[str, Value]:
 
 def to_toml(settings: Settings) -> str:
     """A settings file with every value that bears on this game and agent."""
-    shown = {name: settings.table(name) for name in ["run", *settings.sections()]}
-    if not settings.sections() and is_atari(settings.run.game):  # a saved agent has the others
-        rules = settings.table("atari").items()
-        shown["atari"] = {key: each for key, each in rules if f"atari.{key}" in settings.given.keys}
-    return tomli_w.dumps({"format_version": FORMAT_VERSION, **shown})
+    values = settings.run.values() | settings.bearing()
+    if settings.method is None:  # a saved agent has all the rules that are not given
+        for section in settings.family.rules:
+            rules = settings.section(section).values()
+            values |= {key: rules[key] for key in rules if key in settings.given.keys}
+    return tomli_w.dumps({"format_version": FORMAT_VERSION, **as_tables(values)})
+
+
+def as_tables(values: Mapping[str, Value]) -> dict[str, dict[str, Value]]:
+    """Values by key, as the tables of a TOML file."""
+    tables: dict[str, dict[str, Value]] = {}
+    for key, value in values.items():
+        table, name = key.split(".")
+        tables.setdefault(table, {})[name] = value
+    return tables

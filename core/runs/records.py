@@ -2,11 +2,16 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from core.contracts.game import Look
+from core.contracts.method import Method
 from core.contracts.records import Decision, Generation, Scene
 from core.execution.episode import Episode
 from core.parameters import Value
+from core.runs.settings import Settings, recorded_settings
+
+CONTROLS, DONE = "controls", "done"  # the stages of training that are no method's own
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,21 @@ class Setup:
     outputs: tuple[str, ...] = ()  # a network's, where they are not the actions
 
     @property
+    def unit(self) -> str:
+        """What its time runs in."""
+        return "generation" if self.training else "tick"
+
+    @cached_property
+    def first_settings(self) -> Settings:
+        """`settings`, to be asked about. Their plugins need not be loaded."""
+        return recorded_settings(self.settings)
+
+    @property
+    def method(self) -> Method | None:
+        """None if a trained agent plays, or for a method of a later release."""
+        return None if self.plays_saved_agent else self.first_settings.method
+
+    @property
     def output_names(self) -> tuple[str, ...]:
         return self.outputs or self.actions
 
@@ -58,7 +78,7 @@ class Setup:
 class Progress:
     """How far training has come."""
 
-    stage: str  # "priming", "controls", "attention", "neat", "tuning" or "done"
+    stage: str  # one of its method's, CONTROLS or DONE
     fraction: float  # of the whole run, 0 to 1
     steps: int  # game steps spent so far
     random_score: float = math.nan  # the mean score of random play
@@ -79,9 +99,13 @@ class Moment:
     scene: Scene | None = None  # None in training, where `episode` is what to watch
     decision: Decision | None = None  # set on the step that ends a tick
     scored: Generation | None = None  # set on a step that finishes a generation or a stage of one
-    population: Generation | None = None  # the latest to show; never an "attention" stage
+    population: Generation | None = None  # the latest to show; only a stage that ends a generation
     episode: Episode | None = None  # in training, the latest champion's
     progress: Progress | None = None  # in training
     edits: tuple[Edit, ...] = ()  # those that took effect in this step
     events: tuple[str, ...] = ()  # any of "restart" (of the population) and "champion" (a new one)
     notices: tuple[str, ...] = ()  # sentences for the user, such as why the run ended
+
+    @property
+    def ends_generation(self) -> bool:
+        return self.scored is not None and self.scored is self.population

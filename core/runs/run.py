@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from core import stored
+from core.contracts.agent import Agent
+from core.contracts.extensions import Extensions
 from core.contracts.records import Scene
 from core.errors import NeatbenchError
 from core.parameters import Value
 from core.plugins.call import Call
+from core.plugins.extensions import extensions_of
 from core.plugins.parts import Part
 from core.runs.records import Edit, Moment, Setup
 from core.runs.settings import PARAMETERS, Settings
@@ -33,12 +36,34 @@ class Run(ABC):
         self._asked: list[tuple[str, Value]] = []
         self._script: deque[Edit] = deque()
 
+    @property
+    def time(self) -> int:
+        """How far it has come, in its `setup.unit`."""
+        return self.generation if self.setup.training else self.tick
+
+    @property
+    def agent(self) -> Agent | None:
+        """In training, the champion of the last finished generation; or the agent that plays."""
+        return None
+
     @abstractmethod
     def step(self) -> Moment:
-        """Do a short piece of work and report it."""
+        """Do a short piece of work and report it.
+
+        Raises:
+            NeatbenchError: If the run has finished, or its game or a plugin fails.
+        """
+
+    def act(self, action: int) -> None:
+        """End this tick, at the next step, with the player's choice of `setup.actions`."""
+        raise NeatbenchError("Nobody can step in while an agent is trained.")
 
     def edit(self, key: str, value: Value) -> None:
-        """Change a parameter from the next generation on."""
+        """Change a parameter from the next generation on.
+
+        Raises:
+            NeatbenchError: If the value is not allowed, or the parameter needs a new run.
+        """
         key, value = self._checked_change(key, value)
         waiting = {name: given for name, given in self._asked if name != "action"}
         self.settings.changed(waiting | {key: value})  # refuses a bad combination now
@@ -104,8 +129,15 @@ class Run(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _call(self, part: Part) -> Call:
-        return Call(part, lambda: self.settings.table(part.name))
+    def _extensions(self) -> Extensions:
+        def call(part: Part) -> Call:
+            return Call(
+                part,
+                lambda: self.settings.part_values(part),
+                lambda: (self.tick, self.generation),
+            )
+
+        return extensions_of(map(call, self.settings.parts))
 
     def _take_edits(self) -> tuple[Edit, ...]:
         """Apply what is due. Subclasses call this where a generation may begin."""

@@ -1,4 +1,4 @@
-"""Training, a short step at a time."""
+"""Training, a short step at a time. The run plays the episodes that its learner asks for."""
 
 import math
 from collections.abc import Generator, Iterable
@@ -6,101 +6,68 @@ from concurrent.futures import Executor
 from dataclasses import astuple, replace
 from typing import Any, TypeVar
 
+import numpy as np
+
 from core import stored
 from core.contracts.agent import Agent
-from core.contracts.joystick import axes_of, require_stick
+from core.contracts.joystick import AXES
+from core.contracts.learner import Batch, Training
+from core.contracts.method import LearnerMethod
 from core.contracts.records import Generation
+from core.contracts.work import Work
 from core.errors import NeatbenchError
-from core.execution.batch import Work, during
-from core.execution.player import Pilot, output_names
-from core.execution.trials import game_of
+from core.execution.batch import during
+from core.execution.player import Player
+from core.execution.trials import Trial, game_of, play_trials
 from core.execution.workers import Workers
-from core.methods.neat.cma_es import forget
-from core.methods.neat.learner import Trainer
 from core.parameters import Value
-from core.plugins.mutation import Mutation
 from core.runs.evaluation import Controls, score_controls
-from core.runs.games import find_task, task_files, task_notices
-from core.runs.records import Edit, Moment, Progress, Setup
+from core.runs.records import CONTROLS, DONE, Edit, Moment, Progress, Setup
 from core.runs.run import Run, Snapshot
-from core.runs.settings import Settings
-from core.runs.validation import Exam
-from core.runs.warm_start import find_start, fitted, start_files
-from core.sensors.attention import input_names, patch_grid
+from core.runs.sources import Sources
+from core.runs.validation import Validation
+from core.runs.warm_start import read_start
+from core.streams import derive
 from core.words import count
 
 T = TypeVar("T")
 Moments = Generator[Moment, None, T]
+
 _PREVIEW_STEPS = 300
 
 
 class TrainingRun(Run):
-    """`workers` is a number of processes, 0 to play in this one, or an executor to borrow.
-
-    Without `films` the champion's episodes are scored but not kept.
-    """
-
     def __init__(
-        self,
-        settings: Settings,
-        *,
-        workers: int | Executor = 1,
-        setup: Setup | None = None,
-        films: bool = True,
+        self, sources: Sources, setup: Setup | None, workers: int | Executor, episodes: bool
     ) -> None:
-        files = setup.files if setup else None
-        self._start = start = find_start(settings, files)
-        if start and not (setup and setup.actions):  # a recording's settings are fitted already
-            settings = fitted(settings, start)
-        task = find_task(settings, files, start)
-        name = settings.run.game if task.grid else task.game
-        super().__init__(settings := settings.changed({"run.game": name}))
-        method = "hybrid" if task.is_pictured else "neat"
-        if settings.run.agent != method:
-            seen = "a picture" if task.is_pictured else "a vector"
-            raise NeatbenchError(
-                f"{name} is seen as {seen}, so {method} trains on it, not {settings.run.agent}."
-            )
-        game = game_of(task)
-        outputs = output_names(game, settings.neat.joystick)
-        self.setup = setup or Setup(
-            settings.stored(), task.title, True, game.actions,
-            files=task_files(task) | start_files(start), outputs=outputs * settings.neat.joystick,
-        )  # fmt: skip
-        self._constants = len(game.constants)
-        attention, inputs = None, game.observation_names
-        if method == "hybrid":
-            attention, inputs = (
-                settings.attention,
-                input_names(settings.attention) + game.extra_names,
-            )
-            patch_grid(attention, game.observe().shape)
-            if attention.priming and not start:
-                require_stick(game, "attention.priming")
+        super().__init__(settings := sources.settings)
+        assert isinstance(settings.method, LearnerMethod)
+        self._method, self._game, opened = settings.method, sources.game, game_of(sources.game)
+        self._start = start = read_start(sources.files)
         if start:
-            Pilot(start, game)  # which refuses an agent that does not fit
-
-        self._own: list[Workers] = []
-        self._players = self._hire(workers) if isinstance(workers, int) else workers
-        self._trainer = Trainer(
-            task, (len(inputs), len(outputs)), settings.run.seed, settings.neat,
-            settings.training, attention, self._players, self._hire(int(workers != 0)), start,
+            Player(start, opened)  # which refuses an agent that does not fit
+        self._own_workers: list[Workers] = []
+        self._players = self._start_workers(workers) if isinstance(workers, int) else workers
+        helper = self._start_workers(int(workers != 0))
+        self._learner = learner = self._method.create(
+            Training(self._game, opened, settings, start, self._extensions(), self._players, helper)
+        )
+        self.setup = setup or Setup(
+            settings.stored(), self._game.title, True, opened.actions,
+            files=sources.files, outputs=AXES * learner.joystick,
         )  # fmt: skip
-        self._trainer.notices += task_notices(task, game)
-        if settings.neat.joystick and settings.neat.by_axis:
-            self._trainer.population.first_targets = axes_of(inputs)
-        if part := settings.part("mutation"):
-            rules = {"recurrent": settings.neat.recurrent, "biases": True}
-            self._trainer.population.mutation = Mutation(self._call(part), **rules)
-        self._exam = Exam(settings.run.seed, self._players, films)
+        spent = start.origin.get("steps") if start else 0
+        self._steps = min(max(spent, 0), 2**53) if isinstance(spent, int) else 0
+        self._constants = len(opened.constants)
+        self._validation = Validation(settings.run.seed, self._players, episodes)
         self._work: Moments[Moment] | None = None  # the generation in progress
         self._controls: Controls | None = None
+        self._notices = [*self._game.notices(), *opened.notices]  # for the next moment
         self._told: set[str] = set()  # notices are given once
         self._forget_views()
 
     @property
     def agent(self) -> Agent | None:
-        """The champion of the last finished generation, ready to be saved."""
         return self._agent
 
     @property
@@ -133,130 +100,132 @@ class TrainingRun(Run):
     def close(self) -> None:
         if self._work is not None:
             self._work.close()
-        for workers in self._own:
+        for workers in self._own_workers:
             workers.close()
         self.finished = True
-        forget()
+        self._learner.close()
 
-    def _hire(self, count: int) -> Workers | None:
+    def _start_workers(self, count: int) -> Workers | None:
         if count == 0:
             return None
-        self._own.append(Workers(count))
-        return self._own[-1]
+        self._own_workers.append(Workers(count))
+        return self._own_workers[-1]
 
     def _forget_views(self) -> None:
         self._work = None
         self._population: Generation | None = None
         self._agent: Agent | None = None
         self._edits: tuple[Edit, ...] = ()
-        self._stage, self._candidates = "controls", 0.0  # those scored in this generation
+        self._stage, self._candidates = CONTROLS, 0.0  # those scored of the batch in progress
 
     def _settle(self) -> None:
         """A run is finished when nothing is left to do, the edits that are due included."""
         if self._work is None:
             is_due = self._script and self._script[0].generation <= self.generation
-            self.finished = self._next_stage() == "done" and not (self._asked or is_due)
-
-    def _next_stage(self) -> str:
-        generations, tune = self._planned()
-        if self._trainer.evolved < generations:
-            return "neat"
-        return "tuning" if self._trainer.tuned < tune else "done"
-
-    def _planned(self) -> tuple[int, int]:
-        """Generations of NEAT and of tuning. There is always one that gives a champion."""
-        settings = self.settings.training
-        can_skip = self._start is not None and settings.tune > 0
-        return max(settings.generations, not can_skip), settings.tune
-
-    def _configure(self) -> None:
-        trainer, settings = self._trainer, self.settings
-        trainer.neat, trainer.training = settings.neat, settings.training
-        trainer.attention = trainer.attention and settings.attention
+            self.finished = self._learner.next_stage is None and not (self._asked or is_due)
 
     def _generation(self) -> Moments[Moment]:
         """One generation. The moment that ends it is returned, and the others are yielded."""
-        champion, patience = self._agent, self.settings.training.patience  # before any edit
+        before, patience = self._agent, self.settings.training.patience  # before any edit
+        learner, validation = self._learner, self._validation
         self._edits = self._take_edits()
-        self._configure()
-        trainer, exam = self._trainer, self._exam
-        number, stage = self.generation, self._next_stage()
-        self._candidates = 0.0
-        if stage == "done":
-            self._stage = stage
+        learner.configure(self.settings)
+        if learner.next_stage is None:
+            self._stage = DONE
             return self._moment()
-
         if self._controls is None:
-            yield from self._begin()
-        elif exam.films and exam.episode is None and champion:  # a snapshot holds no pictures
-            yield from self._show(stage, exam.film(champion, patience=patience))
-        if stage == "tuning":
-            size = self.settings.training.tuning_candidates
-            scored = yield from self._doing(stage, trainer.tune(number), size)
-        else:
-            if trainer.evolved:
-                if size := self._attention_candidates:
-                    work = trainer.score_attention(number)
-                    yield self._moment((yield from self._doing("attention", work, size)))
-                trainer.breed(number)
-            size = self.settings.neat.population
-            scored = yield from self._doing(stage, trainer.score_genomes(number), size)
-            if trainer.population.is_at_capacity:
-                trainer.notices.append(
-                    "A genome is full; neat.max_hidden and neat.extra_links set its capacity."
-                )
-
-        before, self._candidates = self._agent, 0.0  # the trainer now counts them as a generation
-        latest = trainer.champion
-        assert latest is not None
-        yield from self._doing(stage, exam.score(latest, self.settings.training, number))
-        if math.isnan(exam.mean):
-            trainer.notices.append("A champion's score on unseen seeds is not a finite number.")
-        self._population = scored = replace(scored, unseen=exam.mean)
+            yield from self._prepare()
+        elif validation.keeps_episode and validation.episode is None and before:
+            # A snapshot holds no pictures.
+            yield from self._show(learner.next_stage, validation.preview(before, patience=patience))
+        while not self._method.stage((scored := (yield from self._score())).stage).ends_generation:
+            yield self._moment(scored)
+        champion = learner.champion
+        assert champion is not None
+        work = validation.score(champion, self.settings.training, self.generation)
+        yield from self._doing(scored.stage, work)
+        if math.isnan(validation.mean):
+            self._notices.append("A champion's score on unseen seeds is not a finite number.")
+        self._population = scored = replace(scored, unseen=validation.mean)
         self._agent = self._described()
-        is_new = before is None or _id(before) != _id(latest)
-        if self._next_stage() == "done":
-            self._stage = "done"
+        is_new = before is None or before.policy.identity != champion.policy.identity
+        if learner.next_stage is None:
+            self._stage = DONE
         moment = self._moment(scored, ("champion",) if is_new else ())
         self.generation += 1
         return moment
 
-    def _begin(self) -> Moments[None]:
-        """Show the first genomes and one of them at play, then score the controls."""
-        self._trainer.breed(0)
-        self._population = first = self._trainer.record(0)
-        self._stage = "priming" if self._trainer.needs_priming else "controls"
+    def _prepare(self) -> Moments[None]:
+        learner = self._learner
+        self._population, self._stage = learner.preview(), learner.preparation or CONTROLS
         yield self._moment()
-        if self._trainer.needs_priming:
-            yield from self._doing("priming", self._trainer.prime())
-        assert first.genomes is not None
-        if self._exam.films:
-            agent = self._trainer.agent(first.genomes[0])
-            yield from self._show("controls", self._exam.film(agent, _PREVIEW_STEPS))
-        task, training = self._trainer.task, self.settings.training
-        seeds = self._exam.seeds(training.unseen_episodes)
-        work = score_controls(self._players, task, self._constants, seeds, training.patience)
-        self._controls = yield from self._doing("controls", work)
+        if learner.preparation:
+            self._steps += yield from self._doing(learner.preparation, learner.prepare())
 
-    def _show(self, stage: str, filming: Work[None]) -> Moments[None]:
+    def _score(self) -> Moments[Generation]:
+        """One stage of a generation."""
+        learner, stage = self._learner, self._learner.next_stage
+        assert stage is not None
+        batch = yield from self._doing(stage, learner.ask(self.generation))
+        if self._controls is None:
+            yield from self._score_controls(batch.agents[0])
+        fitness = yield from self._doing(stage, self._play(batch, stage), len(batch.agents))
+        scored = yield from self._doing(stage, learner.tell(self.generation, fitness))
+        self._candidates = 0.0  # the learner now counts them
+        return scored
+
+    def _score_controls(self, first: Agent) -> Moments[None]:
+        """With a first candidate at play to watch meanwhile."""
+        validation, training = self._validation, self.settings.training
+        if validation.keeps_episode:
+            yield from self._show(CONTROLS, validation.preview(first, _PREVIEW_STEPS))
+        seeds = validation.seeds(training.unseen_episodes)
+        work = score_controls(self._players, self._game, self._constants, seeds, training.patience)
+        self._controls = yield from self._doing(CONTROLS, work)
+
+    def _play(self, batch: Batch, stage: str) -> Work[np.ndarray]:
+        """Each agent's mean score. Seeds follow from an episode's place, never from its worker."""
+        settings, episodes = self.settings.training, self.settings.training.episodes
+        seed = derive(self.settings.run.seed, f"{stage} episodes", batch.turn)
+        seeds = np.random.default_rng(seed).integers(2**63, size=(len(batch.agents), episodes))
+        trials = [
+            Trial(agent, seed, settings.episode_steps, settings.patience)
+            for place, agent in enumerate(batch.agents)
+            for seed in seeds[0 if settings.shared_seeds else place].tolist()
+        ]
+        results = yield from play_trials(self._players, trials)
+        self._steps += results.steps
+        scores = np.where(np.isfinite(results.scores), results.scores, np.nan)
+        fitness = scores.reshape(-1, episodes).mean(axis=1)
+        if np.isnan(fitness).all() and not self.generation:
+            raise NeatbenchError(
+                f"No candidate's score in {self._game.name} is a finite number, so there is "
+                "nothing to train on. Check that the game's rewards are never NaN or infinite."
+            )
+        if np.isnan(fitness).any():
+            self._notices.append("Some candidates' scores are not finite numbers; they rank last.")
+        return fitness
+
+    def _show(self, stage: str, playing: Work[None]) -> Moments[None]:
         """An episode to watch until a generation has finished."""
-        yield from self._doing(stage, filming)
+        yield from self._doing(stage, playing)
         yield self._moment()
 
     def _described(self) -> Agent | None:
-        trainer, settings = self._trainer, self.settings
-        sections = ("run.seed", *(f"{section}." for section in settings.sections()))
+        keys = {"run.seed", *self.settings.bearing()}
+        (_, generations), *others = self._learner.counts.items()
         origin: dict[str, Any] = {
-            "generations": trainer.evolved,
-            "tuning_generations": trainer.tuned,
-            "steps": trainer.steps,
-            "unseen_score": self._exam.mean,
-            "settings": {k: v for k, v in self.setup.settings.items() if k.startswith(sections)},
+            "method": self._method.name,
+            "generations": generations,
+            **{f"{stage}_generations": number for stage, number in others},
+            "steps": self._steps,
+            "unseen_score": self._validation.mean,
+            "settings": {key: each for key, each in self.setup.settings.items() if key in keys},
             "edits": [[edit.generation, edit.key, edit.value] for edit in self.edits],
         }
         if self._start is not None:
             origin["start"] = self._start.origin
-        return (champion := trainer.champion) and replace(champion, origin=origin)
+        return (champion := self._learner.champion) and replace(champion, origin=origin)
 
     def _doing(self, stage: str, work: Work[T], candidates: int = 0) -> Moments[T]:
         self._stage, before = stage, self._candidates
@@ -269,50 +238,36 @@ class TrainingRun(Run):
         self._candidates = before + candidates
         return result
 
-    @property
-    def _attention_candidates(self) -> int:
-        attention = self._trainer.attention
-        return attention.candidates if attention and attention.learning else 0
-
-    def _fraction(self) -> float:
-        """The share of all candidates that have been scored, at today's sizes."""
-        trainer, settings = self._trainer, self.settings.training
-
-        def candidates(evolved: int, tuned: int) -> int:
-            seesaw = evolved * self.settings.neat.population
-            seesaw += max(evolved - 1, 0) * self._attention_candidates
-            return seesaw + tuned * settings.tuning_candidates
-
-        if self._stage == "done":
-            return 1.0
-        tuned = trainer.tuned if self._stage == "tuning" else 0
-        done = candidates(trainer.evolved, tuned) + self._candidates
-        generations, tune = self._planned()
-        return min(done / max(candidates(max(generations, trainer.evolved), tune), 1), 1.0)
-
     def _moment(self, scored: Generation | None = None, events: tuple[str, ...] = ()) -> Moment:
+        done, total = self._learner.workload
+        fraction = 1.0 if self._stage == DONE else min((done + self._candidates) / max(total, 1), 1)
         controls = astuple(self._controls)[:2] if self._controls else ()
-        progress = Progress(self._stage, self._fraction(), self._trainer.steps, *controls)
-        notices = [text for text in dict.fromkeys(self._trainer.notices) if text not in self._told]
-        self._told.update(notices)
-        self._trainer.notices.clear()
-        if self._stage == "done":
-            trainer = self._trainer
-            notices.append(
-                f"Training has finished its {count(trainer.evolved, 'generation')}"
-                + (f" and {trainer.tuned:,} of tuning." if trainer.tuned else ".")
-            )
+        progress = Progress(self._stage, fraction, self._steps, *controls)
         edits, self._edits = self._edits, ()
         return Moment(
-            self.tick, self.generation, None, None, scored, self._population, self._exam.episode,
-            progress, edits, events, tuple(notices),
+            self.tick, self.generation, None, None, scored, self._population,
+            self._validation.episode, progress, edits, events, self._take_notices(),
         )  # fmt: skip
+
+    def _take_notices(self) -> tuple[str, ...]:
+        waiting = dict.fromkeys([*self._notices, *self._learner.notices])
+        notices = [text for text in waiting if text not in self._told]
+        self._told.update(notices)
+        self._notices.clear()
+        self._learner.notices.clear()
+        if self._stage == DONE:
+            (_, generations), *others = self._learner.counts.items()
+            more = (f" and {n:,} of {self._method.stage(name).title}" for name, n in others if n)
+            done = count(generations, "generation") + "".join(more)
+            notices.append(f"Training has finished its {done}.")
+        return tuple(notices)
 
     def _state(self) -> Snapshot:
         return {
-            "trainer": self._trainer.state(),
+            "learner": self._learner.state(),
+            "steps": self._steps,
             "controls": self._controls and list(astuple(self._controls)),
-            "unseen": self._exam.state(),
+            "unseen": self._validation.state(),
             "told": sorted(self._told),
         }
 
@@ -320,23 +275,18 @@ class TrainingRun(Run):
         if self._work is not None:
             self._work.close()
         self._forget_views()
-        self._configure()
-        self._trainer.restore(state["trainer"])
-        trainer, self._controls = self._trainer, None
-        done = trainer.evolved + trainer.tuned
+        self._learner.configure(self.settings)
+        self._learner.restore(state["learner"])
+        self._steps, self._controls = stored.whole(state["steps"], "the count of steps"), None
+        done = sum(self._learner.counts.values())
         stored.require(bool(self.generation) <= done <= self.generation, "its counts do not agree")
         if self.generation:
-            stored.require(len(trainer.population.genomes), "it has no genomes")
             random, constant, action = state["controls"]
             scores = [stored.number(each, "a control's score") for each in (random, constant)]
             self._controls = Controls(scores[0], scores[1], stored.whole(action, "a control"))
-        self._exam.restore(state["unseen"])
+        self._validation.restore(state["unseen"])
         self._told = {stored.text(each, "a notice") for each in state["told"]}
         self._agent = self._described()
         if self._agent is not None:
-            self._population = self._trainer.record(self.generation - 1)
+            self._population = self._learner.latest(self.generation - 1)
         self._settle()
-
-
-def _id(agent: Agent) -> int:
-    return int(agent.genome.head["id"])

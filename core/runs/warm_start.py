@@ -1,41 +1,50 @@
 """The saved agent that a training run starts from."""
 
-from collections.abc import Mapping
-
+from core.contracts import registry
 from core.contracts.agent import Agent
+from core.contracts.family import Files
+from core.contracts.method import LearnerMethod
+from core.errors import NeatbenchError
 from core.execution.agent_file import load_agent, read_agent, write_agent
-from core.parameters import Value
-from core.runs.games import require_game, rule_values, under_rules
+from core.runs.games import require_game
 from core.runs.settings import Settings
-from core.sensors.settings import SIGHT
+
+_FILE = "start"
 
 
-def find_start(settings: Settings, files: Mapping[str, str] | None) -> Agent | None:
-    """With the `files` of an earlier run's setup, the agent comes from them, not from disk."""
-    if files is not None:
-        return read_agent(files["start"]) if "start" in files else None
+def load_start(settings: Settings) -> Agent | None:
     if not (name := settings.training.start.strip()):
         return None
     agent = load_agent(name)
-    require_game(agent.task, settings.run.game, name)
+    require_game(agent.game, settings.run.game, name)
     return agent
 
 
 def start_files(start: Agent | None) -> dict[str, str]:
-    return {"start": write_agent(start)} if start else {}
+    return {_FILE: write_agent(start)} if start else {}
 
 
-def fixed_values(agent: Agent) -> dict[str, Value]:
-    """The settings that are a part of an agent: its kind of network, and what it sees."""
-    values = {f"neat.{key}": getattr(agent, key) for key in ("activation", "recurrent", "joystick")}
-    if agent.attention is not None:
-        values |= {f"attention.{key}": getattr(agent.attention, key) for key in SIGHT}
-    return values
+def read_start(files: Files) -> Agent | None:
+    return read_agent(files[_FILE]) if _FILE in files else None
+
+
+def learner_for(agent: Agent, settings: Settings) -> str:
+    """The settings' method if it can train an agent further, and else the first that can."""
+    asked = [settings.method] if settings.learns else []
+    is_insisted = asked and "run.agent" in settings.given.keys
+    for method in asked if is_insisted else [*asked, *registry.methods().values()]:
+        if isinstance(method, LearnerMethod) and method.can_start_from(agent):
+            return method.name
+    if is_insisted:
+        raise NeatbenchError(f"{settings.run.agent} cannot train this agent's kind of network.")
+    raise NeatbenchError(
+        "No method can train this agent further. If a plugin trained it, load that with --plugin."
+    )
 
 
 def fitted(settings: Settings, start: Agent) -> Settings:
     """The settings, with all that the agent needs to play as it did."""
-    values = fixed_values(start) | {"run.agent": "hybrid" if start.attention else "neat"}
-    if start.task.grid is None:
-        values |= rule_values(under_rules(start, settings).task)
+    values = start.values() | {"run.agent": learner_for(start, settings)}
+    if not settings.family.has_levels:  # training may go on in another level
+        values |= start.game.under(settings).values()
     return settings.changed(values)

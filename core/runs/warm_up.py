@@ -4,88 +4,76 @@ import hashlib
 import platform
 import sys
 from collections.abc import Callable
-from functools import cache, partial
-from importlib import import_module
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from core import cache_files
-from core.games.names import PAPER_GAMES, XOR
-from core.runs.settings import PLANNERS, Settings
+from core.contracts import registry
+from core.parameters import Value
+from core.runs.games import default_method, find_game
+from core.runs.settings import Settings
 from core.runs.start import start
 
 Report = Callable[[float, str], object]  # takes the share done, and what is being done
+_FEWEST_KERNELS = 40  # about as many as any run has
+_BRIEF_TRAINING = {
+    "training.generations": 2, "training.episodes": 1, "training.episode_steps": 2,
+    "training.patience": 1, "training.unseen_episodes": 1,
+}  # fmt: skip
+
+
+def stand_in(settings: Settings) -> dict[str, Value]:
+    """A built-in method and a small game that call the same kernels as these settings' run.
+
+    A plugin's method or a trained agent is stood in for by the first method that takes its game.
+    """
+    is_plugin = any(part.is_method for part in settings.parts)
+    method = None if is_plugin else settings.method
+    kind = "planner" if settings.plans else "learner"
+    # A grid game's engine is slow to compile, so only its own family's runs wait for it.
+    others = sorted(registry.families(), key=lambda family: family.is_for_planning)
+    for family in (settings.family, *others):
+        name = method.name if method else default_method(family.example, kind)
+        values: dict[str, Value] = {"run.game": family.example, "run.agent": name}
+        example = Settings().changed(values)
+        if settings.plans or example.is_pictured == settings.is_pictured:
+            break
+    return values
 
 
 def is_warm(settings: Settings) -> bool:
     """Whether this kind of run will find its kernels in the cache. Quick: it loads none."""
-    names = cache_files.read(_marker(_kind(settings)))
+    names = cache_files.read(_marker(settings))
     return names is not None and all(map(cache_files.read, names.decode().splitlines()))
 
 
 def warm_up(settings: Settings, report: Report) -> None:
     from numba.core import event
 
-    kind = _kind(settings)
     report(0.0, "Loading the compiler")
-    import_module(f"core.runs.{kind}")
     with event.install_listener("numba:compile", _listener(report)):
-        _EXERCISES[kind]()
+        load_kernels(settings)
     kernels = sorted(name for name in cache_files.used.copy() if not name.endswith(".ready"))
-    cache_files.write(_marker(kind), "\n".join(kernels).encode())
+    cache_files.write(_marker(settings), "\n".join(kernels).encode())
     report(1.0, "Ready")
 
 
-def load_planner(settings: Settings) -> None:
-    """Load a planner's kernels, so that its first decisions take no longer than the rest."""
-    brief: dict[str, object] = {"run.game": "starfall", "run.agent": settings.run.agent}
-    if settings.plans_on_atari:
-        brief |= {"run.game": settings.run.game, "planner.rollout_length": 2, "planner.calls": 40}
-        brief |= {"lookahead.repeat": 1}
-    brief |= {key: settings[key] for key in ("rhneat.speciation", "planner.novelty")}
-    with start(Settings().changed(brief), workers=0) as run:
-        while run.tick < 2:
-            run.step()
+def load_kernels(settings: Settings) -> None:
+    """Call a run's kernels in brief runs, so that its first steps take no longer than the rest."""
+    example = Settings().changed(stand_in(settings))
+    assert example.method is not None
+    brief = {**example.family.brief, "planner.novelty": 1} if example.plans else _BRIEF_TRAINING
+    for exercise in example.method.exercises if not _is_refused(example) else ():
+        with start(example.changed({**brief, **exercise}), workers=0, episodes=False) as run:
+            while run.time < 2 and not run.finished:
+                run.step()
 
 
-def _kind(settings: Settings) -> str:
-    """The module of `core.runs` that holds this kind of run."""
-    if settings.plans_on_atari:
-        return "atari_planning"
-    return "grid_planning" if settings.plans else "training"
-
-
-def _exercise_planning(game: str) -> None:
-    unusual = {"rhneat.speciation": False, "planner.novelty": 1}
-    variants = [{"run.agent": agent} for agent in PLANNERS] + [unusual]
-    for variant in variants:
-        load_planner(Settings().changed({"run.game": game, **variant}))
-
-
-def _exercise_training() -> None:
-    """A generation of breeding, then a few steps on pictures. A saved agent needs no more."""
-    from core.contracts.agent import Task
-    from core.execution.player import open_game
-    from core.sensors.attention import Attention, first_parameters
-
-    values = {"run.game": XOR, "run.agent": "neat", "neat.population": 8}
-    with start(settings := Settings().changed(values), workers=0) as run:
-        while run.generation < 2:
-            run.step()
-    game = open_game(Task(PAPER_GAMES[0]))
-    game.step(0)
-    unusual = {"merged": True, "centred": True, "colour": True, "movement": True}
-    for changes in ({}, unusual | {"marked_colours": 1}):
-        sight = settings.attention.model_copy(update=changes)
-        Attention(sight, game.observe().shape, first_parameters(sight, 0)).watch(game)
-
-
-_EXERCISES: dict[str, Callable[[], None]] = {
-    "grid_planning": partial(_exercise_planning, "starfall"),
-    "atari_planning": partial(_exercise_planning, PAPER_GAMES[0]),
-    "training": _exercise_training,
-}
+def _is_refused(settings: Settings) -> bool:
+    """Then the run itself will say why."""
+    return bool(settings.method and settings.method.refusal(find_game(settings)))
 
 
 @cache
@@ -97,28 +85,38 @@ def _stamp() -> str:
     return digest.hexdigest()[:16]
 
 
-def _marker(kind: str) -> str:
+def _marker(settings: Settings) -> str:
     """The cached file that lists the kernels of this kind of run."""
-    return f"{kind}-{_stamp()}.ready"
+    values = stand_in(settings)
+    return (
+        f"{values['run.agent']}-{registry.family_of(str(values['run.game'])).name}-{_stamp()}.ready"
+    )
 
 
 def _listener(report: Report) -> Any:
     """Reports each of our kernels as numba finishes it, as a share of those imported."""
     from numba.core import dispatcher, event
 
-    modules = [module for name, module in sys.modules.items() if name.startswith("core.")]
-    members = [each for module in modules for each in vars(module).values()]
-    waiting = {each for each in members if isinstance(each, dispatcher.Dispatcher)}
-    total = len(waiting)
+    done: set[object] = set()
 
     class Listener(event.Listener):
+        share = 0.0
+
         def on_start(self, started: Any) -> None:
             pass
 
         def on_end(self, ended: Any) -> None:
-            if (done := ended.data["dispatcher"]) in waiting:
-                waiting.remove(done)
-                part = done.py_func.__module__.split(".")[1]
-                report(0.95 * (1 - len(waiting) / total), f"Compiling {part}")
+            done.add(kernel := ended.data["dispatcher"])
+            # A run imports its kernels as it comes to them, so their number grows.
+            modules = [
+                each for name, each in sys.modules.copy().items() if name.startswith("core.")
+            ]
+            members = (each for module in modules for each in vars(module).values())
+            ours = {each for each in members if isinstance(each, dispatcher.Dispatcher)}
+            if kernel in ours:
+                self.share = max(
+                    self.share, 0.95 * len(done & ours) / max(len(ours), _FEWEST_KERNELS)
+                )
+                report(self.share, f"Compiling {kernel.py_func.__module__.split('.')[1]}")
 
     return Listener()

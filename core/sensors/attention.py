@@ -1,12 +1,11 @@
 """The attention sensor: it weighs a picture's patches, selects a few, and describes them."""
 
-import math
-
 import numpy as np
 
 from core.contracts.observed_game import ObservedGame
-from core.errors import NeatbenchError
+from core.contracts.records import Sight
 from core.kernels import kernel
+from core.sensors.attention_inputs import COLOUR, FEATURES, MOVEMENT, given_features, patch_grid
 from core.sensors.features import locate, mean_colours, movements
 from core.sensors.importance import Importance
 from core.sensors.marks import colour_table, recoloured, with_moving_key
@@ -15,32 +14,7 @@ from core.sensors.settings import AttentionSettings
 from core.sensors.tracking import follow, memory_size, weigh_by_key
 from core.sensors.zones import OFFSET_UNIT, ZONES, fill_zones
 
-_FEATURES = ("y", "x", "red", "green", "blue", "moving y", "moving x")
-_COLOUR, _MOVEMENT = slice(2, 5), slice(5, 7)
 _fill_zones = kernel(_nrt=False)(fill_zones)
-
-
-def input_names(settings: AttentionSettings) -> tuple[str, ...]:
-    given = np.argwhere(_given(settings))
-    names = [f"patch {rank + 1} {_FEATURES[feature]}" for rank, feature in given]
-    return (*names, *ZONES * settings.centred, "constant")
-
-
-def patch_grid(settings: AttentionSettings, shape: tuple[int, ...]) -> tuple[int, int]:
-    """The rows and columns of patches in a picture of this height and width."""
-    rows, columns = (max((side - settings.patch_size) // settings.stride + 1, 0) for side in shape)
-    if rows * columns < settings.patches:
-        raise NeatbenchError(
-            f"attention.patches is {settings.patches}, but at this patch size and stride the "
-            f"picture has only {rows * columns}."
-        )
-    return rows, columns
-
-
-def first_parameters(settings: AttentionSettings, seed: int) -> np.ndarray:
-    bound = 1 / math.sqrt(3 * settings.patch_size**2)
-    weights = np.random.default_rng(seed).uniform(-bound, bound, settings.weight_count)
-    return np.pad(weights, (0, 3 * settings.marked_colours))
 
 
 def picture_of(game: ObservedGame, settings: AttentionSettings) -> np.ndarray:
@@ -75,11 +49,20 @@ class Attention:
         self.memory = np.zeros(1 + 2 * settings.patches + memory_size(count) * settings.centred)
         self._found, before, self._tracks = np.split(self.memory, [1, 1 + 2 * settings.patches])
         self._before, self._places = before.reshape(-1, 2), np.zeros((settings.patches, 2))
-        self._features = np.zeros((settings.patches, len(_FEATURES)))
-        self._given = np.flatnonzero(_given(settings))
+        self._features = np.zeros((settings.patches, len(FEATURES)))
+        self._given = np.flatnonzero(given_features(settings))
         self._inputs = np.ones(len(self._given) + len(ZONES) * settings.centred + 1)
         self._described, self._zones = np.split(self._inputs[:-1], [len(self._given)])
         self._zone_parts = np.zeros((settings.patches, len(ZONES)))
+
+    def read(self, game: ObservedGame) -> np.ndarray:
+        inputs = self.watch(game)
+        return np.append(inputs, game.observe_extras()) if game.extra_names else inputs
+
+    def sight(self) -> Sight:
+        above = self.importance.reshape(self.grid) - self.importance.min()
+        heat = np.rint(above / (above.max() or 1) * 255).astype(np.uint8)
+        return Sight(self.patches.copy(), heat, self.size, self.stride)
 
     def watch(self, game: ObservedGame) -> np.ndarray:
         if self._colours is None or self._settings.colour:
@@ -96,7 +79,7 @@ class Attention:
 
     def _sense(self, picture: np.ndarray, marked: np.ndarray) -> np.ndarray:
         self._weigher.weigh(marked)
-        found = self._select()
+        found = self.found = self._select()  # the other places are empty
         self._describe(picture, self.patches[:found], self._places[:found])
         self._features[found:] = 0
         self._features.take(self._given, out=self._described)
@@ -126,9 +109,9 @@ class Attention:
         settings, features, side = self._settings, self._features, self.size / self.stride
         _centres(self._places, self.size, self.stride, self._shape, settings.centred, features)
         if settings.colour:
-            mean_colours(picture, patches, self.size, self.stride, features[:, _COLOUR])
+            mean_colours(picture, patches, self.size, self.stride, features[:, COLOUR])
         if settings.movement:
-            movements(places, self._before[: int(self._found[0])], side, features[:, _MOVEMENT])
+            movements(places, self._before[: int(self._found[0])], side, features[:, MOVEMENT])
             self._before[:], self._found[0] = self._places, len(places)
 
 
@@ -145,10 +128,3 @@ def _centres(
             for rank in range(1, len(places)):
                 offset = (places[rank, axis] - places[0, axis]) * stride / size
                 out[rank, axis] = offset / OFFSET_UNIT
-
-
-def _given(settings: AttentionSettings) -> np.ndarray:
-    """Which features of which patches are inputs."""
-    given = np.ones((settings.patches, len(_FEATURES)), bool)
-    given[:, _COLOUR], given[:, _MOVEMENT] = settings.colour, settings.movement
-    return given

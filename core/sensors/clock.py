@@ -22,3 +22,14 @@ def tell_time(clock: Clock, tick: int, values: np.ndarray, stop: int) -> None:
         values[place] = 0.0
     if phases:
         values[stop - phases + tick // ticks % phases] = 1.0
+
+
+def with_clock(
+    clock: Clock, tick: int, names: tuple[str, ...], inputs: np.ndarray
+) -> tuple[tuple[str, ...], np.ndarray]:
+    """A sensor's names and reading, followed by the clock's."""
+    if clock[0]:
+        inputs = np.concatenate([inputs, np.empty(clock[0])])
+        tell_time(clock, tick, inputs, len(inputs))
+        names += clock_names(clock)
+    return names, inputs

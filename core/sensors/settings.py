@@ -1,18 +1,12 @@
 """The attention sensor's parameters."""
 
-from typing import Literal
-
 from core.parameters import Section, parameter
-
-# The settings that an agent plays by. The rest only steer training.
-SIGHT = {
-    "patches", "patch_size", "stride", "dimensions", "merged", "spacing", "centred", "colour",
-    "movement", "marked_colours",
-}  # fmt: skip
 
 
 class AttentionSettings(Section):
     """Attention"""
+
+    table = "attention"
 
     patches: int = parameter(
         10, "Selected patches", "How many of the most important patches the network sees.",
@@ -56,37 +50,11 @@ class AttentionSettings(Section):
         "Two more inputs for each patch: how far it moved since the last step.",
         restart=True,
     )  # fmt: skip
-    priming: int = parameter(
-        0, "Priming frames",
-        "Before the first generation, fit attention to this many frames of random play, so that it "
-        "ranks first what answers the joystick, and next what moves. 0 starts it at random.",
-        within=(0, 2000), restart=True,
-    )  # fmt: skip
     marked_colours: int = parameter(
         0, "Marked colours",
         "Priming also learns which of this many colours are the player's, and which stand still. "
         "Attention then sees those marks in place of red and green.",
         within=(0, 256), restart=True,
-    )  # fmt: skip
-    learning: bool = parameter(
-        True, "Learn attention",
-        "Begin each generation by scoring attention candidates with the champion's network. "
-        "When off, attention stays as it is.",
-    )  # fmt: skip
-    candidates: int = parameter(
-        32, "Attention candidates",
-        "Samples of CMA-ES in each generation. A change restarts the search from its mean.",
-        within=(4, 256), symbol="λ",
-    )  # fmt: skip
-    sigma: float = parameter(
-        0.1, "Attention step size",
-        "The first step size of CMA-ES. A change restarts the search from its mean.",
-        within=(0.0001, 10), symbol="σ",
-    )  # fmt: skip
-    passes_on: Literal["best", "mean"] = parameter(
-        "best", "Attention passed on",
-        "What the genomes see through: the best candidate, as in the paper, or the mean of "
-        "CMA-ES, as in its authors' code.",
     )  # fmt: skip
 
     @property
@@ -98,3 +66,15 @@ class AttentionSettings(Section):
     def parameter_count(self) -> int:
         """The weights, then a code and two marks for each marked colour."""
         return self.weight_count + 3 * self.marked_colours
+
+
+class FeatureSettings(Section):
+    """Patch features"""
+
+    table = "attention"
+
+    features: str = parameter(
+        "standard", "Patch features",
+        "A plugin's features, which the network gets for each patch beside the standard ones.",
+        restart=True, chooses="patch_features",
+    )  # fmt: skip

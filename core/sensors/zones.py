@@ -10,21 +10,15 @@ import math
 
 import numpy as np
 
+from core.contracts.joystick import FIRE, HORIZONTAL, VERTICAL
+
 OFFSET_UNIT = 10  # patch sides in an offset of 1, as the network gets it
 _REACHES, _LANES = ("close", "near", "far"), ("in line", "beside", "wide")
 _ALONG = [*(f"{reach} {lane}" for reach in _REACHES for lane in _LANES), "nearest"]
-ZONES = (  # `stick.axes_of` goes by how these names end
-    *(f"{zone} {axis}" for axis in "yx" for zone in _ALONG),
-    "in column?", "in row?", "near?", "any?",
-)  # fmt: skip
+_QUESTIONS = ("in column?", "in row?", "near?", "any?")
+ZONES = (*(f"{zone} {axis}" for axis in "yx" for zone in _ALONG), *_QUESTIONS)
+ZONE_AXES = (*[VERTICAL] * len(_ALONG), *[HORIZONTAL] * len(_ALONG), *[FIRE] * len(_QUESTIONS))
 _EACH_AXIS = len(_ALONG)
-
-
-def survey(offsets: np.ndarray, values: np.ndarray, owners: np.ndarray) -> None:
-    """Each zone's value, and the rank of the patch that adds most to it, or 0 for none."""
-    parts = np.zeros((len(offsets), len(ZONES)))
-    fill_zones(offsets, values, parts)
-    owners[:] = np.abs(parts).argmax(axis=0)
 
 
 def fill_zones(offsets: np.ndarray, values: np.ndarray, parts: np.ndarray) -> None:

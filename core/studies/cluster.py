@@ -11,8 +11,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from core.errors import NeatbenchError
-from core.runs.settings import PLANNERS, TRAINERS
-from core.studies.fingerprint import fingerprint, require
+from core.studies.fingerprint import all_libraries, fingerprint, require
 
 CONNECT_SECONDS = 10
 
@@ -28,7 +27,7 @@ class Cluster(Executor):
                 "--cluster needs Dask. Install neatbench with its `cluster` extra."
             ) from None
         self._address = address
-        self._codes = {agent: fingerprint(agent) for agent in (*PLANNERS, *TRAINERS)}
+        self._code = fingerprint(all_libraries())
         # Whatever Dask's client would log comes back to us as an error.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
@@ -55,7 +54,7 @@ class Cluster(Executor):
             raise self._lost()
         future: Future[Any] = Future()
         # One opaque argument, or Dask would search the arguments for keys and tasks of its own.
-        job = self._client.submit(_Job(self._codes, fn, args, kwargs), pure=False)
+        job = self._client.submit(_Job(self._code, fn, args, kwargs), pure=False)
         self._jobs[future] = job
         job.add_done_callback(lambda job: self._deliver(job, future))
         future.add_done_callback(self._jobs.pop)
@@ -97,12 +96,11 @@ class Cluster(Executor):
 
 
 class _Job:
-    def __init__(self, codes: dict[str, str], fn: Callable[..., Any], *arguments: Any) -> None:
-        self._codes, self._fn, self._arguments = codes, fn, arguments
+    def __init__(self, code: str, fn: Callable[..., Any], *arguments: Any) -> None:
+        self._code, self._fn, self._arguments = code, fn, arguments
 
     def __call__(self) -> Any:
-        for agent, code in self._codes.items():
-            require(agent, code)
+        require(all_libraries(), self._code)
         args, kwargs = self._arguments
         _limit_threads()
         return self._fn(*args, **kwargs)

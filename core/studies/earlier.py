@@ -50,19 +50,23 @@ def earlier_plan(plan: Plan, store: Store) -> Plan | None:
 
 def _as_in_format_1(cell: Cell) -> Cell:
     """Its keys had neither the rules that an Atari id asks for, nor those of a start agent."""
-    if cell.level.files and "start" not in cell.files:
+    if cell.level.name and "start" not in cell.files:
         return cell
-    return replace(cell, values=bearing(cell.variant.settings(cell.level.where["run.game"])))
+    return replace(cell, values=bearing(cell.variant.settings(cell.level.game)))
 
 
 def _earlier_cells(cell: Cell, stored: dict[str, dict[str, Value]], store: Store) -> list[Cell]:
     alike = {key: values for key, values in stored.items() if _same_settings(cell, values)}
     # Format 1 had the plugins' hashes in the key, and nothing else of the user's code anywhere.
     plugins = [part.code for part in cell.settings.parts]
+    # Nor had it files for a game without levels.
+    own = {} if cell.level.name else cell.level.spec.files()
+    files = cell.files, {key: text for key, text in cell.files.items() if key not in own}
     same = {
         key: values
         for key, values in alike.items()
-        if key in (cell_key(cell.level, cell.files, values, more) for more in ([], plugins))
+        if key
+        in (cell_key(cell.level, each, values, more) for each in files for more in ([], plugins))
     }
     # An agent that the settings name counts as this release writes it, which may be otherwise.
     if not same and len(alike) == 1 and cell.files.keys() & {"start", "attention"}:

@@ -20,11 +20,12 @@ from pydantic import (
 )
 
 from assets import ASSETS
+from core.contracts import registry
+from core.contracts.settings import RunSettings
 from core.errors import NeatbenchError, suggestion
 from core.files import expanded
-from core.games.vgdl import catalogue
 from core.parameters import Value
-from core.runs.presets import read_toml, read_values
+from core.runs.presets import as_tables, read_toml, read_values
 from core.runs.settings import Settings
 from core.studies.published import per_game
 from core.studies.study import MAX_VARIANTS, Published, Study, Variant
@@ -77,12 +78,8 @@ def to_toml(study: Study) -> str:
     """A file that gives the same plays as this study."""
     variants = []
     for variant in study.variants:
-        tables: dict[str, dict[str, Value]] = {}
-        for key, value in variant.values.items():
-            section, name = key.split(".")
-            tables.setdefault(section, {})[name] = value
         facts = {"name": variant.name, "agent": variant.agent, "preset": variant.preset}
-        variants.append(facts | {"settings": tables})
+        variants.append(facts | {"settings": as_tables(variant.values)})
     keys = ("title", "description", "games", "levels", "repeats", "first_seed")
     given = {key: getattr(study, key) for key in keys}
     return tomli_w.dumps({"format_version": FORMAT_VERSION, **given, "variants": variants})
@@ -121,7 +118,7 @@ class _Table(BaseModel):
 
 class _Variant(_Table):
     name: str = ""
-    agent: str = "rhneat"
+    agent: str = RunSettings().agent
     preset: str = ""
     settings: dict[str, Any] = {}
 
@@ -186,9 +183,9 @@ def _study(
         published=tuple(Published(**each.model_dump()) for each in given.published),
         source=given.source,
     )
-    bearing = [_sections(variant, study) for variant in study.variants]
-    for variant, each, sections in zip(study.variants, listed, bearing, strict=True):
-        _refuse_idle(_values(each.settings), sections, repr(variant.name))
+    bearing = [_bearing(variant, study) for variant in study.variants]
+    for variant, each, keys in zip(study.variants, listed, bearing, strict=True):
+        _refuse_idle(_values(each.settings), keys, repr(variant.name))
     grid = _grid(given.grid)
     _refuse_idle(shared | overrides | grid, set().union(*bearing), "any agent of this study")
     points = (_points(*pair, grid) for pair in zip(study.variants, bearing, strict=True))
@@ -196,10 +193,9 @@ def _study(
 
 
 def _games(name: str, folder: Path) -> list[str]:
-    if name.lower() == "paper":
-        return list(catalogue.PAPER_GAMES)
-    if name.lower() == "bundled":
-        return [entry.name for entry in catalogue.entries() if entry.group == "bundled"]
+    for family in registry.families():
+        if games := family.collection(name.lower()):
+            return games
     return [_beside(name, folder)]
 
 
@@ -245,19 +241,19 @@ def _grid(table: Mapping[str, Any]) -> dict[str, list[Value]]:
     return grid
 
 
-def _sections(variant: Variant, study: Study) -> set[str]:
-    return {section for game in study.games for section in variant.settings(game).sections()}
+def _bearing(variant: Variant, study: Study) -> set[str]:
+    return {key for game in study.games for key in variant.settings(game).bearing()}
 
 
-def _refuse_idle(values: Mapping[str, object], sections: set[str], whom: str) -> None:
+def _refuse_idle(values: Mapping[str, object], bearing: set[str], whom: str) -> None:
     for key in values:
-        if key.partition(".")[0] not in sections:
+        if key not in bearing:
             raise NeatbenchError(f"{key} has no effect on {whom}.")
 
 
-def _points(variant: Variant, sections: set[str], grid: dict[str, list[Value]]) -> list[Variant]:
+def _points(variant: Variant, bearing: set[str], grid: dict[str, list[Value]]) -> list[Variant]:
     """The variant at each point of those axes of the grid that bear on its agent."""
-    keys = [key for key in grid if key.partition(".")[0] in sections]
+    keys = [key for key in grid if key in bearing]
     points = []
     for values in itertools.product(*(grid[key] for key in keys)):
         point = dict(zip(keys, values, strict=True))

@@ -3,15 +3,17 @@
 import ast
 import hashlib
 import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from core.contracts import registry
 from core.errors import NeatbenchError
 from core.parameters import parameter
 from core.plugins.identity import is_docstring, parse
 from core.plugins.imports import imported_names, package_of
-from core.runs.settings import TRAINERS
+from core.runs.settings import Settings
 from core.streams import derive, new_stream
 
 _PACKAGE = __name__.partition(".")[0]
@@ -23,15 +25,23 @@ _NAME = re.compile(r"(?!(an?|the|one) )[\d {}]*[a-z]+([\d {}]+[a-z]+)?[\d {}]*")
 _READING_TEXT = {derive.__name__, new_stream.__name__, "startswith", "endswith", "split", "dtype"}
 
 
-def fingerprint(agent: str, plans_on_atari: bool = False) -> str:
-    """A hash of the code and libraries that this agent's plays run on."""
-    more = ("ale-py", "cma", "gymnasium") if agent in TRAINERS else ("ale-py",) * plans_on_atari
-    return _fingerprint("numba", "numpy", *more)
+def fingerprint(libraries: Iterable[str]) -> str:
+    """A hash of our code, and of the versions of the libraries that any play needs and of these."""
+    return _fingerprint("numba", "numpy", *sorted(set(libraries)))
 
 
-def require(agent: str, code: str, plans_on_atari: bool = False) -> None:
+def libraries_of(settings: Settings) -> tuple[str, ...]:
+    return *(settings.method.libraries if settings.method else ()), *settings.family.libraries
+
+
+def all_libraries() -> list[str]:
+    of_methods = [each for method in registry.methods().values() for each in method.libraries]
+    return of_methods + [each for family in registry.families() for each in family.libraries]
+
+
+def require(libraries: Iterable[str], code: str) -> None:
     """In a worker: refuse a job from a process with other code."""
-    if fingerprint(agent, plans_on_atari) != code:
+    if fingerprint(libraries) != code:
         raise NeatbenchError(
             "A worker runs other code than this process. Install the same versions of neatbench "
             "and its libraries everywhere, and start the workers again."

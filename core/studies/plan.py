@@ -6,32 +6,35 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.contracts import registry
+from core.contracts.family import GameSpec
 from core.errors import NeatbenchError
-from core.games import names
-from core.games.atari.pretrained_attention import attention_files
-from core.games.gymnasium.own_module import require_imported
-from core.games.vgdl import catalogue
 from core.parameters import Value
 from core.plugins.snapshot import Snapshot
-from core.runs.games import find_task, task_files
-from core.runs.settings import TRAINERS, Settings
-from core.runs.start import agents_for
-from core.runs.warm_start import find_start, fitted, start_files
+from core.runs.games import find_game
+from core.runs.settings import Settings
+from core.runs.sources import gather_sources
 from core.streams import derive
-from core.studies.fingerprint import fingerprint
+from core.studies.fingerprint import fingerprint, libraries_of
 from core.studies.study import MAX_PLAYS, Study, Variant
 from core.studies.user_code import UserCode, user_code
 
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """A level of a grid game, or a task that has no levels."""
+    """A level of a game, or a game that has no levels."""
 
-    game: str  # the game's name, however it was given
-    title: str
-    name: str  # the level's number, or its file's name; empty for a task
-    where: dict[str, str]  # `run.game` and `run.level`
-    files: dict[str, str]  # as in a run's `Setup`
+    spec: GameSpec
+    name: str  # the level's number, or its file's name; empty if the game has none
+    where: dict[str, str]  # `run.game`, as it was typed, and `run.level`
+
+    @property
+    def game(self) -> str:
+        return self.spec.name
+
+    @property
+    def title(self) -> str:
+        return self.spec.title
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +69,7 @@ class Play:
 
     @property
     def settings(self) -> Settings:
-        return self.cell.settings.changed({**self.cell.level.where, "run.seed": self.seed})
+        return self.cell.settings.changed({"run.seed": self.seed})
 
     def __str__(self) -> str:
         level = self.cell.level
@@ -79,28 +82,27 @@ class Plan:
         self.study = study
         self.is_earlier = False  # whether its cells are those of an earlier release's results
         self._snapshot = Snapshot()
-        self._user_code: dict[tuple[str, tuple[str, ...]], UserCode] = {}
+        self._user_code: dict[tuple[frozenset[str], tuple[str, ...]], UserCode] = {}
         self.games: dict[str, list[Level]] = {}
         for game in study.games:
             levels = _levels(game, study.levels)
             if self.games.setdefault(levels[0].game, levels) is not levels:
                 raise NeatbenchError(f"The study has the game {levels[0].game} twice.")
-        on_grid = {bool(levels[0].files) for levels in self.games.values()}
-        self.has_levels = True in on_grid
-        self.counts_wins = self.has_levels and not study.training
+        firsts = [levels[0] for levels in self.games.values()]
+        self.has_levels = any(level.name for level in firsts)
+        self.counts_wins = any(level.spec.can_be_won for level in firsts) and not study.training
         self.total = sum(map(len, self.games.values())) * len(study.variants) * study.repeats
         if self.total > MAX_PLAYS:
             raise NeatbenchError(f"The study has {self.total:,} plays; the limit is {MAX_PLAYS:,}.")
         self.cells: dict[Level, list[Cell]] = {level: [] for level in self._levels_in_turn()}
-        for game, levels in zip(study.games, self.games.values(), strict=True):
+        for levels in self.games.values():
             for variant in study.variants:
-                settings = variant.settings(game)  # as typed, since an id may ask for rules
+                settings = variant.settings(levels[0].where["run.game"])
                 if settings.planner.hold:
                     raise NeatbenchError("With planner.hold on, no play of a study would end.")
-                _require_fit(settings, levels[0])
                 for level in levels:
                     self.cells[level].append(self._cell(variant, level, settings))
-        if self.counts_wins and False in on_grid:
+        if self.counts_wins and not all(level.spec.can_be_won for level in firsts):
             raise NeatbenchError(
                 "A study of planners has grid games, which are won, or Atari games, which are "
                 "scored, but not both."
@@ -113,14 +115,12 @@ class Plan:
                 yield from (Play(cell, repeat) for cell in cells)
 
     def _cell(self, variant: Variant, level: Level, settings: Settings) -> Cell:
-        settings, files = _with_files(variant, level, settings)
-        values = bearing(settings)
+        sources = gather_sources(settings.changed({"run.level": level.where["run.level"]}))
+        settings, files, values = sources.settings, sources.files, bearing(sources.settings)
         plugins = tuple(part.source.text for part in settings.parts if part.source)
-        origin = "" if level.files else level.game, plugins
-        if origin not in self._user_code:
+        if (origin := (frozenset(sources.game.modules()), plugins)) not in self._user_code:
             self._user_code[origin] = user_code(*origin, self._snapshot)
-        users = self._user_code[origin]
-        ours = fingerprint(variant.agent, settings.plans_on_atari)
+        users, ours = self._user_code[origin], fingerprint(libraries_of(settings))
         key, code = cell_key(level, files, values), f"{ours}-{users.digest}".removesuffix("-")
         return Cell(variant, level, settings, files, values, key, code, users, self._snapshot)
 
@@ -130,35 +130,20 @@ class Plan:
 
 
 def _levels(game: str, asked: tuple[str, ...]) -> list[Level]:
-    if catalogue.names_task(game):
-        require_imported(task := names.task_id(game))
-        return [Level(task, names.task_title(task), "", {"run.game": task}, {})]
-    levels: dict[str, Level] = {}
-    for level in asked or map(str, catalogue.find_grid_game(game).levels):
-        source = catalogue.find_grid_game(game, level)
+    family, levels = registry.family_of(game), {}
+    for level in (asked or map(str, family.levels(game) or [0])) if family.has_levels else ["0"]:
+        where = {"run.game": game, "run.level": level}
+        (spec := find_game(Settings().changed(where))).require_trusted()
         name = str(int(level)) if level.strip().isdecimal() else Path(level).name
         if name in levels:
             raise NeatbenchError(f"The study has the level {name} twice.")
-        files = {"rules": source.rules, "level": source.level}
-        where = {"run.game": game, "run.level": level}
-        levels[name] = Level(source.name, source.title, name, where, files)
+        levels[name] = Level(spec, name if family.has_levels else "", where)
     return list(levels.values())
 
 
 def bearing(settings: Settings) -> dict[str, Value]:
     """The agent, and the values that can change what it does."""
-    tables = {name: settings.table(name) for name in settings.sections()}
-    values = {f"{name}.{key}": table[key] for name, table in tables.items() for key in table}
-    return {"run.agent": settings.run.agent, **values}
-
-
-def _require_fit(settings: Settings, level: Level) -> None:
-    agent, game = settings.run.agent, level.where["run.game"]
-    if agent not in (fitting := agents_for(game)):
-        cause = "it has no forward model" if settings.plans else "it is seen in another way"
-        raise NeatbenchError(
-            f"{agent} cannot play {level.game}: {cause}. It takes {', '.join(fitting)}."
-        )
+    return {"run.agent": settings.run.agent, **settings.bearing()}
 
 
 def cell_key(
@@ -166,17 +151,3 @@ def cell_key(
 ) -> str:
     facts = [level.game.lower(), level.name, files, values, *more]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:24]
-
-
-def _with_files(
-    variant: Variant, level: Level, settings: Settings
-) -> tuple[Settings, dict[str, str]]:
-    """The settings as a run would take them, and all that it would read from disk."""
-    if level.files and variant.agent in TRAINERS:
-        files = task_files(find_task(settings.changed(level.where)))
-    else:
-        files = level.files | attention_files(settings)
-    if variant.agent in TRAINERS:
-        files |= start_files(start := find_start(settings, None))
-        settings = fitted(settings, start) if start else settings
-    return settings, files

@@ -1,12 +1,12 @@
 """One play, in a worker. A job holds all that it needs, so workers share no disk."""
 
 import math
-from contextlib import closing
 from dataclasses import replace
 from time import thread_time
 
 from core.errors import NeatbenchError
-from core.games.gymnasium.own_module import import_game
+from core.execution.agent_file import write_agent
+from core.runs.games import find_game, trust_game
 from core.runs.records import Setup
 from core.runs.settings import Settings
 from core.runs.start import start
@@ -16,8 +16,14 @@ from core.studies.result import Result, Training
 from core.studies.user_code import UserCode, watching
 
 
-def play(settings: Settings, files: dict[str, str], code: str, user_code: UserCode) -> Result:
-    require(settings.run.agent, code, settings.plans_on_atari)
+def play(
+    settings: Settings,
+    files: dict[str, str],
+    libraries: tuple[str, ...],
+    code: str,
+    user_code: UserCode,
+) -> Result:
+    require(libraries, code)
     is_training = not settings.plans
     setup = Setup(settings.stored(), settings.run.game, is_training, (), None, files)
     with watching(user_code) as loaded:
@@ -32,17 +38,14 @@ def _plan(settings: Settings, setup: Setup) -> Result:
         while not run.finished:
             tally.add(run.step())
     seconds = thread_time() - started
-    win = None if settings.plans_on_atari else tally.win
+    win = tally.win if find_game(settings, setup.files).can_be_won else None
     return Result(win, float(tally.score), tally.ticks, int(tally.model_calls), seconds)
 
 
 def _train(settings: Settings, setup: Setup) -> Result:
-    from core.execution.agent_file import write_agent
-    from core.runs.training import TrainingRun
-
-    import_game(settings.run.game)  # the plan has checked that the user named it
+    trust_game(settings.run.game)  # the plan has checked that the user named it
     curve: list[tuple[int, float]] = []
-    with closing(TrainingRun(settings, workers=0, setup=setup, films=False)) as run:
+    with start(settings, workers=0, setup=setup, episodes=False) as run:
         started = thread_time()
         while not run.finished:
             moment = run.step()

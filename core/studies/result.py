@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from core.games.vgdl.scoring import reported_score
+from core.contracts.game import reported_score
 
 
 @dataclass(frozen=True)

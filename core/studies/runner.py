@@ -7,7 +7,7 @@ from datetime import timedelta
 from time import monotonic
 
 from core.errors import NeatbenchError
-from core.games.vgdl.notices import level_notices
+from core.studies.fingerprint import libraries_of
 from core.studies.plan import Plan, Play
 from core.studies.play import play as job
 from core.studies.result import Result
@@ -36,7 +36,13 @@ class Runner:
         # A play in reserve for each worker hides the time that its result takes to be stored.
         while len(self._running) < 2 * max(workers, 1) and (play := next(self._missing, None)):
             cell = play.cell
-            arguments = play.settings, cell.files, cell.our_code, cell.user_code
+            arguments = (
+                play.settings,
+                cell.files,
+                libraries_of(cell.settings),
+                cell.our_code,
+                cell.user_code,
+            )
             self._running[self._executor.submit(job, *arguments)] = play
         if not self._running:
             self.done, self.finished = self._plan.total, True
@@ -69,21 +75,14 @@ class Runner:
 
     @property
     def notices(self) -> list[str]:
-        """What the games' files have that is ignored, and what was in the store at the start."""
+        """What the games say of themselves, and what was in the store at the start."""
         found = {
             "Stored already": self.reused,
             "Stored by another version of the code, and so not used": self.outdated,
         }
         total = self._plan.total
-        notices = [
-            line
-            for level in self._plan.cells
-            if level.files
-            for notice in level_notices(
-                level.files["rules"], level.files["level"], level.game, f"{level.game} {level.name}"
-            )
-            for line in notice.splitlines()
-        ]
+        texts = (notice for level in self._plan.cells for notice in level.spec.notices())
+        notices = [line for text in texts for line in text.splitlines()]
         notices += [f"{what}: {n:,} of {total:,} plays." for what, n in found.items() if n]
         return list(dict.fromkeys(notices))
 

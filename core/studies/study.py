@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from core.contracts import registry
+from core.contracts.method import LearnerMethod
 from core.errors import NeatbenchError, suggestion
 from core.parameters import Value
 from core.runs.presets import resolve
-from core.runs.settings import TRAINERS, Settings, planners
+from core.runs.settings import Settings
 
 MAX_VARIANTS = 200
 MAX_PLAYS = 1_000_000
@@ -65,15 +67,15 @@ class Study:
         for variant in self.variants:
             if names.count(variant.name.lower()) > 1:
                 raise NeatbenchError(f"Two variants are named {variant.name!r}.")
-            if variant.agent not in (agents := (*planners(), *TRAINERS)):
+            if variant.agent not in (agents := registry.methods()):
                 hint = suggestion(variant.agent, agents) or f" There are: {', '.join(agents)}."
                 raise NeatbenchError(f"A study cannot run the agent {variant.agent!r}.{hint}")
-            if (variant.agent in TRAINERS) != self.training:
+            if agents[variant.agent].kind != agents[self.variants[0].agent].kind:
                 raise NeatbenchError("A study compares planners or training methods, not both.")
 
     @property
     def training(self) -> bool:
-        return self.variants[0].agent in TRAINERS
+        return isinstance(registry.method(self.variants[0].agent), LearnerMethod)
 
     @property
     def seeds(self) -> range:

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import NeatbenchError
-from core.games.names import XOR, is_atari, own_module
 from core.plugins.snapshot import (
     MODULE,
     PACKAGE,
@@ -48,9 +47,9 @@ class UserCode:
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16] if any(facts) else ""
 
 
-def user_code(task: str, plugins: tuple[str, ...], snapshot: Snapshot) -> UserCode:
-    """What a game's id, which is empty for a grid game, and the texts of plugins bring in."""
-    dependencies = snapshot.reach(plugins, _game_modules(task))
+def user_code(modules: frozenset[str], plugins: tuple[str, ...], snapshot: Snapshot) -> UserCode:
+    """What a game's modules and the texts of plugins bring in."""
+    dependencies = snapshot.reach(plugins, modules)
     files = (file for name in dependencies if (file := file_of(name)))
     sources = [*map(str.encode, plugins), *(file.read_bytes() for file in files)]
     is_computed = any(map(computes_imports, sources))
@@ -209,17 +208,3 @@ def _callers() -> Iterator[Path]:
 @lru_cache(maxsize=4096)
 def _source_file(name: str) -> Path | None:
     return Path(name).resolve() if os.path.isfile(name) else None  # noqa: PTH113 (Path's may raise)
-
-
-def _game_modules(task: str) -> set[str]:
-    """The modules that register a Gymnasium game, make it and wrap it."""
-    if not task or task == XOR or is_atari(task):
-        return set()
-    import gymnasium
-
-    modules = {own_module(task)}
-    if spec := gymnasium.registry.get(task.rpartition(":")[2]):
-        for maker in (spec.entry_point, *(each.entry_point for each in spec.additional_wrappers)):
-            modules.add(maker.partition(":")[0] if isinstance(maker, str) else maker.__module__)
-    parents = {name.rsplit(".", up)[0] for name in modules for up in range(name.count(".") + 1)}
-    return {name for name in parents if name in modules or not name.startswith("gymnasium")} - {""}

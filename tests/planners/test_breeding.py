@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.contracts.planner import fittest
+from core.execution.ranking import fittest
 from core.methods.rhneat.breeding import (
     breed_blindly,
     breed_species,

@@ -7,7 +7,8 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from core.execution.batch import Work, during, finish
+from core.contracts.work import Work
+from core.execution.batch import during, finish
 from core.games.names import is_atari
 from core.words import count
 from workbench.cli.arguments import warn_of_unused

@@ -17,7 +17,7 @@ from rich.progress import (
 
 from core.errors import NeatbenchError
 from core.games.gymnasium.own_module import import_game
-from core.runs.plugins import load_plugin
+from core.plugins.loading import load_plugin
 from core.runs.presets import read_values, resolve
 from core.runs.settings import PLANNERS, Settings
 from core.runs.warm_up import is_warm, warm_up

@@ -11,7 +11,7 @@ from core.file_kinds import is_recording
 from core.outputs import writing
 from core.recording import sessions
 from core.recording.database import SUFFIX
-from core.runs.plugins import load_plugin
+from core.plugins.loading import load_plugin
 from core.runs.presets import resolve, to_toml
 from workbench.controls.widgets import ask_games_folder, ask_name
 from workbench.model import choices

@@ -1,30 +1,31 @@
 """An Atari game's forward model: each rollout is a job, played from a snapshot of the emulator."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from core.contracts.agent import Task
-from core.contracts.forward_model import ForwardModel
+from core import stored
+from core.contracts.agent import Reader, Sensor
+from core.contracts.family import GameSpec
+from core.contracts.forward_model import ForwardModel, Steering
 from core.contracts.game import RUNNING
 from core.contracts.records import Rollouts
+from core.contracts.settings import SettingsView
 from core.execution.batch import finish, gather
-from core.execution.player import sight_of
 from core.execution.trials import game_of
 from core.games.atari.game import AtariGame
+from core.games.atari.settings import LookaheadSettings
 from core.neat.network import Network, choose, new_network, wire
 from core.neat.pool import Pool
-from core.sensors.attention import Attention, input_names
-from core.sensors.clock import Clock, tell_time
-from core.sensors.settings import AttentionSettings
+from core.sensors.clock import Clock, tell_time, with_clock
 from core.streams import bits
 
-Eyes = tuple[AttentionSettings, np.ndarray]  # attention's settings and parameters
-Policy = np.ndarray | Network  # a plan of actions, or a network that chooses them
+Course = np.ndarray | Steering  # a plan of actions, or what chooses them
 _kept = threading.local()  # a cluster's worker may run several threads
 
 
@@ -32,11 +33,11 @@ _kept = threading.local()  # a cluster's worker may run several threads
 class Origin:
     """What the rollouts of one decision share. With it, any worker anywhere can play one."""
 
-    task: Task
+    game: GameSpec
     snapshot: bytes
-    eyes: Eyes | None
+    sensor: Sensor | None
     inputs: np.ndarray  # as the real game gives them now, the clock's included
-    memory: np.ndarray  # attention's, once it has given those
+    memory: np.ndarray  # the sensor's, once it has given those
     clock: Clock
     now: int  # the clock's time
     length: int
@@ -45,80 +46,121 @@ class Origin:
     discount: float
 
 
+class PictureState:
+    """An Atari game as a plugin sees it."""
+
+    def __init__(self, game: AtariGame) -> None:
+        self._game = game
+
+    @property
+    def score(self) -> float:
+        return self._game.score
+
+    @property
+    def ticks(self) -> int:
+        return self._game.ticks
+
+    @property
+    def picture(self) -> np.ndarray:
+        return self._game.frame().rgb.copy()
+
+
 class AtariModel(ForwardModel):
     """One call plays an action for `repeat` ticks. Rollouts have no paths, and earn no novelty.
 
-    Without `eyes` there are no inputs. Without an `executor`, rollouts are played in this
+    Without a `sensor` there are no inputs. Without an `executor`, rollouts are played in this
     process, though never on the real game's emulator.
     """
+
+    game: AtariGame
 
     def __init__(
         self,
         game: AtariGame,
-        task: Task,
-        eyes: Eyes | None,
+        spec: GameSpec,
+        sensor: Sensor | None,
         executor: Executor | None,
         stream: np.ndarray,
     ) -> None:
-        super().__init__(stream)
-        self.action_count = len(game.actions)
-        self.repeat, self.life_cost = 1, 0.0
-        self.moves = 0  # decided in this episode; the clock's time
-        self._game, self._task, self._eyes, self._executor = game, task, eyes, executor
-        self.forget()
+        super().__init__(game, stream)
+        self._spec, self._sensor, self._executor = spec, sensor, executor
+        self._names = () if sensor is None else sensor.names(game)
+        self.life_cost = 0.0
 
-    def forget(self) -> None:
-        """An episode begins."""
-        self.moves, self._attention = 0, None
-        if self._eyes is not None:
-            self._attention = _new_attention(self._eyes, self._game)
-
-    @property
-    def memory(self) -> np.ndarray:
-        """What attention carries from one look to the next. Not a copy."""
-        return np.zeros(0) if self._attention is None else self._attention.memory
-
-    def look(self) -> tuple[str, ...]:
-        self._snapshot, self.memory_before = self._game.snapshot(), self.memory.copy()
-        if self._attention is None or self._eyes is None:
-            return self._set_inputs((), np.zeros(0), self.moves)
-        inputs = self._attention.watch(self._game).copy()
-        self.sight = sight_of(self._attention)
-        return self._set_inputs(input_names(self._eyes[0]), inputs, self.moves)
+    def configure(self, settings: SettingsView) -> None:
+        super().configure(settings)
+        lookahead = settings.section(LookaheadSettings)
+        self.repeat, self.life_cost = lookahead.repeat, lookahead.life_cost
 
     def prepare(self, workers: int) -> None:
-        """Have workers load the game and their kernels, which would hold up the first decision."""
-        finish(gather(self._executor, [partial(_prepare, self._task, self._eyes)] * workers))
+        finish(gather(self._executor, [partial(_prepare, self._spec, self._sensor)] * workers))
 
-    def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
-        def network(row: int) -> Network:
-            wire(pool, row, wired := new_network(pool))
-            return wired
+    def reset(self, seed: int) -> None:
+        self.game.reset(seed)
+        self._reader = None if self._sensor is None else self._sensor.start(self.game)
 
-        fitness, rollouts = self.new_batch(len(pool[0]))
-        return fitness, rollouts, self._run(network, 0, len(fitness), fitness, rollouts)
+    def play(self, action: int) -> bool:
+        self.game.step(action)
+        return False
+
+    def look(self, decisions: int) -> None:
+        self._snapshot, self._memory_before = self.game.snapshot(), self._memory.copy()
+        inputs, self._now = np.zeros(0), decisions
+        if self._reader is not None:
+            inputs, self.sight = self._reader.read(self.game).copy(), self._reader.sight()
+        self.input_names, self.inputs = with_clock(self.clock, decisions, self._names, inputs)
+
+    @property
+    def view(self) -> PictureState:
+        return PictureState(self.game)
+
+    def state(self) -> dict[str, Any]:
+        return {"seen": self._memory_before}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._memory[:] = stored.finite(state["seen"], "attention's memory", self._memory.shape)
 
     def run_plans(
         self, plans: np.ndarray, first: int, stop: int, fitness: np.ndarray, rollouts: Rollouts
     ) -> int:
-        return self._run(plans.__getitem__, first, stop, fitness, rollouts)
+        return self._run(plans.__getitem__, first, stop, fitness, rollouts, self._executor)
+
+    def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
+        def steering(row: int) -> Steering:
+            wire(pool, row, network := new_network(pool))
+            return partial(_choose, network, pool[1].shape[1], self.action_count)
+
+        fitness, rollouts = self.new_batch(len(pool[0]))
+        count = self._run(steering, 0, len(fitness), fitness, rollouts, self._executor)
+        return fitness, rollouts, count
+
+    def run_steered(self, steerings: Sequence[Steering]) -> tuple[np.ndarray, Rollouts, int]:
+        fitness, rollouts = self.new_batch(len(steerings))
+        count = self._run(steerings.__getitem__, 0, len(fitness), fitness, rollouts, None)
+        return fitness, rollouts, count
+
+    @property
+    def _memory(self) -> np.ndarray:
+        """What the sensor carries from one look to the next. Not a copy."""
+        return np.zeros(0) if self._reader is None else self._reader.memory
 
     def _run(
         self,
-        policy: Callable[[int], Policy],
+        course: Callable[[int], Course],
         row: int,
         stop: int,
         fitness: np.ndarray,
         rollouts: Rollouts,
+        executor: Executor | None,
     ) -> int:
         """Start together all that the budget is sure to allow, so that workers change nothing."""
         origin = Origin(
-            self._task, self._snapshot, self._eyes, self.inputs, self.memory.copy(), self.clock,
+            self._spec, self._snapshot, self._sensor, self.inputs, self._memory.copy(), self.clock,
             self._now, self.length, self.repeat, self.life_cost, self.discount,
         )  # fmt: skip
         while rows := range(row, min(stop, row + self.calls_left // self.length)):
-            jobs = [partial(roll_out, origin, policy(each), bits(self.stream)) for each in rows]
-            for value, actions in finish(gather(self._executor, jobs)):
+            jobs = [partial(roll_out, origin, course(each), bits(self.stream)) for each in rows]
+            for value, actions in finish(gather(executor, jobs)):
                 fitness[row], rollouts.lengths[row] = value, len(actions)
                 rollouts.actions[row, : len(actions)] = actions
                 self.calls_left -= len(actions)
@@ -126,13 +168,13 @@ class AtariModel(ForwardModel):
         return row
 
 
-def roll_out(origin: Origin, policy: Policy, seed: int) -> tuple[float, list[int]]:
+def roll_out(origin: Origin, course: Course, seed: int) -> tuple[float, list[int]]:
     """A rollout's fitness and actions. Its skips and stickiness come from `seed`."""
-    game = game_of(origin.task)
+    game = game_of(origin.game)
     assert isinstance(game, AtariGame)
     game.restore(origin.snapshot)
     game.reseed(seed)
-    act = policy.item if isinstance(policy, np.ndarray) else _steering(origin, policy, game)
+    act = course.item if isinstance(course, np.ndarray) else _steered(origin, course, game)
     actions: list[int] = []
     value = total = 0.0
     lost, weight = 0, 1.0
@@ -150,39 +192,40 @@ def roll_out(origin: Origin, policy: Policy, seed: int) -> tuple[float, list[int
     return value if origin.discount < 0 else total, actions
 
 
-def _steering(origin: Origin, network: Network, game: AtariGame) -> Callable[[int], int]:
-    """The network's action at each step of a rollout that is about to begin."""
-    assert origin.eyes is not None
-    attention, count = _attention_of(origin.eyes, game), len(origin.inputs)
-    values = np.zeros(len(network[-1]))
-    values[:count], attention.memory[:] = origin.inputs, origin.memory
+def _steered(origin: Origin, steering: Steering, game: AtariGame) -> Callable[[int], int]:
+    """The action at each step of a rollout that is about to begin."""
+    assert origin.sensor is not None
+    reader, inputs = _reader_of(origin.sensor, game), origin.inputs.copy()
+    reader.memory[:] = origin.memory
 
     def act(step: int) -> int:
         if step:
-            sensed = attention.watch(game)
-            values[: len(sensed)] = sensed
-            tell_time(origin.clock, origin.now + step, values, count)
-        return choose(network, values, len(game.actions))
+            sensed = reader.read(game)
+            inputs[: len(sensed)] = sensed
+            tell_time(origin.clock, origin.now + step, inputs, len(inputs))
+        return steering(inputs)
 
     return act
 
 
-def _new_attention(eyes: Eyes, game: AtariGame) -> Attention:
-    return Attention(eyes[0], game.observe().shape, eyes[1])
+def _choose(network: Network, nodes: int, outputs: int, inputs: np.ndarray) -> int:
+    values = np.zeros(nodes)
+    values[: len(inputs)] = inputs
+    return choose(network, values, outputs)
 
 
-def _attention_of(eyes: Eyes, game: AtariGame) -> Attention:
-    """This thread's own, kept between jobs because it then projects only what has changed."""
-    key = eyes[0], eyes[1].tobytes(), game.name
+def _reader_of(sensor: Sensor, game: AtariGame) -> Reader:
+    """This thread's own, kept between jobs because attention then projects only what changed."""
+    key = sensor.values(), sensor.identity, game.name
     if getattr(_kept, "key", None) != key:
-        _kept.attention, _kept.key = _new_attention(eyes, game), key
-    return _kept.attention
+        _kept.reader, _kept.key = sensor.start(game), key
+    return _kept.reader
 
 
-def _prepare(task: Task, eyes: Eyes | None) -> None:
-    game = game_of(task)
+def _prepare(spec: GameSpec, sensor: Sensor | None) -> None:
+    game = game_of(spec)
     assert isinstance(game, AtariGame)
     game.reset(0)
     game.step(0)
-    if eyes is not None:
-        _attention_of(eyes, game).watch(game)
+    if sensor is not None:
+        _reader_of(sensor, game).read(game)

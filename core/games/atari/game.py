@@ -10,13 +10,11 @@ from ale_py import ALEInterface, ALEState, LoggerMode, roms
 from core.contracts.game import PixelFrame
 from core.contracts.observed_game import ObservedGame
 from core.errors import NeatbenchError
+from core.games.atari.names import INEXACT, atari_roms
 from core.games.atari.settings import AtariSettings
-from core.games.names import atari_roms
 from core.kernels import kernel
 from core.streams import below, new_stream, uniform
 
-# ROMs whose play, after a state is restored, can depend on what the emulator played before.
-INEXACT = ("qbert", "tetris")
 _UNKNOWN = 0xFFFFFFFF  # in the palette, an index that has not been on the screen yet
 _STATE = struct.Struct("<Qiid?")
 
@@ -46,7 +44,7 @@ class AtariGame(ObservedGame):
         self._ale.loadROM(str(roms.get_rom_path(atari_roms()[self.name])))
 
     def reset(self, seed: int) -> None:
-        if atari_roms()[self.name] in INEXACT:
+        if self.name in INEXACT:
             self._load()
         else:  # the emulator's own reset depends on earlier play
             self._ale.restoreState(self._start)

@@ -5,10 +5,13 @@ from pydantic import model_validator
 from core.parameters import Section, parameter
 
 MAX_FRAMES = 108_000  # half an hour, at which ale-py ends an episode
+UNTRAINED, BUNDLED = "untrained", "bundled"
 
 
 class AtariSettings(Section):
     """Atari rules"""
+
+    table = "atari"
 
     min_skip: int = parameter(
         2, "Fewest frames a step", "Each step repeats its action for a random number of frames.",
@@ -39,3 +42,32 @@ class AtariSettings(Section):
                 f"({self.max_skip})."
             )
         return self
+
+
+class LookaheadSettings(Section):
+    """Planning on Atari"""
+
+    table = "lookahead"
+
+    repeat: int = parameter(
+        5, "Ticks a decision",
+        "How long each action is played, in rollouts and in the game. That is one model call, so "
+        "more looks further ahead at the same speed, with coarser control.",
+        within=(1, 30), paper=None, basic=True,
+    )  # fmt: skip
+    life_cost: float = parameter(
+        1e6, "Cost of a life",
+        "Points that a rollout gives up for each life that it loses. The default is as much as a "
+        "lost grid game costs.",
+        within=(0, 1_000_000), paper=None,
+    )  # fmt: skip
+    attention: str = parameter(
+        UNTRAINED, "Attention from",
+        f"Whose attention gives rhNEAT its inputs: '{UNTRAINED}', '{BUNDLED}' for this game's "
+        "trained agent, another bundled agent's game id, or an agent's file.",
+        paper=None, restart=True, basic=True,
+    )  # fmt: skip
+
+    @property
+    def is_untrained(self) -> bool:
+        return self.attention.strip().lower() in ("", UNTRAINED)

@@ -7,7 +7,7 @@ import numpy as np
 from core import stored
 from core.contracts.game import VectorFrame
 from core.contracts.observed_game import ObservedGame
-from core.games.names import XOR
+from core.games.classic.family import XOR
 
 CASES = np.array([[0.0, 0.0, 0.0], [0.0, 1.0, 1.0], [1.0, 0.0, 1.0], [1.0, 1.0, 0.0]])
 _STATE = struct.Struct("<ii2d")
@@ -19,6 +19,7 @@ class XorGame(ObservedGame):
     name = XOR
     actions = ("a xor b",)
     observation_names = ("a", "b")
+    takes_amounts = True
 
     def __init__(self) -> None:
         self.reset(0)

@@ -9,7 +9,7 @@ from gymnasium import spaces
 MAX_NUMBERS = 512  # in an observation that is not a picture, and in an action
 
 
-class Levers:
+class ActionRanges:
     """A Box, MultiDiscrete or MultiBinary action, each part of which is set from 0 to 1."""
 
     SPACES = (spaces.Box, spaces.MultiDiscrete, spaces.MultiBinary)

@@ -13,12 +13,12 @@ from core.contracts.game import Frame, PixelFrame, VectorFrame
 from core.contracts.observed_game import ObservedGame, unpacked
 from core.errors import NeatbenchError
 from core.games.board_picture import draw_board
-from core.games.gymnasium.actions import MAX_NUMBERS, Levers
+from core.games.gymnasium.actions import MAX_NUMBERS, ActionRanges
 from core.games.gymnasium.global_random import GlobalRandom
 from core.games.gymnasium.lookup import find_spec, is_self_contained, make
+from core.games.gymnasium.names import title_of
 from core.games.gymnasium.observation import Observer
 from core.games.gymnasium.own_module import OLD_API, describe, require_imported
-from core.games.names import task_title
 from core.streams import uniform
 
 _SHORT_SEEDS = 2**31
@@ -45,7 +45,7 @@ def open_gym(name: str, legacy: bool = False) -> "GymGame":
         env = make(name, find_spec(name))
     if isinstance(env.action_space, spaces.Discrete):
         return GymGame(name, env, legacy)
-    if isinstance(env.action_space, Levers.SPACES):
+    if isinstance(env.action_space, ActionRanges.SPACES):
         return ContinuousGame(name, env, legacy)
     raise NeatbenchError(
         f"{name} cannot be trained: its actions are a {type(env.action_space).__name__}, not a "
@@ -69,7 +69,7 @@ class GymGame(ObservedGame):
 
     def __init__(self, name: str, env: Any, legacy: bool) -> None:
         self.name, self._env, self._spec = name, env, find_spec(name)
-        self._task = "" if ":" in name else task_title(name).lower()
+        self._task = "" if ":" in name else title_of(name).lower()
         self._random = None if is_self_contained(self._spec) else GlobalRandom()
         self._draws_board = not legacy  # or a fork would mix two kinds of frame in one recording
         self._observer = observer = Observer(name, env.observation_space, legacy)
@@ -198,16 +198,16 @@ class GymGame(ObservedGame):
 
 
 class ContinuousGame(GymGame):
-    is_continuous = True
+    is_continuous = takes_amounts = True
     _STORED = "<f8"
 
     def __init__(self, name: str, env: Any, legacy: bool) -> None:
-        self._levers = Levers(env.action_space)
+        self._ranges = ActionRanges(env.action_space)
         super().__init__(name, env, legacy)
-        self._constants = self._levers.constants(self.actions)
+        self._constants = self._ranges.constants(self.actions)
 
     def _count_outputs(self) -> int:
-        return len(self._levers)
+        return len(self._ranges)
 
     @property
     def constants(self) -> tuple[str, ...]:
@@ -217,13 +217,13 @@ class ContinuousGame(GymGame):
         self._play(self._constants[self.constants[action]])
 
     def respond(self, outputs: np.ndarray) -> None:
-        self._play(self._levers.amounts(outputs))
+        self._play(self._ranges.amounts(outputs))
 
     def step_at_random(self, stream: np.ndarray) -> None:
         self.respond(np.array([uniform(stream) for _ in self.actions]))
 
     def amounts(self, outputs: np.ndarray) -> np.ndarray:
-        return self._levers.amounts(outputs)
+        return self._ranges.amounts(outputs)
 
     def _spelled(self, action: Any) -> Any:
-        return self._levers.action(action)
+        return self._ranges.action(action)

@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from difflib import get_close_matches
 from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Any, cast
@@ -10,9 +11,10 @@ from typing import Any, cast
 import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
+from core.contracts.registry import game_titles
 from core.errors import NeatbenchError, suggestion
+from core.games.gymnasium.names import own_module
 from core.games.gymnasium.own_module import OLD_API, describe, importing
-from core.games.names import own_module
 
 MAX_STEPS = 10_000  # for a game with no limit of its own
 
@@ -47,6 +49,27 @@ def find_spec(name: str) -> EnvSpec:
     raise NeatbenchError(f"The module {module} registers no game {wanted!r}.{hint}")
 
 
+def registered_name(name: str) -> str:
+    """A game's name as the registry spells it. Its module, if it names one, is imported."""
+    if module := own_module(name):
+        return f"{module}:{find_spec(name).id}"
+    if spec := registered(name):
+        return spec.id
+    namesake = registered(name.rpartition("-")[0]) if "/" not in name else None
+    hint = f" Did you mean {namesake.id!r}?" if namesake else _hint(name)
+    raise NeatbenchError(f"There is no Gymnasium game {name!r}.{hint}")
+
+
+def modules_of(name: str) -> set[str]:
+    """The modules that register a game, make it and wrap it, with their packages."""
+    modules = {own_module(name)}
+    if spec := gymnasium.registry.get(name.rpartition(":")[2]):
+        for maker in (spec.entry_point, *(each.entry_point for each in spec.additional_wrappers)):
+            modules.add(maker.partition(":")[0] if isinstance(maker, str) else maker.__module__)
+    parents = {each.rsplit(".", up)[0] for each in modules for up in range(each.count(".") + 1)}
+    return {each for each in parents if each in modules or not each.startswith("gymnasium")} - {""}
+
+
 def is_self_contained(spec: EnvSpec) -> bool:
     """Whether it is known to keep nothing from one episode to the next, and to its own seed."""
     families = "gymnasium.envs.classic_control.", "gymnasium.envs.toy_text."
@@ -77,6 +100,20 @@ def _matching(name: str) -> list[EnvSpec]:
         if name.lower() in (key.lower(), key.lower().removesuffix(f"-v{spec.version}"))
         and not str(spec.entry_point).startswith("ale_py.")
     ]
+
+
+def _hint(name: str) -> str:
+    known = {each.lower(): each for each in [*gymnasium.registry, *game_titles()]}
+    namespace, slash, bare = name.lower().rpartition("/")
+    if slash and not any(each.startswith(f"{namespace}/") for each in known):
+        return (
+            f" Nothing has registered its namespace. Install its package, or name the module that "
+            f"registers it, as module:{name}."
+        )
+    for spelled in (name.lower(), f"ale/{bare.rpartition('-v')[0] or bare}-v5"):
+        if close := get_close_matches(spelled, known, n=1, cutoff=0.86):
+            return f" Did you mean {known[close[0]]!r}?"
+    return f" For a game of your own, name the module that registers it, as module:{name}."
 
 
 def _comes_with_us(spec: EnvSpec) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.errors import NeatbenchError
 from core.files import expanded
-from core.games.names import own_file, own_module
+from core.games.gymnasium.names import own_file, own_module
 
 
 def needs_trust(game: str) -> bool:

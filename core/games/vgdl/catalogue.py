@@ -12,7 +12,6 @@ from assets import ASSETS
 from core.errors import NeatbenchError, suggestion
 from core.files import expanded, read_text
 from core.folders import data_folder
-from core.games.names import is_task
 from core.games.vgdl.notices import level_notices
 from core.games.vgdl.parse import parse_rules
 from core.words import count
@@ -119,11 +118,6 @@ def entries() -> list[Entry]:
     return found
 
 
-def names_task(game: str) -> bool:
-    """Whether this is XOR or a Gymnasium id, and no grid game has that name."""
-    return is_task(game) and not is_grid_game(game)
-
-
 def is_grid_game(game: str) -> bool:
     """Whether GAME is meant as a grid game's name or file, even one that cannot be played yet."""
     names = {name.lower() for name in (*_known(), *PAPER_GAMES)}
@@ -145,6 +139,11 @@ def find_grid_game(game: str | Path, level: int | str | Path = 0) -> GridSource:
         sprites=_sprites_folder(found.file),
         levels=tuple(found.levels),
     )
+
+
+def levels_of(game: str) -> tuple[int, ...]:
+    """The numbers of a game's levels."""
+    return tuple(_locate(game.strip())[1].levels)
 
 
 def add_folder(path: str | Path) -> Added:

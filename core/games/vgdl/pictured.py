@@ -1,4 +1,4 @@
-"""A grid game as Hybrid plays it: seen only as a small picture."""
+"""A grid game as a trained agent plays it: seen only as a small picture."""
 
 import numpy as np
 
@@ -7,8 +7,7 @@ from core.contracts.grid_picture import BACKDROP
 from core.contracts.observed_game import ObservedGame, unpacked
 from core.errors import NeatbenchError
 from core.games.vgdl.game import GridGame
-from core.games.vgdl.notices import level_notices
-from core.games.vgdl.portable import PortableGrid, read_tiles
+from core.games.vgdl.tile_codec import read_tiles
 from core.kernels import kernel
 
 _BACKDROP = BACKDROP[0] | BACKDROP[1] << 8 | BACKDROP[2] << 16
@@ -16,15 +15,13 @@ _MAX_PIXELS = 1 << 20
 
 
 class PicturedGame(ObservedGame):
-    def __init__(self, name: str, grid: PortableGrid) -> None:
-        game = self._game = GridGame(grid.rules, grid.level, name)
-        self.name, self.actions = name, game.actions
-        self.notices = level_notices(grid.rules, grid.level, name, f"level {grid.level_name}")
-        self._tiles = read_tiles(grid.tiles, len(game.description.types))
+    def __init__(self, game: GridGame, tiles: str) -> None:
+        self._game, self.name, self.actions = game, game.name, game.actions
+        self._tiles = read_tiles(tiles, len(game.description.types))
         side = self._tiles.shape[1]
         shape = game.height // game.block * side, game.width // game.block * side
         if shape[0] * shape[1] > _MAX_PIXELS:
-            raise NeatbenchError(f"The tiles of {name} are too large for its level.")
+            raise NeatbenchError(f"The tiles of {game.name} are too large for its level.")
         self._picture = np.zeros(shape, "<u4")
         self.reset(0)
 

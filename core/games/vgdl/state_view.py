@@ -1,8 +1,8 @@
-"""A game as a plugin sees it: a view to read during one call, which cannot change the game."""
+"""A grid game as a plugin sees it: a view to read during one call, which cannot change it."""
 
 import numpy as np
 
-from core.contracts.game import LOST, WON, Game, PixelFrame
+from core.contracts.game import LOST, WON
 from core.contracts.records import WIN_VALUE
 from core.errors import NeatbenchError, suggestion
 from core.games.vgdl import layout as at
@@ -10,9 +10,17 @@ from core.games.vgdl.game import GridGame
 from core.games.vgdl.object_sensor import ObjectSensor
 
 
-class State:
-    def __init__(self, game: Game) -> None:
-        self._game = game
+class GridState:
+    """Places are in cells from the top left, and are fractions between cells."""
+
+    def __init__(self, game: GridGame, sensor: ObjectSensor) -> None:
+        """`sensor` reads the real game, of which `game` may be a copy."""
+        self._game, self._real_sensor, self._sensor = game, sensor, ObjectSensor(game)
+        types = game.description.types
+        self._ids = {each.name: place for place, each in enumerate(types)}
+        self._covers = [
+            np.array([place in each.lineage for each in types]) for place in range(len(types))
+        ]
 
     @property
     def score(self) -> float:
@@ -21,30 +29,6 @@ class State:
     @property
     def ticks(self) -> int:
         return self._game.ticks
-
-
-class PictureState(State):
-    @property
-    def picture(self) -> np.ndarray:
-        frame = self._game.frame()
-        assert isinstance(frame, PixelFrame)
-        return frame.rgb.copy()
-
-
-class GridState(State):
-    """Places are in cells from the top left, and are fractions between cells."""
-
-    _game: GridGame
-
-    def __init__(self, game: GridGame, sensor: ObjectSensor) -> None:
-        """`sensor` reads the real game, of which `game` may be a copy."""
-        super().__init__(game)
-        self._real_sensor, self._sensor = sensor, ObjectSensor(game)
-        types = game.description.types
-        self._ids = {each.name: place for place, each in enumerate(types)}
-        self._covers = [
-            np.array([place in each.lineage for each in types]) for place in range(len(types))
-        ]
 
     @property
     def won(self) -> bool:

@@ -1,7 +1,8 @@
 """Fit attention to stored frames, before any score: the player first, then whatever moves.
 
-Scores say almost nothing about where to look, so this gives attention its start. All patches share
-one query, which makes the logarithm of importance a linear function of a patch: the key.
+This is no part of the paper. Scores say almost nothing about where to look, so this gives attention
+its start. All patches share one query, which makes the logarithm of importance a linear function of
+a patch: the key.
 """
 
 import math
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from threadpoolctl import threadpool_limits
 
-from core.contracts.agent import Task
+from core.contracts.family import GameSpec
 from core.execution.trials import game_of
 from core.methods.hybrid.pretraining_data import Explorer, Glimpse
 from core.sensors.marks import CODES, colour_table, recoloured
@@ -39,10 +40,12 @@ class Lesson:
     unwanted: np.ndarray
 
 
-def prime(task: Task, settings: AttentionSettings, seed: int) -> tuple[np.ndarray, int]:
+def prime(
+    game: GameSpec, settings: AttentionSettings, frames: int, seed: int
+) -> tuple[np.ndarray, int]:
     """Attention's parameters, and the game steps that they took."""
-    explorer = Explorer(game_of(task), settings, seed)
-    return primed(list(explorer.glimpses(settings.priming)), settings), explorer.steps
+    explorer = Explorer(game_of(game), settings, seed)
+    return primed(list(explorer.glimpses(frames)), settings), explorer.steps
 
 
 def primed(glimpses: list[Glimpse], settings: AttentionSettings) -> np.ndarray:

@@ -1,13 +1,16 @@
-"""Open-loop Monte Carlo tree search. Ten rollouts count as one generation."""
+"""Open-loop tree search (the rhNEAT paper, section 1.1.1). Ten rollouts are one generation."""
 
 import math
 
 import numpy as np
 
-from core.contracts.planner import Planner, fittest
+from core.contracts.method import PLANS
+from core.contracts.planner import Planner
 from core.contracts.records import Decision, Generation
+from core.contracts.settings import SettingsView
+from core.execution.ranking import fittest
 from core.kernels import kernel
-from core.methods.rhneat.settings import MctsSettings
+from core.methods.mcts.settings import MctsSettings
 from core.streams import below, uniform
 
 _BATCH = 10
@@ -18,7 +21,8 @@ Tree = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 class Mcts(Planner):
-    settings: MctsSettings
+    def configure(self, settings: SettingsView) -> None:
+        self.settings = settings.section(MctsSettings)
 
     def begin(self, generation: int) -> None:
         room = 16 * _BATCH
@@ -46,7 +50,7 @@ class Mcts(Planner):
             if first not in self._best_paths or value > self._best_paths[first][0]:
                 self._best_paths[first] = value, rollouts.path(row)
         species, best = np.zeros(_BATCH, np.int32), fittest(fitness, self.stream)
-        return Generation(generation, "plans", fitness, species, best, rollouts=rollouts)
+        return Generation(generation, PLANS.name, fitness, species, best, rollouts=rollouts)
 
     def decide(self) -> Decision:
         children, visits = self._tree[0][0], self._tree[1]

@@ -54,6 +54,7 @@ class Search:
 class Drawn:
     samples: np.ndarray  # the candidates to score next, one a row
     mean: np.ndarray
+    sigma: float
     digest: str
 
 
@@ -101,7 +102,8 @@ class _Strategy:
             self._samples = self._cma.ask()
             self._heard.append(fitness.tobytes())
         samples = np.array(self._samples)
-        return Drawn(samples, np.array(self._cma.mean), hashlib.sha256(samples.data).hexdigest())
+        digest = hashlib.sha256(samples.data).hexdigest()
+        return Drawn(samples, np.array(self._cma.mean), float(self._cma.sigma), digest)
 
 
 def _history(search: Search) -> list[object]:

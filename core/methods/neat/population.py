@@ -1,4 +1,4 @@
-"""NEAT over generations, with species, stagnation and elitism."""
+"""A population with species, stagnation and elitism (the Hybrid paper, section II-B)."""
 
 import math
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import stored
+from core.execution.ranking import ranking
 from core.methods.neat.breeding import ELITE, RATES, breed, populate
 from core.methods.neat.settings import NeatSettings
 from core.neat.checks import checked_counters, checked_genomes
@@ -187,11 +188,6 @@ class Population:
         asked = elders[0][: len(leaders)]
         self.representatives = np.array((asked["species"], asked["id"])).T
         speciate(self._pool, elders, len(leaders), settings.rule, self._counters)
-
-
-def ranking(fitness: np.ndarray) -> np.ndarray:
-    """Places from the fittest down: the earlier first on a tie, and NaN last."""
-    return np.argsort(-fitness, kind="stable")
 
 
 def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray:

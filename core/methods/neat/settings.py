@@ -1,14 +1,15 @@
-"""The parameters of training."""
+"""NEAT's parameters. The defaults are those of the Hybrid paper's Table A.1."""
 
 from typing import Literal
 
+from core.neat.activations import Activation
 from core.parameters import Section, parameter
-
-Activation = Literal["sigmoid", "tanh", "relu", "sin", "gauss", "clamped", "logistic"]
 
 
 class NeatSettings(Section):
     """NEAT"""
+
+    table = "neat"
 
     population: int = parameter(
         64, "Population", "Genomes in each generation.", within=(2, 1000), basic=True
@@ -114,7 +115,7 @@ class NeatSettings(Section):
     )  # fmt: skip
     mutation: str = parameter(
         "standard", "Mutation", "A plugin's mutation, which follows the standard ones.",
-        restart=True,
+        restart=True, chooses="mutation",
     )  # fmt: skip
     joystick: bool = parameter(
         False, "Joystick outputs",
@@ -159,41 +160,11 @@ class NeatSettings(Section):
         return float(self.threshold), disjoint, disjoint, float(self.weight_coefficient), True
 
 
-class TrainingSettings(Section):
-    """Training"""
+class TuningSettings(Section):
+    """Tuning"""
 
-    start: str = parameter(
-        "", "Start from",
-        "An agent's file, or the game of a bundled agent, to train further. Its attention and "
-        "its kind of network replace those of these settings.",
-        paper=None, restart=True,
-    )  # fmt: skip
-    generations: int = parameter(
-        50, "Generations",
-        "Generations of NEAT, before tuning. Without an agent to start from there is at least one.",
-        within=(0, 1_000_000),
-    )  # fmt: skip
-    episodes: int = parameter(
-        3, "Episodes a candidate", "A candidate's fitness is its mean score over this many.",
-        within=(1, 100), basic=True,
-    )  # fmt: skip
-    shared_seeds: bool = parameter(
-        False, "Shared seeds",
-        "All candidates of a generation play the same episodes, which takes some luck out of "
-        "their ranking.",
-    )  # fmt: skip
-    episode_steps: int = parameter(
-        0, "Steps a training episode",
-        "Cut the episodes that give fitness short after this many steps; 0 plays them out. "
-        "It does not cut the episodes on unseen seeds.",
-        within=(0, 100_000),
-    )  # fmt: skip
-    patience: int = parameter(
-        0, "Patience",
-        "End any episode of a training run once its score has stood still for this many steps; "
-        "0 never does. `neatbench evaluate` always plays episodes out.",
-        within=(0, 100_000),
-    )  # fmt: skip
+    table = "training"
+
     tune: int = parameter(
         10, "Tuning generations",
         "Generations of CMA-ES on the last champion's weights and biases.",
@@ -224,10 +195,4 @@ class TrainingSettings(Section):
         "full", "Covariance",
         "What CMA-ES learns, for attention and tuning; diagonal is far cheaper, and is always "
         "used beyond 5,000 parameters. A change restarts the search from its mean.",
-    )  # fmt: skip
-    unseen_episodes: int = parameter(
-        10, "Unseen episodes",
-        "Episodes on seeds never trained on, played by each new champion and once by the "
-        "controls. They are shown, and never steer training.",
-        within=(1, 1000), paper=None,
     )  # fmt: skip

@@ -1,16 +1,20 @@
-"""The rolling horizon evolutionary algorithm: evolve plans of actions, afresh in each tick."""
+"""Evolve plans of actions, afresh in each tick (the rhNEAT paper, section 1.4.1)."""
 
 import numpy as np
 
-from core.contracts.planner import Planner, fittest
+from core.contracts.method import PLANS
+from core.contracts.planner import Planner
 from core.contracts.records import Decision, Generation
+from core.contracts.settings import SettingsView
+from core.execution.ranking import fittest
 from core.kernels import kernel
-from core.methods.rhneat.settings import RheaSettings
+from core.methods.rhea.settings import RheaSettings
 from core.streams import below, bits
 
 
 class Rhea(Planner):
-    settings: RheaSettings
+    def configure(self, settings: SettingsView) -> None:
+        self.settings = settings.section(RheaSettings)
 
     def begin(self, generation: int) -> None:
         self._last: Generation | None = None
@@ -35,7 +39,7 @@ class Rhea(Planner):
         model.run_plans(plans, elites, len(plans), fitness, rollouts)
         species, best = np.zeros(len(plans), np.int32), fittest(fitness, self.stream)
         self._plans = plans
-        self._last = Generation(generation, "plans", fitness, species, best, rollouts=rollouts)
+        self._last = Generation(generation, PLANS.name, fitness, species, best, rollouts=rollouts)
         return self._last
 
     def decide(self) -> Decision:

@@ -1,4 +1,4 @@
-"""rhNEAT's evolution from one generation to the next."""
+"""rhNEAT's evolution from one generation to the next (section 3.1)."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Rolling Horizon NEAT: evolve networks against the forward model, and play the best one's move."""
+"""Evolve networks against the forward model, and play the best one's move (section 3.3.1)."""
 
 from dataclasses import asdict
 from operator import itemgetter
@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from core import stored
+from core.contracts.extensions import Extensions
 from core.contracts.forward_model import ForwardModel
-from core.contracts.planner import Planner, fittest
+from core.contracts.planner import Planner
 from core.contracts.records import DECIDED, Decision, Generation
+from core.contracts.settings import SettingsView
+from core.execution.ranking import fittest
 from core.kernels import kernel
 from core.methods.rhneat.breeding import (
     Newborn,
@@ -23,26 +26,46 @@ from core.methods.rhneat.settings import RhneatSettings
 from core.neat.checks import checked_counters, checked_genomes
 from core.neat.genome import Genome
 from core.neat.network import LOGISTIC, new_network, propagate, wire
-from core.neat.pool import GENERATION, Mutator, new_counters, new_pool, pack, put
+from core.neat.pool import GENERATION, new_counters, new_pool, pack, put
+from core.neat.threshold import are_mostly_alone, threshold_notice
 
 _GENES = itemgetter("heads", "nodes", "links")
+_LONELY_GENERATIONS = 100  # in a row, with most genomes alone in a species, before a notice
 
 
 class Rhneat(Planner):
-    settings: RhneatSettings
-    mutation: Mutator | None = None
     _species: int  # how many are alive
     _fitness: np.ndarray  # each place's latest
     _trials: np.ndarray  # rollouts behind it, for a fitness with memory
 
-    def __init__(self, model: ForwardModel, settings: RhneatSettings, stream: np.ndarray) -> None:
+    def __init__(
+        self,
+        model: ForwardModel,
+        settings: SettingsView,
+        stream: np.ndarray,
+        extensions: Extensions,
+    ) -> None:
         super().__init__(model, settings, stream)
+        make = extensions.mutation
+        self.mutation = make(recurrent=False, biases=False) if make else None
         self._counters = new_counters()
         self._scored: list[Generation] = []  # this tick's last two
+        self._lonely = 0  # such generations so far; it stays at the limit once the notice is given
         self.restart()
+
+    def configure(self, settings: SettingsView) -> None:
+        self.settings = settings.section(RhneatSettings)
+
+    @property
+    def clock(self) -> tuple[int, int]:
+        return self.settings.clock_phases, self.settings.clock_ticks
 
     def restart(self) -> None:
         self._make_room(0)
+
+    def take_new_inputs(self) -> bool:
+        self.restart()
+        return True
 
     def begin(self, generation: int) -> None:
         self._counters[GENERATION] = generation
@@ -78,9 +101,19 @@ class Rhneat(Planner):
         best = fittest(fitness, self.stream)
         species = heads["species"].copy()
         scored = Generation(
-            generation, "neat", fitness, species, best, genomes, rollouts, representatives=asked
+            generation,
+            "neat",
+            fitness,
+            species,
+            best,
+            genomes,
+            rollouts,
+            representatives=asked,
+            bred=True,
         )
         self._scored = [*self._scored[-1:], scored]
+        if settings.speciation:
+            self._watch_species(species)
         if settings.caution:
             _note_losses(fitness, rollouts.lengths, rollouts.actions, self._losses)
         self._counters[GENERATION] = generation + 1
@@ -115,6 +148,7 @@ class Rhneat(Planner):
             "fitness": self._fitness.copy(),
             "trials": self._trials.copy(),
             "counters": self._counters.copy(),
+            "lonely": self._lonely,
         }
 
     def restore(self, state: dict[str, Any]) -> None:
@@ -136,6 +170,13 @@ class Rhneat(Planner):
         self._fitness[:] = stored.like(state["fitness"], "the fitness", self._fitness)
         self._trials[:] = stored.like(state["trials"], "the count of rollouts", self._trials)
         stored.require((self._trials >= 0).all(), "a count of rollouts is negative")
+        self._lonely = stored.whole(state.get("lonely", 0), "a count", high=_LONELY_GENERATIONS)
+
+    def _watch_species(self, species: np.ndarray) -> None:
+        if self._lonely < _LONELY_GENERATIONS:
+            self._lonely = self._lonely + 1 if are_mostly_alone(species) else 0
+            if self._lonely == _LONELY_GENERATIONS:
+                self.notices += (threshold_notice("rhneat.threshold"),)
 
     def _make_room(self, size: int) -> None:
         nodes = self.model.input_count + self.model.action_count + self.settings.max_hidden

@@ -1,105 +1,14 @@
-"""The planners' parameters."""
+"""rhNEAT's parameters. The defaults are those of the paper's Table 1."""
 
-import math
-from typing import Literal, Self
-
-from pydantic import model_validator
+from typing import Literal
 
 from core.parameters import Section, parameter
-
-UNTRAINED, BUNDLED = "untrained", "bundled"
-
-
-class PlannerSettings(Section):
-    """Planning"""
-
-    rollout_length: int = parameter(
-        15, "Rollout length", "How many ticks ahead each rollout looks.",
-        within=(1, 200), symbol="L", basic=True,
-    )  # fmt: skip
-    budget_unit: Literal["calls", "generations", "milliseconds"] = parameter(
-        "calls", "Budget in", "Which of the three budgets limits the thinking in each tick."
-    )
-    calls: int = parameter(
-        1000, "Model calls", "Steps of the forward model allowed in each tick; a hard limit.",
-        within=(1, 1_000_000),
-    )  # fmt: skip
-    generations: int = parameter(
-        6, "Generations", "Generations in each tick, when the budget is in generations.",
-        within=(1, 10_000), paper=None,
-    )  # fmt: skip
-    milliseconds: float = parameter(
-        40.0, "Milliseconds",
-        "Thinking time in each tick, when the budget is in milliseconds. The result then depends "
-        "on the machine, so the calls that it allowed are recorded.",
-        within=(0.1, 10_000), paper=None,
-    )  # fmt: skip
-    heuristic: str = parameter(
-        "score", "Heuristic",
-        "What a grid game's state is worth: its score, with a million for a win and minus that for "
-        "a loss, or a plugin's heuristic.",
-        restart=True,
-    )  # fmt: skip
-    reward: Literal["last", "accumulated", "discounted"] = parameter(
-        "last", "Reward",
-        "A rollout's fitness: the heuristic's value of its last state, or the sum over all its "
-        "states, plain or discounted.",
-    )  # fmt: skip
-    discount: float = parameter(
-        0.9, "Discount", "Weight lost with each tick of a rollout, for the discounted reward.",
-        within=(0, 1), symbol="γ",
-    )  # fmt: skip
-    novelty: float = parameter(
-        0.0, "Novelty bonus",
-        "The most that a rollout earns for keeping away from where the avatar has been. Below 1 "
-        "it only settles ties between equal scores. For grid games only.",
-        within=(0, 100),
-    )  # fmt: skip
-    hold: bool = parameter(
-        False, "Hold the game still",
-        "Keep evolving on this tick, outside the budget, and play no action until released.",
-        paper=None,
-    )  # fmt: skip
-
-    @model_validator(mode="after")
-    def _has_room_for_a_rollout(self) -> Self:
-        if self.budget_unit == "calls" and self.calls < self.rollout_length:
-            raise ValueError(
-                f"planner.calls ({self.calls}) must be at least planner.rollout_length "
-                f"({self.rollout_length}), or no rollout can finish."
-            )
-        return self
-
-
-class LookaheadSettings(Section):
-    """Planning on Atari"""
-
-    repeat: int = parameter(
-        5, "Ticks a decision",
-        "How long each action is played, in rollouts and in the game. That is one model call, so "
-        "more looks further ahead at the same speed, with coarser control.",
-        within=(1, 30), paper=None, basic=True,
-    )  # fmt: skip
-    life_cost: float = parameter(
-        1e6, "Cost of a life",
-        "Points that a rollout gives up for each life that it loses. The default is as much as a "
-        "lost grid game costs.",
-        within=(0, 1_000_000), paper=None,
-    )  # fmt: skip
-    attention: str = parameter(
-        UNTRAINED, "Attention from",
-        f"Whose attention gives rhNEAT its inputs: '{UNTRAINED}', '{BUNDLED}' for this game's "
-        "trained agent, another bundled agent's game id, or an agent's file.",
-        paper=None, restart=True, basic=True,
-    )  # fmt: skip
-
-    @property
-    def is_untrained(self) -> bool:
-        return self.attention.strip().lower() in ("", UNTRAINED)
 
 
 class RhneatSettings(Section):
     """Rolling Horizon NEAT"""
+
+    table = "rhneat"
 
     population: int = parameter(
         10, "Population", "Genomes in each generation.", within=(2, 1000), symbol="P", basic=True
@@ -184,11 +93,11 @@ class RhneatSettings(Section):
     )  # fmt: skip
     sensor: str = parameter(
         "standard", "Sensor", "A network's inputs in a grid game: the paper's, or a plugin's.",
-        restart=True,
+        restart=True, chooses="sensor",
     )  # fmt: skip
     mutation: str = parameter(
         "standard", "Mutation", "A plugin's mutation, which follows the standard ones.",
-        restart=True,
+        restart=True, chooses="mutation",
     )  # fmt: skip
     first_links: int = parameter(
         0, "First links", "Random links with which a new genome starts.", within=(0, 200)
@@ -238,32 +147,3 @@ class RhneatSettings(Section):
             *sizes,
             float(self.mutation_rounds),
         )
-
-
-class RheaSettings(Section):
-    """Rolling horizon evolution of plans"""
-
-    population: int = parameter(
-        10, "Population", "Plans in each generation.", within=(2, 1000), symbol="P", basic=True
-    )
-    elites: int = parameter(
-        1, "Elites", "The best plans that pass on unchanged, with their fitness.",
-        within=(0, 100), basic=True,
-    )  # fmt: skip
-    tournament: int = parameter(
-        2, "Tournament size", "Each parent is the best of this many random plans.",
-        within=(1, 20), basic=True,
-    )  # fmt: skip
-    mutated_genes: int = parameter(
-        1, "Mutated genes", "Actions drawn afresh in each new plan.", within=(0, 50), basic=True
-    )
-
-
-class MctsSettings(Section):
-    """Monte Carlo tree search"""
-
-    exploration: float = parameter(
-        math.sqrt(2), "Exploration",
-        "How much UCB1 favours actions that were seldom tried, on values scaled to the range seen.",
-        within=(0, 10), symbol="K", basic=True,
-    )  # fmt: skip

@@ -1,11 +1,10 @@
-"""One level of a grid game as text alone, tiles included, to travel in jobs and in files.
+"""A grid game's tiles as text, to travel in jobs and in files.
 
-The tiles are part of it because an agent is trained on their pixels: other art would blind it.
+An agent is trained on their pixels, so other art would blind it.
 """
 
 import base64
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import zstandard
@@ -17,16 +16,8 @@ _SIDES = (10, 5, 2, 1)  # of a cell; at 10, the paper's patches line up with the
 _MAX_PIXELS = 40_000  # about an Atari screen's
 
 
-@dataclass(frozen=True)
-class PortableGrid:
-    title: str
-    level_name: str  # as `run.level` gave it
-    rules: str
-    level: str
-    tiles: str  # RGBA by type, facing, row and column; compressed, in base 64
-
-
-def pack_grid(source: GridSource, level_name: str) -> PortableGrid:
+def pack_tiles(source: GridSource) -> str:
+    """RGBA by type, facing, row and column; compressed, in base 64."""
     from core.contracts.grid_picture import resized
     from core.games.vgdl.look import build_look
 
@@ -36,8 +27,7 @@ def pack_grid(source: GridSource, level_name: str) -> PortableGrid:
     tiles = np.array([resized(tile, side) for facings in look.tiles for tile in facings])
     tiles[..., :3] *= 255 / np.maximum(tiles[..., 3:], 1e-9)
     packed = zstandard.compress(tiles.round().clip(0, 255).astype(np.uint8).tobytes())
-    text = base64.b64encode(packed).decode()
-    return PortableGrid(source.title, level_name.strip(), source.rules, source.level, text)
+    return base64.b64encode(packed).decode()
 
 
 def read_tiles(text: str, types: int) -> np.ndarray:

@@ -6,13 +6,14 @@ import sys
 import tokenize
 from pathlib import Path
 
+from core.contracts import registry
 from core.errors import NeatbenchError
 from core.files import read_at_most
 from core.plugins.identity import code_of
-from core.plugins.parts import CHOOSERS, LOADED, Part
+from core.plugins.method import method_of
+from core.plugins.parts import LOADED, Part
 from core.plugins.snapshot import MODULE, Snapshot, file_of
 from core.plugins.source import Source
-from core.runs.settings import PARAMETERS, PLANNERS, SECTIONS, TRAINERS
 
 MAX_FILE_BYTES = 1_000_000
 _FILES: dict[Path, tuple[Part, ...]] = {}
@@ -23,17 +24,19 @@ def load_plugin(file: str | Path) -> tuple[str, ...]:
     """Run a plugin's file, and return the names that it registers. Loading it again replaces them.
 
     Settings that were made before keep the code that they were made with.
+
+    Raises:
+        NeatbenchError: If the file cannot be read or run. The message names its line.
     """
     source = Source(str(file), _read(file))
     declarations = source.declarations().values()
     if not declarations:
         raise NeatbenchError(
-            f"{file} declares nothing: put @planner, @sensor, @heuristic or @mutation, from core, "
-            "on a function."
+            f"{file} declares nothing: put a decorator from core, such as @planner, @learner or "
+            "@heuristic, on a function."
         )
     place = Path(file).resolve()
-    built_in = (str(PARAMETERS[key].default) for key in CHOOSERS)
-    taken = dict.fromkeys([*SECTIONS, *PLANNERS, *TRAINERS, *built_in], "neatbench")
+    taken = dict.fromkeys(_built_in_names(), "neatbench")
     for other in _FILES.keys() - {place}:
         taken |= {part.name: str(other) for part in _FILES[other]}
     for each in declarations:
@@ -41,16 +44,40 @@ def load_plugin(file: str | Path) -> tuple[str, ...]:
             error = NeatbenchError(f"The name {each.name} is taken by {taken[each.name]}.")
             raise source.blame(error, each.function.__code__.co_firstlineno)
     code, imports = code_of(source.text), _imports(source.text)
-    for part in _FILES.get(place, ()):
-        del LOADED[part.name]
-    _FILES[place] = tuple(
+    _forget(place)
+    _FILES[place] = parts = tuple(
         Part(
-            each.kind, each.name, each.meaning, each.parameters, source.name, code, source, imports
+            each.kind, each.name, each.meaning, each.parameters, source.name, code, source,
+            imports, tuple(each.options.items()),
         )
         for each in declarations
+    )  # fmt: skip
+    for part in parts:
+        LOADED[part.name] = part
+        if part.is_method:
+            registry.register(method_of(part))
+    return tuple(part.name for part in parts)
+
+
+def forget_plugins() -> None:
+    for place in list(_FILES):
+        _forget(place)
+
+
+def _forget(place: Path) -> None:
+    for part in _FILES.pop(place, ()):
+        del LOADED[part.name]
+        registry.unregister_method(part.name)
+
+
+def _built_in_names() -> set[str]:
+    """A part's name is also the table of its parameters, and a choice among built-in ones."""
+    parameters = registry.parameters().values()
+    return (
+        (registry.methods().keys() - LOADED.keys())
+        | {each.key.partition(".")[0] for each in parameters}
+        | {str(each.default) for each in parameters if each.chooses}
     )
-    LOADED.update({part.name: part for part in _FILES[place]})
-    return tuple(part.name for part in _FILES[place])
 
 
 def _imports(text: str) -> str:

@@ -1,0 +1,212 @@
+"""A family of games resolves a name, once, to a description that the rest of the code asks."""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from core.contracts.game import Look
+from core.contracts.settings import SettingsView
+from core.parameters import Section, Value
+
+if TYPE_CHECKING:
+    from core.contracts.extensions import Extensions
+    from core.contracts.forward_model import ForwardModel
+    from core.contracts.observed_game import ObservedGame
+
+Files = Mapping[str, str]  # all that a run read from disk, as its `Setup` keeps it
+
+
+class GameSpec(ABC):
+    """One game, with its level and rules. A frozen dataclass, which any worker can be sent."""
+
+    name: str  # as its family spells it
+    level = ""  # its number or its file, if the family has levels
+    legacy = False  # it is seen and ruled as for agents of format version 1
+    can_be_won = False  # so that a study counts wins, and not only scores
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def is_pictured(self) -> bool:
+        """Whether an agent observes a picture, rather than numbers."""
+
+    @property
+    def copy_refusal(self) -> str:
+        """Why it has no forward model, to go on from its name; nothing if it has one."""
+        return "cannot be copied in play, so it has no forward model"
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """Slow, since it opens the game."""
+        return self.open().actions
+
+    @property
+    def digest(self) -> str:
+        """A hash of all that defines it, but for code."""
+        facts = self.name.lower(), dict(self.files()), self.values()
+        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
+
+    @abstractmethod
+    def open(self) -> "ObservedGame":
+        """The game, for an agent to play.
+
+        Raises:
+            NeatbenchError: If it cannot start, or would run code that the user has not trusted.
+        """
+
+    def open_model(
+        self,
+        settings: SettingsView,
+        files: Files,
+        stream: np.ndarray,
+        extensions: "Extensions",
+        executor: Executor | None,
+        reads_inputs: bool,
+    ) -> "ForwardModel":
+        """The game with its forward model, for a planner. Only without a `copy_refusal`.
+
+        Args:
+            files: Those of `files` and `model_files`.
+            stream: What copies of the game draw their random numbers from.
+            executor: Workers for rollouts that are too slow to play here.
+            reads_inputs: Whether the planner has networks, which need a sensor.
+        """
+        raise NotImplementedError
+
+    def values(self) -> dict[str, Value]:
+        """The settings that say which level or rules it has, by key."""
+        return {}
+
+    def files(self) -> dict[str, str]:
+        """What `GameFamily.restore` needs, beside the settings, to give it again without a disk."""
+        return {}
+
+    def model_files(self, settings: SettingsView, reads_inputs: bool) -> dict[str, str]:
+        """What else `open_model` would read from disk."""
+        return {}
+
+    def look(self, model: "ForwardModel") -> Look | None:
+        """What the views need to draw the model's frames, if those are not pictures."""
+        return None
+
+    def notices(self) -> tuple[str, ...]:
+        """What a run says at its start, such as its rules."""
+        return ()
+
+    def for_agents(self) -> Self:
+        """With all that `open` needs on a machine that lacks the game's files."""
+        return self
+
+    def seen_as(self, other: "GameSpec") -> Self:
+        """Observed in the way that an agent of the same game, `other`, was trained on."""
+        return self
+
+    def under(self, settings: SettingsView) -> "GameSpec":
+        """With the level and the rules that the user has given, and otherwise its own."""
+        return self
+
+    def to_data(self) -> dict[str, Any]:
+        """What an agent's file says of it, beside its name. See `GameFamily.from_data`."""
+        return {}
+
+    def require_trusted(self) -> None:  # noqa: B027  (most games run no code of the user's)
+        """Refuse it if it would run code that the user has not named in this process."""
+
+    def load(self) -> None:  # noqa: B027
+        """In a worker, import that code. Whoever sent the job has called `require_trusted`."""
+
+    def modules(self) -> set[str]:
+        """The modules that make it, other than ours. A study's results depend on them."""
+        return set()
+
+
+class GameFamily(ABC):
+    """Games that are named, resolved and opened in one way. Register one with `registry.register`.
+
+    Its module must be quick to import. All but `resolve` and `restore` take any text for a name,
+    and run no code of the user's.
+    """
+
+    name: str  # also the tag of the presets for its games
+    order = 100  # in which families are asked for a name
+    example: str  # a small game of its own, on which kernels are compiled
+    has_levels = False
+    is_for_planning = False  # its games get a planner unless the user names a method
+    is_fallback = False  # it takes the names that no family claims, to say what is wrong
+    libraries: tuple[str, ...] = ()  # whose versions bear on a result
+    sections: tuple[type[Section], ...] = ()  # all that it declares
+    rules: tuple[type[Section], ...] = ()  # those of them that bear on any agent
+    data_key = ""  # of `GameSpec.to_data`
+    brief: Mapping[str, Value] = {}  # settings under which a planner's decision is quick
+
+    @abstractmethod
+    def claims(self, name: str) -> bool:
+        """Whether a name is meant as one of its games, even one that does not exist."""
+
+    def knows(self, name: str) -> bool:
+        """Whether it has a game of this name, which another family might take for its own."""
+        return False
+
+    @abstractmethod
+    def resolve(self, settings: SettingsView) -> GameSpec:
+        """The game that `run.game` names.
+
+        Raises:
+            NeatbenchError: If there is none, with a hint at what was meant.
+        """
+
+    def restore(self, settings: SettingsView, files: Files) -> GameSpec | None:
+        """The game of an earlier run, if `files` hold one of this family's."""
+        return None
+
+    @abstractmethod
+    def from_data(self, name: str, data: Any, legacy: bool) -> GameSpec | None:
+        """The game of an agent's file, if it is of this family. `data` is that of `data_key`."""
+
+    def title(self, name: str) -> str:
+        """The name to show, without looking for the game."""
+        return name
+
+    def titles(self) -> dict[str, str]:
+        """Its best-known games' titles, by name, from which hints are made."""
+        return {}
+
+    def spelled(self, name: str) -> str:
+        """One spelling for all names of one game."""
+        return name.strip()
+
+    def implied_values(self, name: str) -> dict[str, Value]:
+        """The settings that a name asks for, whichever family it is of."""
+        return {}
+
+    def planning_sections(
+        self, settings: SettingsView, reads_inputs: bool
+    ) -> tuple[type[Section], ...]:
+        """The sections that bear on its forward model."""
+        return ()
+
+    def levels(self, name: str) -> tuple[int, ...]:
+        """A game's numbered levels."""
+        return ()
+
+    def collection(self, name: str) -> list[str]:
+        """The games that a study may name by this one word, if any."""
+        return []
+
+    def trust(self, name: str) -> None:  # noqa: B027
+        """Run the code that a name needs. Only for a name that the user gave, or agreed to."""
+
+    def trust_warning(self, name: str) -> str:
+        """What to tell the user before `trust`; nothing if that would run no new code."""
+        return ""
+
+    def runs_user_code(self, name: str) -> bool:
+        return False

@@ -1,0 +1,169 @@
+"""The parameters that belong to no one method, and how a method or a family reads its own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, Self, TypeVar
+
+from pydantic import model_validator
+
+from core.parameters import Section, Value, parameter
+
+S = TypeVar("S", bound=Section)
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the user asked for, as against defaults."""
+
+    keys: frozenset[str] = frozenset()
+    implied: Mapping[str, Value] = field(default_factory=dict)  # by the game's name
+
+
+class SettingsView(Protocol):
+    """A run's settings, as methods and families see them."""
+
+    @property
+    def run(self) -> "RunSettings": ...
+
+    @property
+    def given(self) -> Given: ...
+
+    def section(self, kind: type[S]) -> S: ...
+
+    def __getitem__(self, key: str) -> Any: ...
+
+
+class RunSettings(Section):
+    """Run"""
+
+    table = "run"
+
+    game: str = parameter(
+        "", "Game", "A bundled or added game's name, a VGDL file, or a Gymnasium id.",
+        paper=None, restart=True,
+    )  # fmt: skip
+    level: str = parameter(
+        "0", "Level", "A grid game's level: its number, or a file.", paper=None, restart=True
+    )
+    agent: str = parameter(
+        "rhneat", "Agent",
+        "A method, as `neatbench methods` lists them, or a trained agent's file.",
+        paper=None, restart=True,
+    )  # fmt: skip
+    seed: int = parameter(
+        0, "Seed", "Fixes every random choice of the run.",
+        within=(-(2**31), 2**32 - 1), paper=None, restart=True,
+    )  # fmt: skip
+    episodes: int = parameter(
+        1, "Episodes", "How many episodes are played, one after another; 0 goes on for ever.",
+        within=(0, 1_000_000), paper=None,
+    )  # fmt: skip
+
+
+class PlannerSettings(Section):
+    """Planning"""
+
+    table = "planner"
+
+    rollout_length: int = parameter(
+        15, "Rollout length", "How many ticks ahead each rollout looks.",
+        within=(1, 200), symbol="L", basic=True,
+    )  # fmt: skip
+    budget_unit: Literal["calls", "generations", "milliseconds"] = parameter(
+        "calls", "Budget in", "Which of the three budgets limits the thinking in each tick."
+    )
+    calls: int = parameter(
+        1000, "Model calls", "Steps of the forward model allowed in each tick; a hard limit.",
+        within=(1, 1_000_000),
+    )  # fmt: skip
+    generations: int = parameter(
+        6, "Generations", "Generations in each tick, when the budget is in generations.",
+        within=(1, 10_000), paper=None,
+    )  # fmt: skip
+    milliseconds: float = parameter(
+        40.0, "Milliseconds",
+        "Thinking time in each tick, when the budget is in milliseconds. The result then depends "
+        "on the machine, so the calls that it allowed are recorded.",
+        within=(0.1, 10_000), paper=None,
+    )  # fmt: skip
+    heuristic: str = parameter(
+        "score", "Heuristic",
+        "What a grid game's state is worth: its score, with a million for a win and minus that for "
+        "a loss, or a plugin's heuristic.",
+        restart=True, chooses="heuristic",
+    )  # fmt: skip
+    reward: Literal["last", "accumulated", "discounted"] = parameter(
+        "last", "Reward",
+        "A rollout's fitness: the heuristic's value of its last state, or the sum over all its "
+        "states, plain or discounted.",
+    )  # fmt: skip
+    discount: float = parameter(
+        0.9, "Discount", "Weight lost with each tick of a rollout, for the discounted reward.",
+        within=(0, 1), symbol="γ",
+    )  # fmt: skip
+    novelty: float = parameter(
+        0.0, "Novelty bonus",
+        "The most that a rollout earns for keeping away from where the avatar has been. Below 1 "
+        "it only settles ties between equal scores. For grid games only.",
+        within=(0, 100),
+    )  # fmt: skip
+    hold: bool = parameter(
+        False, "Hold the game still",
+        "Keep evolving on this tick, outside the budget, and play no action until released.",
+        paper=None,
+    )  # fmt: skip
+
+    @model_validator(mode="after")
+    def _has_room_for_a_rollout(self) -> Self:
+        if self.budget_unit == "calls" and self.calls < self.rollout_length:
+            raise ValueError(
+                f"planner.calls ({self.calls}) must be at least planner.rollout_length "
+                f"({self.rollout_length}), or no rollout can finish."
+            )
+        return self
+
+
+class TrainingSettings(Section):
+    """Training"""
+
+    table = "training"
+
+    start: str = parameter(
+        "", "Start from",
+        "An agent's file, or the game of a bundled agent, to train further. Its attention and "
+        "its kind of network replace those of these settings.",
+        paper=None, restart=True,
+    )  # fmt: skip
+    generations: int = parameter(
+        50, "Generations",
+        "Generations to train, before any tuning. Without an agent to start from there is at "
+        "least one.",
+        within=(0, 1_000_000),
+    )  # fmt: skip
+    episodes: int = parameter(
+        3, "Episodes a candidate", "A candidate's fitness is its mean score over this many.",
+        within=(1, 100), basic=True,
+    )  # fmt: skip
+    shared_seeds: bool = parameter(
+        False, "Shared seeds",
+        "All candidates of a generation play the same episodes, which takes some luck out of "
+        "their ranking.",
+    )  # fmt: skip
+    episode_steps: int = parameter(
+        0, "Steps a training episode",
+        "Cut the episodes that give fitness short after this many steps; 0 plays them out. "
+        "It does not cut the episodes on unseen seeds.",
+        within=(0, 100_000),
+    )  # fmt: skip
+    patience: int = parameter(
+        0, "Patience",
+        "End any episode of a training run once its score has stood still for this many steps; "
+        "0 never does. `neatbench evaluate` always plays episodes out.",
+        within=(0, 100_000),
+    )  # fmt: skip
+    unseen_episodes: int = parameter(
+        10, "Unseen episodes",
+        "Episodes on seeds never trained on, played by each new champion and once by the "
+        "controls. They are shown, and never steer training.",
+        within=(1, 1000), paper=None,
+    )  # fmt: skip

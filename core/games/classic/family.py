@@ -1,0 +1,49 @@
+"""The family of small tasks of our own."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from core.contracts.family import GameFamily, GameSpec
+from core.contracts.registry import register
+from core.contracts.settings import SettingsView
+
+if TYPE_CHECKING:
+    from core.contracts.observed_game import ObservedGame
+
+XOR = "xor"
+
+
+@dataclass(frozen=True)
+class XorSpec(GameSpec):
+    name = XOR
+    title = "XOR"
+    is_pictured = False
+
+    def open(self) -> "ObservedGame":
+        from core.games.classic.xor import XorGame
+
+        return XorGame()
+
+
+class ClassicFamily(GameFamily):
+    name = "classic"
+    order = 1
+    example = XOR
+
+    def claims(self, name: str) -> bool:
+        return name.strip().lower() == XOR
+
+    def resolve(self, settings: SettingsView) -> GameSpec:
+        return XorSpec()
+
+    def from_data(self, name: str, data: Any, legacy: bool) -> GameSpec | None:
+        return XorSpec() if self.claims(name) else None
+
+    def title(self, name: str) -> str:
+        return XorSpec.title
+
+    def spelled(self, name: str) -> str:
+        return XOR
+
+
+register(ClassicFamily())

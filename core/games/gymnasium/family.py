@@ -1,0 +1,114 @@
+"""The family of Gymnasium's games, Atari aside. It imports Gymnasium only when it has to."""
+
+import sys
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
+
+from core.contracts.family import Files, GameFamily, GameSpec
+from core.contracts.registry import family_of, register
+from core.contracts.settings import SettingsView
+from core.games.gymnasium.names import CAR_RACING, CARTPOLE, is_id, own_module, title_of
+from core.games.gymnasium.own_module import import_game, require_imported
+from core.games.gymnasium.trust import trust_warning
+
+if TYPE_CHECKING:
+    from core.contracts.observed_game import ObservedGame
+
+_VIEW, _WHOLE, _LEGACY = "view", "whole", "legacy"  # among a run's files
+
+
+@dataclass(frozen=True)
+class GymSpec(GameSpec):
+    name: str
+    legacy: bool = False
+
+    @property
+    def title(self) -> str:
+        return title_of(self.name)
+
+    @property
+    def is_pictured(self) -> bool:
+        if self.name == CARTPOLE:
+            return False
+        from core.games.gymnasium.game import shows_picture
+
+        return shows_picture(self.name, self.legacy)
+
+    def open(self) -> "ObservedGame":
+        from core.games.gymnasium.game import open_gym
+
+        return open_gym(self.name, self.legacy)
+
+    def files(self) -> dict[str, str]:
+        return {_VIEW: _LEGACY if self.legacy else _WHOLE}
+
+    def seen_as(self, other: GameSpec) -> Self:
+        return replace(self, legacy=other.legacy)
+
+    def require_trusted(self) -> None:
+        require_imported(self.name)
+
+    def load(self) -> None:
+        import_game(self.name)
+
+    def modules(self) -> set[str]:
+        from core.games.gymnasium.lookup import modules_of
+
+        return modules_of(self.name)
+
+
+class GymnasiumFamily(GameFamily):
+    name = "gymnasium"
+    order = 3
+    example = CARTPOLE
+    libraries = ("gymnasium",)
+
+    def claims(self, name: str) -> bool:
+        return is_id(name)
+
+    def knows(self, name: str) -> bool:
+        """Under any version: Blackjack-v0 was the card game, not the cartridge."""
+        if name.lower() == CARTPOLE.lower():
+            return True
+        from core.games.gymnasium.lookup import registered
+
+        return bool(registered(name) or registered(name.rpartition("-")[0]))
+
+    def resolve(self, settings: SettingsView) -> GameSpec:
+        return GymSpec(self.spelled(settings.run.game))
+
+    def restore(self, settings: SettingsView, files: Files) -> GameSpec | None:
+        if family_of(settings.run.game) is not self:
+            return None
+        # A recording that does not say how its game was seen is from before there was a choice.
+        return GymSpec(self.spelled(settings.run.game), files.get(_VIEW) != _WHOLE)
+
+    def from_data(self, name: str, data: Any, legacy: bool) -> GameSpec | None:
+        return GymSpec(self.spelled(name), legacy) if self.claims(name) else None
+
+    def title(self, name: str) -> str:
+        return title_of(name)
+
+    def titles(self) -> dict[str, str]:
+        return {name: title_of(name) for name in (CARTPOLE, CAR_RACING)}
+
+    def spelled(self, name: str) -> str:
+        if (name := name.strip()).lower() == CARTPOLE.lower():
+            return CARTPOLE
+        if (module := own_module(name)) and module not in sys.modules:
+            return f"{module}:{name.rpartition(':')[2]}"
+        from core.games.gymnasium.lookup import registered_name
+
+        return registered_name(name)
+
+    def trust(self, name: str) -> None:
+        import_game(name)
+
+    def trust_warning(self, name: str) -> str:
+        return trust_warning(name)
+
+    def runs_user_code(self, name: str) -> bool:
+        return bool(own_module(name))
+
+
+register(GymnasiumFamily())

@@ -1,0 +1,182 @@
+"""A grid game's forward model. Rollouts are compiled, unless a plugin has a part in them."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from core import stored
+from core.contracts.extensions import Extensions
+from core.contracts.forward_model import ForwardModel, Steering
+from core.contracts.game import RUNNING
+from core.contracts.records import Rollouts
+from core.games.vgdl.game import GridGame
+from core.games.vgdl.model import avatar_place, copy_state, reseed
+from core.games.vgdl.novelty import leave_trail, novelty_of
+from core.games.vgdl.object_sensor import ObjectSensor, sense
+from core.games.vgdl.rollouts import roll_out
+from core.games.vgdl.state_view import GridState
+from core.neat.network import choose, new_network, wire
+from core.neat.pool import Pool, new_pool
+from core.sensors.clock import tell_time, with_clock
+from core.streams import bits
+
+_NO_PLANS = np.zeros((0, 0), np.int8)
+_Chooser = Callable[[int], int]  # the action at each step of a rollout
+
+
+class GridModel(ForwardModel):
+    game: GridGame
+
+    def __init__(
+        self, open_game: Callable[[], GridGame], stream: np.ndarray, extensions: Extensions
+    ) -> None:
+        super().__init__(game := open_game(), stream)
+        self.trail = np.zeros((game.height // game.block, game.width // game.block))
+        self._open_game, self._sensor = open_game, ObjectSensor(game)
+        self._own_sensor, self._heuristic = extensions.sensor, extensions.heuristic
+        self._is_compiled = not (extensions.sensor or extensions.heuristic)
+        self._copy = np.empty_like(game.state)
+        self._use(new_pool(0, 0, 0))
+
+    def reset(self, seed: int) -> None:
+        self.game.reset(seed)
+        self._sensor.reset()
+        if self._own_sensor:
+            self._own_sensor.reset()
+        self._refresh()
+        self.trail.fill(0)
+
+    def play(self, action: int) -> bool:
+        game = self.game
+        if self.novelty:
+            leave_trail(self.trail, game.block, *avatar_place(game.state))
+        game.step(action)
+        return game.outcome == RUNNING and self._refresh()
+
+    def look(self, decisions: int) -> None:
+        if (own := self._own_sensor) is None:
+            names, inputs = self._sensor.names, self._sensor.read()
+        elif self.game.outcome == RUNNING:
+            names, inputs = own.names, np.array(own.read(self.view))
+        else:
+            names, inputs = own.names, np.zeros(len(own.names))
+        self._now = decisions
+        self.input_names, self.inputs = with_clock(self.clock, decisions, names, inputs)
+
+    @cached_property
+    def view(self) -> GridState:
+        return GridState(self.game, self._sensor)
+
+    def state(self) -> dict[str, Any]:
+        return {"trail": self.trail.copy()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        trail = stored.finite(state["trail"], "the avatar's trail", self.trail.shape)
+        stored.require((trail >= 0).all(), "the avatar's trail is negative")
+        self.trail[:] = trail
+
+    def run_plans(
+        self, plans: np.ndarray, first: int, stop: int, fitness: np.ndarray, rollouts: Rollouts
+    ) -> int:
+        if not self._is_compiled:
+            chooser = (lambda row: plans[row].item) if len(plans) else self._wired
+            return self._run_in_python(chooser, first, stop, fitness, rollouts)
+        row, self.calls_left = roll_out(
+            (self.game.rules, self.game.state, self._copy, self._sensor.plan),
+            (self._pool, self._network, self._values, self.clock, self._now),
+            plans,
+            first,
+            stop,
+            (fitness, rollouts.lengths, rollouts.actions, rollouts.paths),
+            (self.discount, self.novelty, self.trail, self.game.block),
+            self.calls_left,
+            self.stream,
+        )
+        return row
+
+    def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
+        if pool is not self._pool:
+            self._use(pool)
+        fitness, rollouts = self.new_batch(len(pool[0]))
+        return fitness, rollouts, self.run_plans(_NO_PLANS, 0, len(fitness), fitness, rollouts)
+
+    def run_steered(self, steerings: Sequence[Steering]) -> tuple[np.ndarray, Rollouts, int]:
+        def chooser(row: int) -> _Chooser:
+            return lambda step: steerings[row](self._sensed(np.zeros(self.input_count), step))
+
+        fitness, rollouts = self.new_batch(len(steerings))
+        return fitness, rollouts, self._run_in_python(chooser, 0, len(fitness), fitness, rollouts)
+
+    def _refresh(self) -> bool:
+        has_more = self._sensor.refresh()
+        return self._own_sensor.refresh(self.view) if self._own_sensor else has_more
+
+    def _use(self, pool: Pool) -> None:
+        self._pool, self._network = pool, new_network(pool)
+        self._values = np.zeros((2, pool[1].shape[1]))
+
+    # What follows is the kernel `roll_out` a step at a time. It draws the same random numbers.
+
+    @cached_property
+    def _twin(self) -> GridGame:
+        """A second game of the same level, on which those rollouts are played."""
+        return self._open_game()
+
+    @cached_property
+    def _twin_view(self) -> GridState:
+        return GridState(self._twin, self._sensor)
+
+    def _run_in_python(
+        self,
+        chooser: Callable[[int], _Chooser],
+        first: int,
+        stop: int,
+        fitness: np.ndarray,
+        rollouts: Rollouts,
+    ) -> int:
+        for row in range(first, stop):
+            if self.calls_left < self.length:
+                return row
+            fitness[row] = self._roll_out(chooser(row), row, rollouts)
+            self.calls_left -= rollouts.lengths.item(row)
+        return stop
+
+    def _roll_out(self, action_at: _Chooser, row: int, rollouts: Rollouts) -> float:
+        twin, path = self._twin, rollouts.paths[row]
+        copy_state(self.game.state, twin.state)
+        reseed(twin.state, bits(self.stream))
+        path[0] = avatar_place(twin.state)
+        step, total, weight = 0, 0.0, 1.0
+        while step < self.length and twin.outcome == RUNNING:
+            twin.step(action := action_at(step))
+            rollouts.actions[row, step] = action
+            step += 1
+            path[step] = avatar_place(twin.state)
+            if self.discount >= 0:
+                total += weight * self._value()
+                weight *= self.discount
+        rollouts.lengths[row] = step
+        total = self._value() if self.discount < 0 else total
+        if self.novelty:
+            total += self.novelty * novelty_of(self.trail, twin.block, rollouts.paths, row, step)
+        return total
+
+    def _wired(self, row: int) -> _Chooser:
+        wire(self._pool, row, self._network)
+        sensed = partial(self._sensed, self._values[0])
+        return lambda step: choose(self._network, sensed(step), self.action_count)
+
+    def _sensed(self, values: np.ndarray, step: int) -> np.ndarray:
+        """`values`, with the twin's inputs at their start."""
+        if (own := self._own_sensor) is not None:
+            values[: len(own.names)] = own.read(self._twin_view)
+        else:
+            sense(self._twin.rules, self._twin.state, self._sensor.plan, values)
+        if self.clock[0]:
+            tell_time(self.clock, self._now + step, values, self.input_count)
+        return values
+
+    def _value(self) -> float:
+        return self._heuristic(self._twin_view) if self._heuristic else self._twin_view.value

@@ -1,0 +1,60 @@
+"""Plain NEAT, as the registry knows it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.contracts.agent import Agent, NetworkKind
+from core.contracts.family import GameSpec
+from core.contracts.method import LearnerMethod, Metric, SpeciesRule, Stage
+from core.contracts.registry import register, register_kind
+from core.contracts.settings import SettingsView
+from core.methods.neat.policy import GenomePolicy
+from core.methods.neat.settings import NeatSettings, TuningSettings
+from core.parameters import Section, Value
+
+if TYPE_CHECKING:
+    from core.contracts.learner import Learner, Training
+
+NEAT = Stage("neat", "NEAT", "evolving networks")
+TUNING = Stage("tuning", "tuning", "tuning weights", colour="good")
+TUNING_STEP = Metric(
+    "tuning_step_size", "tuning's step size", "How widely CMA-ES samples the champion's weights."
+)
+
+
+class NeatMethod(LearnerMethod):
+    name = "neat"
+    title = "NEAT"
+    summary = "Trains a network on the game's numbers."
+    order = 11
+    stages: tuple[Stage, ...] = NEAT, TUNING
+    metrics: tuple[Metric, ...] = (TUNING_STEP,)
+    sections: tuple[type[Section], ...] = NeatSettings, TuningSettings
+    presets: tuple[Path, ...] = (Path(__file__).with_name("presets"),)
+    libraries = ("cma",)
+    exercises: tuple[Mapping[str, Value], ...] = ({"neat.population": 8, "training.tune": 0},)
+
+    def refusal(self, game: GameSpec) -> str:
+        if game.is_pictured:
+            return f"{game.name} is seen as a picture, and {self.name} trains on a vector."
+        return ""
+
+    def network(self, settings: SettingsView) -> NetworkKind:
+        neat = settings.section(NeatSettings)
+        return NetworkKind(neat.activation, neat.recurrent)
+
+    def species_rule(self, settings: SettingsView) -> SpeciesRule:
+        return SpeciesRule("neat.threshold", *settings.section(NeatSettings).rule)
+
+    def can_start_from(self, agent: Agent) -> bool:
+        return isinstance(agent.policy, GenomePolicy) and agent.sensor is None
+
+    def create(self, training: "Training") -> "Learner":
+        from core.methods.neat.learner import NeatLearner
+
+        return NeatLearner(training)
+
+
+register(NeatMethod())
+register_kind(GenomePolicy.kind, "core.methods.neat.policy:GenomePolicy")

@@ -1,0 +1,26 @@
+"""A genome's weights and biases as one vector, for CMA-ES (the Hybrid paper, section III-C)."""
+
+import numpy as np
+
+from core.neat.genome import Genome, Genomes
+
+
+def as_vector(genome: Genome, bias_share: float) -> np.ndarray:
+    """Enabled weights, then biases, scaled so that a step moves them by `bias_share` as much."""
+    weights = genome.links["weight"][genome.links["enabled"] == 1]
+    return np.append(weights, genome.nodes["bias"][genome.head["inputs"] :] / bias_share)
+
+
+def reweighted(
+    base: Genome, vectors: np.ndarray, bias_share: float, ids: np.ndarray, generation: int
+) -> Genomes:
+    """An unscored child of `base` for each row of `vectors`."""
+    count, enabled = len(vectors), base.links["enabled"] == 1
+    heads, nodes = np.full(count, base.head), np.tile(base.nodes, (count, 1))
+    links = np.tile(base.links, (count, 1))
+    weights, biases = np.hsplit(vectors, [enabled.sum()])
+    links["weight"][:, enabled] = weights
+    nodes["bias"][:, base.head["inputs"] :] = biases * bias_share
+    heads["id"], heads["parent"], heads["mate"] = ids, base.head["id"], -1
+    heads["born"], heads["mutations"], heads["fitness"] = generation, 0, np.nan
+    return Genomes(heads, nodes.reshape(-1), links.reshape(-1))

@@ -1,0 +1,57 @@
+"""rhNEAT, as the registry knows it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from core.contracts.agent import NetworkKind
+from core.contracts.extensions import Extensions
+from core.contracts.method import PlannerMethod, SpeciesRule, Stage
+from core.contracts.registry import register
+from core.contracts.settings import SettingsView
+from core.methods.rhneat.settings import RhneatSettings
+
+if TYPE_CHECKING:
+    from core.contracts.forward_model import ForwardModel
+    from core.contracts.planner import Planner
+
+
+class RhneatMethod(PlannerMethod):
+    name = "rhneat"
+    title = "rhNEAT"
+    summary = "Evolves networks as it plays, each judged by a rollout."
+    how_it_chooses = (
+        "The fittest genome chooses the action. With caution, a first move counts for less the "
+        "more often it has lost."
+    )
+    order = 0
+    stages = (Stage("neat", "NEAT", "evolving networks"),)
+    sections = (RhneatSettings,)
+    presets = (Path(__file__).with_name("presets"),)
+    watch_preset = "demo"
+    reads_inputs = True
+    exercises = (
+        {},
+        {"rhneat.speciation": False, "rhneat.caution": 1, "rhneat.clock_phases": 1},
+    )
+
+    def network(self, settings: SettingsView) -> NetworkKind:
+        return NetworkKind("logistic", compares_sums=True)
+
+    def species_rule(self, settings: SettingsView) -> SpeciesRule:
+        return SpeciesRule("rhneat.threshold", *settings.section(RhneatSettings).rule)
+
+    def create(
+        self,
+        model: "ForwardModel",
+        settings: SettingsView,
+        stream: np.ndarray,
+        extensions: Extensions,
+    ) -> "Planner":
+        from core.methods.rhneat.planner import Rhneat
+
+        return Rhneat(model, settings, stream, extensions)
+
+
+register(RhneatMethod())
