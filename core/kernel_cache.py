@@ -32,7 +32,7 @@ class KernelCache(caching.NullCache):
         source = Path(inspect.getfile(function))
         self._stem = f"{source.stem}-{fingerprint(source)}/{function.__name__}"
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
-        self._identity = function.__qualname__, cells
+        self._identity = function.__module__, function.__qualname__, cells
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()

@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from core.contracts.joystick import Stick
 from core.contracts.records import Decision, Scene
 from core.explanation.attribution import FUNCTIONS, Thought, Trace
 from core.explanation.sources import Source, masked_inputs, sources_of
+from core.neat.activations import SIGNED
 from core.neat.genome import Genome
 from core.runs.network import network_of
 from core.runs.records import Setup
@@ -98,11 +100,8 @@ def explain(
 
     def action(step: Thought) -> int | None:
         if setup.outputs:
-            from core.contracts.joystick import (
-                Stick,  # loads numba, which other recordings do without
-            )
-
-            return Stick(setup.actions, step.activation).action(step.values[step.outputs])
+            stick = Stick(setup.actions, step.activation in SIGNED)
+            return stick.action(step.values[step.outputs])
         return ranking(step, setup)[0] if is_contest else None
 
     choice = computed = action(thought)
