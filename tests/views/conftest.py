@@ -39,8 +39,9 @@ def population(number=5, fitness=(1.0, 3.0, 2.0)):
     paths = (40, 30) + ways[:, None] * np.arange(4)[:, None]
     rollouts = Rollouts(np.full(3, 3), np.tile([[0], [1], [2]], 3), paths.astype(np.int16))
     best = int(np.argmax(fitness))
+    genomes = Genomes(heads, *genes)
     return Generation(
-        number, "neat", np.array(fitness), heads["species"], best, Genomes(heads, *genes), rollouts
+        number, "neat", np.array(fitness), heads["species"], best, genomes, rollouts, bred=True
     )
 
 

@@ -21,7 +21,6 @@ from core.recording.exports import NETWORK_SUFFIXES
 from core.recording.reader import Recording
 from workbench.controls.widgets import tip
 from workbench.export import choices
-from workbench.model.playhead import index_at
 from workbench.model.selection import champion
 from workbench.panels.game import GamePanel
 from workbench.panels.genome import GenomePanel
@@ -165,7 +164,7 @@ class ExportForm(QWidget):
             )
         if "at" in rows:
             at = self.at.value()
-            options["index"] = self._index if at == self._now else index_at(self._recording, at)
+            options["index"] = self._index if at == self._now else self._recording.at(at)
         if "genome" in rows:
             options["genome"] = self.genome.currentData()
         if "episode" in rows:

@@ -18,7 +18,6 @@ from workbench.export import choices, encode
 from workbench.export.board import Board
 from workbench.export.shots import Shots, shots, still
 from workbench.model.pace import tick_seconds
-from workbench.model.playhead import index_at
 from workbench.model.selection import champion
 from workbench.panels.genome import GenomePanel
 from workbench.shell.theme import THEMES
@@ -66,7 +65,7 @@ def export_media(
         limits = f"{choices.SLOWEST_FPS:g} to {choices.FASTEST_FPS:g}"
         raise NeatbenchError(f"A video has {limits} frames a second, not {fps:g}.")
     begin, end = choices.checked_range(recording, first, last)
-    moment = still(recording, index_at(recording, end) if index is None else index, episode_tick)
+    moment = still(recording, recording.at(end) if index is None else index, episode_tick)
     series = _series(recording, begin, last)
     names = _with_content(names, moment, series, genome)
 
@@ -187,7 +186,7 @@ class _Film:
         """Frames from all over the video, to choose its colours from."""
         for k in range(_PALETTE_SAMPLES):
             share = k / (_PALETTE_SAMPLES - 1)
-            index = index_at(recording, round(first + share * (last - first)))
+            index = recording.at(round(first + share * (last - first)))
             episode = recording[index].episode
             yield self._image(still(recording, index, round(share * len(episode or ()))))
 

@@ -13,7 +13,7 @@ from core.runs.records import Moment
 from core.runs.settings import Settings
 from workbench.model import choices
 from workbench.model.pace import tick_seconds
-from workbench.model.playhead import CHART_ROWS, index_at, watched
+from workbench.model.playhead import watched
 
 LETTERS = ("A", "B")
 
@@ -43,7 +43,7 @@ class Pair:
     @property
     def index(self) -> int:
         """Of the first recording's moment at the cursor."""
-        return index_at(self.recordings[0], self.now)
+        return self.recordings[0].at(self.now)
 
     def extent(self) -> int:
         ends = [each.generations - 1 if self.training else each.ticks for each in self.recordings]
@@ -52,13 +52,13 @@ class Pair:
     def moments(self) -> list[Moment]:
         """Both sides at the cursor. One that has ended stays at its end."""
         if self._read[0] != (key := (self.now, self.episode_tick, self._lengths)):
-            moments = [each[index_at(each, self.now)] for each in self.recordings]
+            moments = [each[each.at(self.now)] for each in self.recordings]
             tick = self.episode_tick
             self._read = key, [watched(m, m.episode, tick) if m.episode else m for m in moments]
         return self._read[1]
 
     def series(self) -> list[Series]:
-        return [recording.series(limit=CHART_ROWS) for recording in self.recordings]
+        return [recording.series(limit=600) for recording in self.recordings]
 
     def sides(self) -> dict[str, Settings]:
         """Each side's settings at its end, under a name that tells it from the other."""

@@ -3,7 +3,6 @@
 import numpy as np
 
 from core.neat.genome import OPERATORS
-from core.runs.history import STAGES, Series, is_bred
 from workbench.panels.chart import Chart
 from workbench.panels.view import NO_GENOMES, is_baseline
 from workbench.plots.canvas import SMALL, Canvas, text_width
@@ -27,8 +26,8 @@ class EvolutionPanel(Chart):
 
     def lanes(self, canvas: Canvas) -> list[Lane]:
         theme = canvas.theme
-        bred = [series.rows[is_bred(series.rows)] for _, series in self.runs]
-        judged = [_stages(series, "neat", "tuning", "plans") for _, series in self.runs]
+        bred = [series.rows[series.rows["bred"]] for _, series in self.runs]
+        judged = [series.rows[~series.rows["partial"]] for _, series in self.runs]
         ties = self._lane(theme, "tied", [_ties(theme, rows) for rows in judged])
         ties.percent, ties.limits, ties.weight = True, (0, 1), 0.8
         if not any(map(len, bred)):
@@ -50,10 +49,6 @@ class EvolutionPanel(Chart):
             lane.keys, lane.curves = self.compared(theme, curves)
         lane.limits = (0, 1.08 * max(np.nanmax(curve.y, initial=1) for curve in lane.curves))
         return lane
-
-
-def _stages(series: Series, *stages: str) -> np.ndarray:
-    return series.rows[np.isin(series.rows["stage"], list(map(STAGES.index, stages)))]
 
 
 def _sizes(theme: Theme, rows: np.ndarray) -> list[Curve]:

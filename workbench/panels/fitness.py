@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.runs.history import STAGES, Series
+from core.contracts.method import Method
+from core.runs.history import Series
 from workbench.panels.chart import Chart
 from workbench.plots.canvas import Canvas, mixed
 from workbench.plots.legend import Key
@@ -21,8 +22,8 @@ class FitnessPanel(Chart):
     hint = "The best and mean fitness of each generation appear here, with the game's score."
 
     def why_empty(self) -> str:
-        if self.setup and self.setup.settings.get("run.agent") == "random":
-            return "Random play tries nothing out, so it has no fitness."
+        if self.setup and self.setup.method and not self.setup.method.stages:
+            return "This agent tries nothing out, so it has no fitness."
         return self.hint
 
     def lanes(self, canvas: Canvas) -> list[Lane]:
@@ -32,8 +33,8 @@ class FitnessPanel(Chart):
         lane = Lane("fitness", [curve.key for curve in curves[0]], curves[0])
         if len(self.runs) > 1:
             lane.keys, lane.curves = self.compared(theme, curves)
-        elif np.isin(series.rows["stage"], list(map(STAGES.index, ("attention", "tuning")))).any():
-            lane.keys, lane.curves = _by_stage(theme, series)
+        elif self.setup and self.setup.method and len(np.unique(series.rows["stage"])) > 1:
+            lane.keys, lane.curves = _by_stage(theme, series, self.setup.method)
         controls = (
             (Key("random", theme.text, "dashed", tip="The mean score of random play."),
              series.random_score),
@@ -65,7 +66,7 @@ class FitnessPanel(Chart):
 
 def _curves(theme: Theme, series: Series, training: bool) -> list[Curve]:
     """Mean, best and score, of the stages that judge networks or plans."""
-    rows = series.rows[series.rows["stage"] != STAGES.index("attention")]
+    rows = series.rows[~series.rows["partial"]]
     if training:
         tip = "The champion's mean score on seeds never trained on. A generation's best is lucky."
         key = Key("unseen seeds", theme.negative, "thick", tip=tip)
@@ -88,15 +89,14 @@ def _fitness(theme: Theme, rows: np.ndarray, colour: str, stage: str = "") -> li
     ]
 
 
-def _by_stage(theme: Theme, series: Series) -> tuple[list[Key], list[Curve]]:
+def _by_stage(theme: Theme, series: Series, method: Method) -> tuple[list[Key], list[Curve]]:
     """A colour for each stage of training."""
     mean, unseen, best = _curves(theme, series, training=True)
     keys, curves = [], []
-    stages = {"attention": theme.attention, "NEAT": theme.positive, "tuning": theme.good}
-    for stage, colour in stages.items():
-        if len(rows := series.rows[series.rows["stage"] == STAGES.index(stage.lower())]):
-            keys.append(Key(stage, colour, "box"))
-            curves += _fitness(theme, rows, colour, stage)
+    for stage in map(method.stage, dict.fromkeys(series.rows["stage"].tolist())):
+        rows, colour = series.rows[series.rows["stage"] == stage.name], getattr(theme, stage.colour)
+        keys.append(Key(stage.title, colour, "box"))
+        curves += _fitness(theme, rows, colour, stage.title)
     keys += [replace(curve.key, colour=theme.muted) for curve in (best, mean)]
     return [*keys, unseen.key], [unseen, *curves]
 

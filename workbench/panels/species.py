@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from core.runs.history import STAGES, Series
+from core.runs.history import Series
 from workbench.model.selection import THRESHOLD
 from workbench.panels.chart import Chart
 from workbench.panels.view import MARGIN, NO_GENOMES, is_baseline
@@ -50,10 +50,11 @@ class SpeciesPanel(Chart):
         super().draw(canvas)
         with_lanes = [series for _, series in self.runs if len(series.species)]
         for series, (lane, axes) in zip(with_lanes, self.plotted, strict=False):
-            if lane.stack and series.rows["stage"][-1] == STAGES.index("tuning"):
+            if lane.stack and not (series.rows["bred"] | series.rows["partial"])[-1]:
                 left, right = float(axes.x(lane.stack.x[-1])), axes.box.right()
                 middle = ((left + right) / 2, axes.box.center().y())
-                canvas.text(*middle, "tuning", canvas.theme.muted, CENTRE, SMALL, room=right - left)
+                stage = str(series.rows["stage"][-1])
+                canvas.text(*middle, stage, canvas.theme.muted, CENTRE, SMALL, room=right - left)
         if self.inspects and self.plotted and canvas.width > 300:
             right = canvas.width - MARGIN - 2
             width = canvas.text(right, 11, "Try a threshold…", canvas.theme.positive, RIGHT, SMALL)

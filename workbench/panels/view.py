@@ -28,7 +28,7 @@ from workbench.shell.theme import current_theme
 
 MARGIN = 8.0
 HEADER = 26.0  # the height of a panel's first line
-NO_GENOMES = "This agent has no genomes. Choose rhNEAT or Hybrid to watch networks evolve."
+NO_GENOMES = "This agent has no genomes. Choose one that evolves networks to see them here."
 PICKING = "Click to open it, or Shift+click to compare it with the one on show."
 NOT_EVOLVING = "A trained agent plays as it is. Choose an agent that evolves to see this chart."
 
@@ -39,10 +39,10 @@ def is_trained(setup: Setup | None) -> bool:
 
 
 def is_baseline(setup: Setup | None) -> bool:
-    """Whether a run's agent is a planner that breeds no genomes."""
-    if setup is None or setup.training or is_trained(setup):
+    """Whether a run's method breeds no genomes."""
+    if setup is None or setup.method is None:
         return False
-    return setup.settings.get("run.agent") != "rhneat"
+    return setup.method.species_rule(setup.first_settings) is None
 
 
 class View(QWidget):
