@@ -52,9 +52,7 @@ def neatbench(monkeypatch, capsys):
 @pytest.fixture
 def no_plugins():
     """What a test loads is forgotten after it."""
-    from core.plugins.parts import LOADED
-    from core.runs.plugins import _FILES
+    from core.plugins.loading import forget_plugins
 
     yield
-    LOADED.clear()
-    _FILES.clear()
+    forget_plugins()
