@@ -5,6 +5,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from concurrent.futures import Executor
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -88,6 +89,10 @@ class GameSpec(ABC):
     def files(self) -> dict[str, str]:
         """What `GameFamily.restore` needs, beside the settings, to give it again without a disk."""
         return {}
+
+    def paths(self) -> tuple[Path, ...]:
+        """The files that it was just read from. The window reloads it when one is saved."""
+        return ()
 
     def model_files(self, settings: SettingsView, reads_inputs: bool) -> dict[str, str]:
         """What else `open_model` would read from disk."""
@@ -200,6 +205,10 @@ class GameFamily(ABC):
     def collection(self, name: str) -> list[str]:
         """The games that a study may name by this one word, if any."""
         return []
+
+    def is_instant(self, name: str) -> bool:
+        """Whether playing a generation takes less time than handing it to a worker."""
+        return False
 
     def trust(self, name: str) -> None:  # noqa: B027
         """Run the code that a name needs. Only for a name that the user gave, or agreed to."""

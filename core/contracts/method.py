@@ -57,6 +57,17 @@ class SpeciesRule:
     counts_nodes: bool  # as neat-python does; otherwise it is NEAT's Equation 1
 
 
+@dataclass(frozen=True)
+class Example:
+    """A run that shows a method well. The window's welcome page offers it."""
+
+    title: str
+    caption: str
+    meaning: str
+    game: str
+    preset: str = "paper"
+
+
 PLANS = Stage("plans", "plans", "rolling out plans")
 
 
@@ -81,6 +92,7 @@ class Method(ABC):
     # defaults.TAG.toml, with any values for a family or a game. A later folder wins.
     presets: tuple[Path, ...] = ()
     watch_preset = "paper"  # the one that is best to watch
+    examples: tuple[Example, ...] = ()  # the first method's first is the demo
     libraries: tuple[str, ...] = ()  # whose versions bear on a result, beside numba and numpy
     # Settings for brief runs, which between them call all its kernels.
     exercises: tuple[Mapping[str, Value], ...] = ({},)

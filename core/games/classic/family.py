@@ -42,6 +42,9 @@ class ClassicFamily(GameFamily):
     def title(self, name: str) -> str:
         return XorSpec.title
 
+    def is_instant(self, name: str) -> bool:
+        return True
+
     def spelled(self, name: str) -> str:
         return XOR
 

@@ -3,6 +3,7 @@
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -80,6 +81,9 @@ class GridSpec(GameSpec):
         if self.tiles:
             return {"name": self.name, **self.to_data()[GridFamily.data_key]}
         return {"rules": self.rules_text, "level": self.level_text}
+
+    def paths(self) -> tuple[Path, ...]:
+        return (self.source.rules_file, self.source.level_file) if self.source else ()
 
     def look(self, model: "ForwardModel") -> Look | None:
         from core.games.vgdl.look import build_look

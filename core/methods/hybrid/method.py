@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from core.contracts.agent import Agent
 from core.contracts.family import GameSpec
-from core.contracts.method import Metric, Stage
+from core.contracts.method import Example, Metric, Stage
 from core.contracts.registry import register
 from core.methods.hybrid.settings import SeesawSettings
 from core.methods.neat.method import NEAT, TUNING, NeatMethod
@@ -39,6 +39,13 @@ class HybridMethod(NeatMethod):
     sections = *NeatMethod.sections, AttentionSettings, FeatureSettings, SeesawSettings
     presets = *NeatMethod.presets, Path(__file__).with_name("presets")
     watch_preset = "quick"
+    examples = (
+        Example(
+            "Hybrid learns Seaquest", "Attention and NEAT, on pixels",
+            "A short training on every core. It shows the method; good play takes hours.",
+            "ALE/Seaquest-v5", "quick",
+        ),
+    )  # fmt: skip
     exercises = (
         _BRIEF,
         _BRIEF

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from core.contracts.agent import Agent, NetworkKind
 from core.contracts.family import GameSpec
-from core.contracts.method import LearnerMethod, Metric, SpeciesRule, Stage
+from core.contracts.method import Example, LearnerMethod, Metric, SpeciesRule, Stage
 from core.contracts.registry import register, register_kind
 from core.contracts.settings import SettingsView
 from core.methods.neat.policy import GenomePolicy
@@ -32,6 +32,12 @@ class NeatMethod(LearnerMethod):
     metrics: tuple[Metric, ...] = (TUNING_STEP,)
     sections: tuple[type[Section], ...] = NeatSettings, TuningSettings
     presets: tuple[Path, ...] = (Path(__file__).with_name("presets"),)
+    examples: tuple[Example, ...] = (
+        Example(
+            "NEAT solves XOR", "Species shelter a new node",
+            "The smallest problem that needs a hidden node. It takes a few seconds.", "xor",
+        ),
+    )  # fmt: skip
     libraries = ("cma",)
     exercises: tuple[Mapping[str, Value], ...] = ({"neat.population": 8, "training.tune": 0},)
 

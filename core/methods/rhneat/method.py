@@ -7,7 +7,7 @@ import numpy as np
 
 from core.contracts.agent import NetworkKind
 from core.contracts.extensions import Extensions
-from core.contracts.method import PlannerMethod, SpeciesRule, Stage
+from core.contracts.method import Example, PlannerMethod, SpeciesRule, Stage
 from core.contracts.registry import register
 from core.contracts.settings import SettingsView
 from core.methods.rhneat.settings import RhneatSettings
@@ -30,6 +30,19 @@ class RhneatMethod(PlannerMethod):
     sections = (RhneatSettings,)
     presets = (Path(__file__).with_name("presets"),)
     watch_preset = "demo"
+    examples = (
+        Example(
+            "rhNEAT plays Starfall", "Evolves as it plays",
+            "The demo. Each line is the path that one network would take, in its species' colour.",
+            "starfall", "demo",
+        ),
+        Example(
+            "rhNEAT solves Vault", "Our strongest settings",
+            "A maze with keys, on the paper's budget. Switch the preset to paper to see what "
+            "changes.",
+            "vault", "strong",
+        ),
+    )  # fmt: skip
     reads_inputs = True
     exercises = (
         {},
