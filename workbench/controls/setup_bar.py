@@ -7,24 +7,18 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-from core.games.names import is_task, task_title
+from core.contracts.registry import is_game_id
 from core.plugins.parts import LOADED
+from core.runs.games import game_title
+from core.runs.presets import presets
 from core.runs.settings import PARAMETERS, Settings
 from workbench.controls.editor import Field
 from workbench.controls.icons import icon
 from workbench.controls.widgets import Choice, label, push_button, styled, tip, tool_button
-from workbench.model import choices
+from workbench.model import choices, examples
 from workbench.model.bench import Bench
 from workbench.shell.actions import Actions
 
-AGENTS = {
-    "rhneat": ("rhNEAT", "Evolves networks as it plays, each judged by a rollout."),
-    "rhea": ("RHEA", "Evolves sequences of actions as it plays."),
-    "mcts": ("MCTS", "Monte Carlo tree search."),
-    "random": ("Random", "Plays at random, as a control."),
-    "hybrid": ("Hybrid", "Trains attention and a NEAT network on the game's pixels."),
-    "neat": ("NEAT", "Trains a network on the game's numbers."),
-}
 _FILE = ""  # stands for "From a file…" among the agents
 
 
@@ -82,39 +76,39 @@ class SetupBar(QWidget):
         if shown == self._shown:
             return
         self._shown = shown
-        source = choices.grid_source(settings)
-        title = source.title if source else self._title(settings)
+        game = choices.game_of(settings)
+        title = game.title if game else self._title(settings)
+        has_levels = game is not None and settings.family.has_levels
         self.panels.setIcon(icon("panels"))
         self.game.setIcon(self._gallery.icon())
         self.game.setText(" " + title[:28].replace("&", "&&"))
         self.level.clear()
-        levels = [str(level) for level in source.levels] if source else []
+        levels = map(str, settings.family.levels(settings.run.game) if has_levels else ())
         for level in dict.fromkeys([*levels, settings.run.level]):
             self.level.offer(Path(level).name[:24], level)
         self.level.select(settings.run.level)
         self._offer_agents(settings)
         self.preset.clear()
-        for name, purpose in ({bench.preset: ""} | choices.presets_for(settings)).items():
+        for name, purpose in ({bench.preset: ""} | presets(settings)).items():
             self.preset.offer(name, name, purpose)
         self.preset.model().sort(0)
         self.preset.select(bench.preset)
-        for box, is_shown in (self.level, source), (self.preset, self.preset.count() > 1):
+        for box, is_shown in (self.level, has_levels), (self.preset, self.preset.count() > 1):
             box.setVisible(bool(is_shown))
             self._names[box].setVisible(bool(is_shown))
         self.seed.setText(str(settings.run.seed))
 
     def _title(self, settings: Settings) -> str:
-        if is_task(game := settings.run.game):
-            return task_title(game)
+        if is_game_id(game := settings.run.game):
+            return game_title(game)
         playhead = self._bench.playhead
         return playhead.setup.title if playhead else Path(game).stem or "Choose a game"
 
     def _offer_agents(self, settings: Settings) -> None:
         self.agent.clear()
-        for name in choices.agents_on_offer(settings):
-            title, meaning = AGENTS.get(name) or (name, LOADED[name].meaning)
-            self.agent.offer(title, name, meaning)
-        if choices.has_bundled_agent(settings.run.game):
+        for method in choices.methods_on_offer(settings):
+            self.agent.offer(method.title, method.name, method.summary)
+        if examples.has_bundled_agent(settings.run.game):
             self.agent.offer("Trained", settings.run.game, "A bundled agent, already trained.")
         if self.agent.findData(agent := settings.run.agent) < 0:
             self.agent.offer(Path(agent).stem[:24], agent, agent)

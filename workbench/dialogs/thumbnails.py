@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from core.contracts.grid_picture import BACKDROP
-from core.games import names
+from core.contracts.registry import family_of
+from core.games.atari import names
 from core.games.vgdl.catalogue import find_grid_game
 from core.games.vgdl.preview import preview
 
@@ -17,10 +18,10 @@ _OPENING_FRAMES = 200  # most games have left their title screen by then
 
 def small_thumbnail(game: str, size: tuple[int, int]) -> bytes:
     """Any game's picture, cropped to fill this size, as a PNG."""
-    if not names.is_task(game):
+    if family_of(game).has_levels:
         picture = grid_thumbnail(game, 0)
     else:
-        picture = atari_thumbnail(game) if names.is_atari(game) else task_thumbnail(game)
+        picture = atari_thumbnail(game) if names.atari_id(game) else task_thumbnail(game)
     ImageOps.fit(Image.fromarray(picture), size).save(file := BytesIO(), "PNG")
     return file.getvalue()
 
@@ -49,7 +50,7 @@ def atari_thumbnail(game: str) -> np.ndarray:
 def task_thumbnail(task: str) -> np.ndarray:
     image = Image.new("RGB", (WIDTH, HEIGHT), BACKDROP)
     pen = ImageDraw.Draw(image)
-    if task == names.XOR:
+    if task == "xor":
         pen.rectangle((190, 94, 386, 290), outline=_FAINT, width=5)
         for a, b in np.ndindex(2, 2):
             centre = (190 + 196 * a, 290 - 196 * b)

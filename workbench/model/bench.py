@@ -11,22 +11,20 @@ from core.contracts.agent import Agent
 from core.errors import NeatbenchError
 from core.execution.agent_file import write_agent
 from core.execution.workers import core_count
-from core.games.gymnasium.own_module import import_game
-from core.games.gymnasium.trust import trust_warning
-from core.games.names import XOR
 from core.outputs import writing
 from core.parameters import Value
 from core.recording import branches, sessions
 from core.recording.errors import WriteError
 from core.recording.reader import Recording
 from core.recording.recorder import Recorder
+from core.runs.games import first_level, trust_game, trust_warning
 from core.runs.run import Run
 from core.runs.settings import Settings
 from core.runs.start import start
 from workbench.model import choices
 from workbench.model.choices import HOLD
 from workbench.model.driver import Driver, Opener
-from workbench.model.examples import METHODS, Example
+from workbench.model.examples import Offer, of_methods
 from workbench.model.game_files import GameFiles
 from workbench.model.keyboard import Keyboard
 from workbench.model.live import LiveRun
@@ -99,10 +97,10 @@ class Bench(QObject):
         return self.settings.declared(key).restart
 
     def start_demo(self) -> None:
-        self.start_example(METHODS[0])
+        self.start_example(of_methods()[0])
 
-    def start_example(self, example: Example) -> None:
-        self.start(example.settings(), example.preset)
+    def start_example(self, offer: Offer) -> None:
+        self.start(offer.settings(), offer.example.preset)
 
     def start(self, settings: Settings, preset: str | None = None) -> None:
         """Start a run from its beginning. The current one stays until this one is there."""
@@ -116,7 +114,7 @@ class Bench(QObject):
     def choose_game(self, game: str, level: str | None = None) -> None:
         settings, preset = choices.with_game(choices.released(self.wanted), self.preset, game)
         if level is None:
-            level = choices.first_level(game)
+            level = first_level(game)
         self.start(settings.changed({"run.level": level}), preset)
 
     def choose_agent(self, agent: str) -> None:
@@ -293,8 +291,7 @@ class Bench(QObject):
         self._driver.stop()
 
     def _workers_for(self, settings: Settings) -> int:
-        """A generation of XOR takes less time than handing it to a worker."""
-        return 0 if settings.run.game == XOR else self.workers
+        return 0 if settings.family.is_instant(settings.run.game) else self.workers
 
     def _start(self, settings: Settings) -> tuple[Run, Recorder | None]:
         """For the background thread."""
@@ -327,7 +324,7 @@ class Bench(QObject):
             with ExitStack() as unless_done:
                 unless_done.callback(stop)
                 if trusted:
-                    import_game(settings.run.game)
+                    trust_game(settings.run.game)
                     go_on()
                     unless_done.pop_all()
 

@@ -1,67 +1,63 @@
-"""Runs that one click starts: an example of each method, and every bundled agent."""
+"""Runs that one click starts: each method's examples, and every bundled agent."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from assets import ASSETS
-from core.execution.agent_file import load_agent
-from core.games.names import XOR, task_title
-from core.games.vgdl.catalogue import DEMO_GAME
+from core.contracts import registry
+from core.contracts.method import Example, Method
+from core.errors import NeatbenchError
+from core.execution.agent_file import find_agent, load_agent
 from core.runs.presets import resolve
 from core.runs.settings import Settings
+from core.runs.warm_start import learner_for
 
 
 @dataclass(frozen=True)
-class Example:
-    title: str
-    caption: str
-    meaning: str
-    game: str
-    preset: str = "paper"
-    values: Mapping[str, object] = field(default_factory=dict)
+class Offer:
+    example: Example
+    agent: str  # a method, or a trained agent
 
     def settings(self) -> Settings:
-        return resolve({"run.game": self.game, "run.episodes": 0, **self.values}, self.preset)
+        values = {"run.game": self.example.game, "run.agent": self.agent, "run.episodes": 0}
+        return resolve(values, self.example.preset)
 
 
-METHODS = (
-    Example(
-        "rhNEAT plays Starfall", "Evolves as it plays",
-        "The demo. Each line is the path that one network would take, in its species' colour.",
-        DEMO_GAME, "demo",
-    ),
-    Example(
-        "rhNEAT solves Vault", "Our strongest settings",
-        "A maze with keys, on the paper's budget. Switch the preset to paper to see what changes.",
-        "vault", "strong",
-    ),
-    Example(
-        "Hybrid learns Seaquest", "Attention and NEAT, on pixels",
-        "A short training on every core. It shows the method; good play takes hours.",
-        "ALE/Seaquest-v5", "quick",
-    ),
-    Example(
-        "NEAT solves XOR", "Species shelter a new node",
-        "The smallest problem that needs a hidden node. It takes a few seconds.", XOR,
-    ),
-)  # fmt: skip
+def of_methods() -> list[Offer]:
+    """The first is the demo."""
+    methods = registry.methods().values()
+    return [Offer(example, method.name) for method in methods for example in method.examples]
 
 
-def bundled_agents() -> list[Example]:
+def game_for(method: Method) -> str:
+    """The game to open when only a method is named."""
+    if method.examples:
+        return method.examples[0].game
+    methods = registry.methods().values()
+    alike = [each.game for other in methods if other.kind == method.kind for each in other.examples]
+    games = (Settings().changed({"run.game": game}) for game in alike)
+    return next((s.run.game for s in games if not method.refusal(s.family.resolve(s))), alike[0])
+
+
+def bundled_agents() -> list[Offer]:
     """Those that see pixels come first."""
     agents = {file: load_agent(file) for file in sorted((ASSETS / "agents").glob("*.json"))}
-    examples = []
-    for file, agent in sorted(agents.items(), key=lambda each: each[1].attention is None):
-        game = agent.task.game
-        method, seen = ("Hybrid", "patches and ") if agent.attention else ("NEAT", "")
-        is_usual = file.stem == game.rpartition("/")[2].lower()  # then the game's id names it
-        examples.append(
-            Example(
-                task_title(game),
-                f"{method}, {agent.parameter_count:,} parameters",
-                f"Watch this trained agent play, with its {seen}activations.",
-                game,
-                values={"run.agent": game if is_usual else str(file)},
-            )
+    offers = []
+    for file, agent in sorted(agents.items(), key=lambda each: each[1].sensor is None):
+        game, method = agent.game, registry.methods()[learner_for(agent, Settings())]
+        seen = "patches and " if agent.sensor else ""
+        example = Example(
+            game.title,
+            f"{method.title}, {agent.parameter_count:,} parameters",
+            f"Watch this trained agent play, with its {seen}activations.",
+            game.name,
         )
-    return examples
+        is_usual = has_bundled_agent(game.name) and find_agent(game.name) == file
+        offers.append(Offer(example, game.name if is_usual else str(file)))
+    return offers
+
+
+def has_bundled_agent(game: str) -> bool:
+    try:
+        return registry.is_game_id(game) and find_agent(game).is_file()
+    except NeatbenchError:
+        return False

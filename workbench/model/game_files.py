@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from core.runs.settings import Settings
-from workbench.model.choices import grid_source
+from workbench.model.choices import game_of
 
 
 class GameFiles:
@@ -11,8 +11,8 @@ class GameFiles:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        source = grid_source(settings)
-        self._files = [source.rules_file, source.level_file] if source else []
+        game = game_of(settings) if settings.family.has_levels else None
+        self._files = game.paths() if game else ()
         self._seen = self._settling = self._stamps()
 
     def saved(self) -> bool:

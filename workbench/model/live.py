@@ -75,10 +75,9 @@ class LiveRun:
         self.finished = self._run.finished  # training goes on when it is given more generations
 
     def champion(self) -> Agent:
-        run: Any = self._run  # only training has a champion to save
-        if run.agent is None:
+        if (agent := self._run.agent) is None:
             raise NeatbenchError("There is no champion before the first generation has ended.")
-        return run.agent
+        return agent
 
     def wait(self) -> float | None:
         """Seconds until the next step is due, or None if none is."""
@@ -160,7 +159,8 @@ class LiveRun:
         if not passing or began > self._shown_at + _PATIENCE_SECONDS:  # the rest would flicker
             self.newest, self._shown_at = self._last, began
         self._due = max(self._due, began - _CATCH_UP_SECONDS) + pause
-        if moment.progress is not None and moment.progress.stage not in ("controls", "priming"):
+        # Work before the first generation, such as the controls, says little about the rest.
+        if moment.progress is not None and moment.population is not None:
             self._estimate(moment.progress.fraction, max(time.monotonic() - began, pause))
 
     def _estimate(self, fraction: float, seconds: float) -> None:

@@ -31,8 +31,7 @@ def tick_seconds(scene: Scene, speed: float) -> float:
 def dwell(moment: Moment, speed: float, held: bool = False) -> float:
     """Seconds from this moment to the next."""
     if moment.scene is None:
-        bred = moment.scored is not None and moment.scored.stage != "attention"
-        return _GENERATION_SECONDS / speed if bred else 0.0
+        return _GENERATION_SECONDS / speed if moment.ends_generation else 0.0
     tick = tick_seconds(moment.scene, speed)
     if held or moment.scored is None:
         return tick

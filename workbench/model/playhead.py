@@ -35,7 +35,7 @@ class Playhead:
         assert source is not None
         self.setup: Setup = source.setup
         self.recording, self.live = recording, live
-        self.unit = "generation" if self.setup.training else "tick"  # of this run's clock
+        self.unit = self.setup.unit  # of this run's clock
         self.marks: list[Mark] = []  # as `read_marks` last found them
         self._marked_length = -1
         self.settings: Settings | None = None  # as `read_settings` last found them
@@ -185,7 +185,7 @@ class Playhead:
 
     def seek_time(self, when: int) -> None:
         if self.recording is not None and len(self.recording):
-            self.seek(index_at(self.recording, when))
+            self.seek(self.recording.at(when))
 
     def follow(self) -> None:
         """Go to the newest moment, and stay with it."""

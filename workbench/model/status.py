@@ -4,14 +4,10 @@ import math
 import time
 from collections import deque
 
-from core.runs.records import Moment
+from core.contracts.method import Method
+from core.runs.records import CONTROLS, DONE, Moment
 from workbench.model.bench import Bench
 
-_STAGES = {
-    "priming": "priming attention",
-    "controls": "scoring the controls", "attention": "learning attention",
-    "neat": "evolving networks", "tuning": "tuning weights",
-}  # fmt: skip
 _RATE_SECONDS = 3.0
 
 
@@ -39,6 +35,12 @@ def state(bench: Bench) -> tuple[str, str]:
     if bench.plans and bench.settings.planner.hold:
         return "Holding", "positive"
     return ("Training" if playhead.setup.training else "Live"), "good"
+
+
+def _activity(method: Method | None, stage: str) -> str:
+    if stage == CONTROLS:
+        return "scoring the controls"
+    return method.stage(stage).activity if method else stage
 
 
 def duration(seconds: float) -> str:
@@ -69,10 +71,10 @@ class Details:
                 parts.append(f"{rate:,.0f} generations/s")
             return "  ·  ".join(parts)
         parts = [f"Generation {playhead.time(moment):,}" if moment.population else "Starting"]
-        if going and progress.stage in _STAGES:
+        if going and progress.stage != DONE:
             if live is not None and math.isfinite(live.seconds_left):
                 parts.append(f"{duration(live.seconds_left)} left")
-            parts.append(_STAGES[progress.stage])
+            parts.append(_activity(playhead.setup.method, progress.stage))
             if rate := self._rate(progress.steps):
                 parts.append(f"{rate:,.0f} steps/s")
         else:

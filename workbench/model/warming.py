@@ -4,9 +4,8 @@ import json
 
 from PySide6.QtCore import QObject, QProcess
 
-from core.parameters import Value
-from core.plugins.parts import CHOOSERS
-from core.runs.settings import PARAMETERS, Settings
+from core.runs.settings import Settings
+from core.runs.warm_up import stand_in
 from workbench.model.children import start_module
 
 
@@ -18,7 +17,7 @@ class Warmer(QObject):
         self.fraction, self.text = 0.0, "Starting the compiler"
         self._process = QProcess(self)
         self._process.readyReadStandardOutput.connect(self._read)
-        start_module(self._process, "workbench.model.warming_child", _without_plugins(settings))
+        start_module(self._process, "workbench.model.warming_child", stand_in(settings))
 
     @property
     def done(self) -> bool:
@@ -34,9 +33,3 @@ class Warmer(QObject):
             line = bytes(self._process.readLine().data())
             if line.startswith(b"["):
                 self.fraction, self.text = json.loads(line)
-
-
-def _without_plugins(settings: Settings) -> dict[str, Value]:
-    """They have no kernels, and the child has not loaded them."""
-    values = {key: settings[key] for key in PARAMETERS if key not in CHOOSERS}
-    return values | ({"run.agent": "rhea"} if settings.part("planner") else {})

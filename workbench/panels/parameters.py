@@ -14,8 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.plugins.parts import CHOOSERS, LOADED
-from core.runs.settings import SECTIONS, TRAINERS, Settings
+from core.contracts.registry import section_of
+from core.plugins.parts import LOADED
+from core.runs.settings import PARAMETERS, Settings
 from workbench.controls.editor import Editor
 from workbench.controls.widgets import label, push_button, styled, tip, tool_button
 from workbench.model.bench import Bench
@@ -82,10 +83,10 @@ class ParametersPanel(QWidget):
         if (shown := (bench.settings, dict(bench.drafts), bench.opening)) == self._shown:
             return
         self._shown, wanted = shown, bench.wanted
-        sections = wanted.sections() + ["run"] * (wanted.run.agent not in TRAINERS)
-        if (listed := [*sections, *LOADED]) != self._listed:  # a plugin adds to the choices
+        keys = [*wanted.bearing(), *(() if wanted.learns else wanted.run.values())]
+        if (listed := [*keys, *LOADED]) != self._listed:  # a plugin adds to the choices
             self._listed = listed
-            self._list(sections, wanted)
+            self._list(keys, wanted)
         for key, editor in self.editors.items():
             editor.show_value(wanted[key])
         count = 0 if bench.opening else len(bench.drafts)
@@ -103,26 +104,27 @@ class ParametersPanel(QWidget):
         needs_restart = any(map(bench.needs_restart, bench.drafts))
         return "fork" if can_fork and not needs_restart else "restart"
 
-    def _list(self, sections: list[str], settings: Settings) -> None:
+    def _list(self, keys: list[str], settings: Settings) -> None:
         self.editors, self._headings = {}, {}
         titles = {part.name: f"{part.name}, a {part.kind}" for part in settings.parts}
         page = styled(QWidget(), objectName="rows")
         rows = QVBoxLayout(page)
         rows.setContentsMargins(10, 0, 8, 6)
         rows.setSpacing(3)
-        for section in sections:
-            title = titles.get(section) or (SECTIONS[section].__doc__ or section).splitlines()[0]
-            heading = self._headings[section] = label(title, "heading", wrap=True)
-            heading.setContentsMargins(0, 8, 0, 0)
-            rows.addWidget(heading)
-            for name in settings.table(section):
-                parameter = settings.declared(key := f"{section}.{name}")
-                if key in CHOOSERS:  # of interest as soon as there is a choice
-                    parameter = replace(parameter, basic=True)
-                if key not in _ELSEWHERE and len(parameter.choices) != 1:
-                    editor = self.editors[key] = Editor(parameter)
-                    editor.asked.connect(self._ask)
-                    rows.addWidget(editor)
+        for key in keys:
+            parameter = settings.declared(key)
+            if key in _ELSEWHERE or len(parameter.choices) == 1:
+                continue
+            if parameter.chooses:  # of interest as soon as there is a choice
+                parameter = replace(parameter, basic=True)
+            if (table := key.partition(".")[0]) not in self._headings:
+                title = section_of(key).title() if key in PARAMETERS else titles[table]
+                heading = self._headings[table] = label(title, "heading", wrap=True)
+                heading.setContentsMargins(0, 8, 0, 0)
+                rows.addWidget(heading)
+            editor = self.editors[key] = Editor(parameter)
+            editor.asked.connect(self._ask)
+            rows.addWidget(editor)
         self._nothing = label(role="muted", wrap=True)
         rows.addWidget(self._nothing)
         rows.addStretch()

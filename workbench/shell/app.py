@@ -10,9 +10,8 @@ from pathlib import Path
 
 from core.errors import NeatbenchError
 from core.execution.agent_file import load_agent
-from core.games.names import PAPER_GAMES, XOR, task_id
-from core.games.vgdl.catalogue import DEMO_GAME, find_grid_game, names_task
-from core.runs.settings import TRAINERS, Settings
+from core.runs.games import find_game
+from core.runs.settings import Settings
 from core.runs.start import check_saved_agent
 
 # Debian's and Ubuntu's packages, by the library that the loader reports as missing.
@@ -78,17 +77,18 @@ def missing_library(reason: str) -> str:
 
 
 def _with_known_game(settings: Settings) -> Settings:
-    """A misspelt name is refused before any window opens. With no name, the game is the demo's."""
+    """A misspelt name is refused before any window opens. With no name, the method picks one."""
+    from workbench.model.examples import game_for
+
     game, agent = settings.run.game, settings.run.agent
-    if not (settings.plans or agent in TRAINERS):
+    if settings.method is None:
         check_saved_agent(agent)
-        game = game or load_agent(agent).task.game
-    game = game or {"hybrid": PAPER_GAMES[-1], "neat": XOR}.get(agent, DEMO_GAME)
-    if names_task(game):
-        game = task_id(game)
+        game = game or load_agent(agent).game.name
     else:
-        find_grid_game(game, settings.run.level)
-    return settings.changed({"run.game": game})
+        game = game or game_for(settings.method)
+    named = settings.changed({"run.game": game})
+    found = find_game(named)
+    return named if named.family.has_levels else settings.changed({"run.game": found.name})
 
 
 def _start_qt() -> None:

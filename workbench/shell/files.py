@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 from core.execution.agent_file import load_agent
 from core.file_kinds import is_recording
 from core.outputs import writing
+from core.plugins.loading import load_plugin
 from core.recording import sessions
 from core.recording.database import SUFFIX
-from core.plugins.loading import load_plugin
 from core.runs.presets import resolve, to_toml
 from workbench.controls.widgets import ask_games_folder, ask_name
 from workbench.model import choices
@@ -75,7 +75,7 @@ class Files:
         self._ask_to_open("Watch a trained agent", _AGENTS, self._watch)
 
     def _watch(self, file: Path) -> None:
-        game, seed = load_agent(file).task.game, self._bench.settings.run.seed
+        game, seed = load_agent(file).game.name, self._bench.settings.run.seed
         values = {"run.game": game, "run.agent": str(file), "run.seed": seed, "run.episodes": 0}
         self._bench.start(resolve(values))
         self._remember(file)

@@ -1,20 +1,25 @@
 """Where the panels are, and what else the window remembers from one start to the next."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import pairwise
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from core.folders import data_folder
 from workbench.controls.widgets import styled
+from workbench.panels import PANELS, Place
 
-_VERSION = 3  # a layout stored under another is ignored
+_VERSION = 4  # a layout stored under another is ignored
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-_CHARTS = ("species", "fitness", "evolution")
 
 
 def preferences() -> QSettings:
     return QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+
+
+def _row(place: Place) -> list[str]:
+    return [name for name, panel in PANELS.items() if panel.place is place and not panel.behind]
 
 
 class Docks(dict[str, QDockWidget]):
@@ -25,16 +30,15 @@ class Docks(dict[str, QDockWidget]):
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.is_first_start = True
         self._resting: list[str] = []
-        for number, (name, panel) in enumerate(panels.items(), 1):
-            dock = self[name] = styled(QDockWidget(name.title(), window), objectName=name)
-            dock.setWidget(panel)
+        for number, name in enumerate([*PANELS, "welcome"], 1):
+            title = PANELS[name].title if name in PANELS else "Welcome"
+            dock = self[name] = styled(QDockWidget(title, window), objectName=name)
+            dock.setWidget(panels[name])
             switch = dock.toggleViewAction()
-            if name != "welcome":  # which has a command of its own
+            if name in PANELS and number < 10:  # Welcome has a command of its own
                 switch.setShortcut(f"Ctrl+{number}")
             switch.triggered.connect(dock.raise_)
-            switch.setToolTip(f"Show or hide the {name.title()} panel")
-            if name in _CHARTS:
-                switch.triggered.connect(self._share_charts)
+            switch.setToolTip(f"Show or hide the {title} panel")
             if name == "inspector":
                 switch.toggled.connect(self._fit_inspector)
             window.addAction(switch)
@@ -58,7 +62,7 @@ class Docks(dict[str, QDockWidget]):
             window.setWindowState(shape)
 
     def store(self) -> None:
-        self.rest_charts(False)
+        self.offer(PANELS)
         stored = preferences()
         stored.setValue("geometry", self._window.saveGeometry())
         stored.setValue("layout", self._window.saveState(_VERSION))
@@ -68,14 +72,17 @@ class Docks(dict[str, QDockWidget]):
         self[name].show()
         self[name].raise_()
 
-    def rest_charts(self, resting: bool) -> None:
-        """Give the charts' room to the other panels while they have nothing to draw."""
-        if resting:
-            self._resting += [name for name in _CHARTS if not self[name].isHidden()]
-        for name in self._resting:
-            self[name].setVisible(not resting)
-        if not resting:
-            self._resting = []
+    def offer(self, names: Collection[str]) -> None:
+        """Put away the panels that are not among these, until a run has their records."""
+        for name in PANELS:
+            dock, is_offered = self[name], name in names
+            dock.toggleViewAction().setEnabled(is_offered)
+            if not is_offered and not dock.isHidden():
+                self._resting.append(name)
+                dock.hide()
+            elif is_offered and name in self._resting:
+                self._resting.remove(name)
+                dock.show()
 
     def reset(self) -> None:
         self._resting = []
@@ -86,17 +93,18 @@ class Docks(dict[str, QDockWidget]):
         """Parameters on the left; the game and the genome above the charts; the inspector."""
         window = self._window
         window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self["parameters"])
-        for first, second, way in (
-            ("parameters", "inspector", _ACROSS),
-            ("parameters", "game", _ACROSS),
-            ("game", "species", _DOWN),
-            ("game", "genome", _ACROSS),
-            ("species", "fitness", _ACROSS),
-            ("fitness", "evolution", _ACROSS),
-        ):
+        views, charts = _row(Place.VIEWS), _row(Place.CHARTS)
+        splits = [("parameters", "inspector", _ACROSS), ("parameters", views[0], _ACROSS)]
+        splits.append((views[0], charts[0], _DOWN))
+        splits += [(*pair, _ACROSS) for row in (views, charts) for pair in pairwise(row)]
+        for first, second, way in splits:
             window.splitDockWidget(self[first], self[second], way)
-        self["evolution"].hide()
-        self["inspector"].hide()
+        for panel in PANELS.values():
+            if panel.behind:
+                window.tabifyDockWidget(self[panel.behind], self[panel.name])
+                self[panel.behind].raise_()
+            if not panel.is_open:
+                self[panel.name].hide()
         window.tabifyDockWidget(self["parameters"], self["welcome"])
         self["parameters"].raise_()
 
@@ -122,13 +130,6 @@ class Docks(dict[str, QDockWidget]):
         sizes |= {"parameters": side, "inspector": own}
         sizes = {name: size for name, size in sizes.items() if size}
         QTimer.singleShot(0, self._window, lambda: self._share(sizes, _ACROSS))
-
-    def _share_charts(self) -> None:
-        """Charts that are in one row share it evenly when one of them comes or goes."""
-        shown = [name for name in _CHARTS if self[name].isVisible() and not self[name].isFloating()]
-        if shown:
-            width = self._window.width() - self["parameters"].width()
-            self._share(dict.fromkeys(shown, width / len(shown)), _ACROSS)
 
     def _share(self, sizes: Mapping[str, float], way: Qt.Orientation) -> None:
         docks = [self[name] for name in sizes]

@@ -1,6 +1,7 @@
-"""The five views, kept on the moment at the playhead."""
+"""The views, kept on the moment at the playhead."""
 
 import time
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
@@ -10,14 +11,9 @@ from core.runs.records import Moment
 from workbench.controls.widgets import styled, tip
 from workbench.model.bench import Bench
 from workbench.model.playhead import Playhead
-from workbench.panels.chart import Chart
-from workbench.panels.evolution import EvolutionPanel
-from workbench.panels.fitness import FitnessPanel
-from workbench.panels.game import GamePanel
-from workbench.panels.genome import GenomePanel
+from workbench.panels import PANELS, Place
 from workbench.panels.inspector.selection import Inquiry
-from workbench.panels.species import SpeciesPanel
-from workbench.panels.view import View
+from workbench.panels.view import MomentView, View
 
 _CHART_SECONDS = 0.25
 _GENOME_SECONDS = 0.07  # a network that changes more often cannot be read, and is dear to draw
@@ -29,17 +25,23 @@ class Stage(QObject):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench = bench
-        self.game, self.genome = GamePanel(), GenomePanel()
         self.views: dict[str, View] = {
-            "game": self.game, "genome": self.genome, "species": SpeciesPanel(),
-            "fitness": FitnessPanel(), "evolution": EvolutionPanel(),
-        }  # fmt: skip
+            name: panel.kind(bench) if panel.reads_bench else panel.kind()
+            for name, panel in PANELS.items()
+            if panel.is_view
+        }
+        self._charts = [self.views[n] for n in self.views if PANELS[n].place is Place.CHARTS]
+        self._momentary: dict[str, MomentView] = {
+            name: view for name, view in self.views.items() if isinstance(view, MomentView)
+        }
+        self.game = self._momentary.pop("game")
         self.inquiry = Inquiry(bench, list(self.views.values()))
         self.whole = False  # whether charts show all of a play
         self.moment: Moment | None = None
         self._charted: object = None
+        self._shown: object = None
         self._charted_at = self._genome_at = 0.0
-        self._uncharted: list[tuple[Chart, Series]] = []
+        self._uncharted: list[tuple[View, Series]] = []
         self.episode = styled(
             QSlider(Qt.Orientation.Horizontal), focusPolicy=Qt.FocusPolicy.NoFocus
         )
@@ -52,6 +54,10 @@ class Stage(QObject):
             view.time_clicked.connect(self._seek)
             view.export_asked.connect(self.export_asked)
         bench.opened.connect(self._begin)
+
+    @property
+    def genome(self) -> Any:
+        return self.views["genome"]
 
     def switches(self) -> dict[str, bool]:
         return {name: on for view in self.views.values() for name, on in view.switches.items()}
@@ -71,11 +77,12 @@ class Stage(QObject):
             if playhead.episode is not None and not self.episode.isSliderDown():
                 self.episode.setMaximum(len(playhead.episode) - 1)
                 self.episode.setValue(playhead.episode_tick)
-        if (self.genome.moment, self.genome.why) != (moment, why):
+        if self._shown != (moment, why):
             now = time.monotonic()
             if not playhead.moving or now > self._genome_at + _GENOME_SECONDS:
-                self._genome_at = now
-                self.genome.show_moment(moment, why)
+                self._genome_at, self._shown = now, (moment, why)
+                for view in self._momentary.values():
+                    view.show_moment(moment, why)
         self.inquiry.refresh(playhead, moment, why)
         self._chart(playhead)
 
@@ -85,15 +92,14 @@ class Stage(QObject):
             self._charted_at = now
             if (state := (playhead.length(), playhead.span(self.whole))) != self._charted:
                 self._charted, series = state, playhead.series(self.whole)
-                charts = [view for view in self.views.values() if isinstance(view, Chart)]
-                self._uncharted = [(chart, series) for chart in charts]
+                self._uncharted = [(chart, series) for chart in self._charts]
         if self._uncharted:
             chart, series = self._uncharted.pop()
             chart.show_series(series)
 
     def _begin(self) -> None:
         assert self._bench.playhead is not None
-        self.moment = self._charted = None
+        self.moment = self._charted = self._shown = None
         self._uncharted = []
         self.episode.hide()
         for view in self.views.values():

@@ -16,7 +16,7 @@ from workbench.controls.widgets import Caption, label, styled, tip
 from workbench.dialogs.thumbnails import small_thumbnail
 from workbench.model import examples
 from workbench.model.bench import Bench
-from workbench.model.examples import Example
+from workbench.model.examples import Offer
 from workbench.shell.files import Files
 from workbench.shell.recent import name_of
 
@@ -82,7 +82,7 @@ class Welcome(QScrollArea):
         samples = map(sessions.describe, sessions.samples())
         sections = {
             "Recent files": [self._file(name_of(f), str(f.parent), f) for f in self._recent],
-            "Watch evolution": [*map(self._example, examples.METHODS)],
+            "Watch evolution": [*map(self._example, examples.of_methods())],
             "Watch a trained agent": [*map(self._example, examples.bundled_agents())],
             "Rewind a sample recording": [self._sample(each) for each in samples],
         }
@@ -103,9 +103,10 @@ class Welcome(QScrollArea):
             old.deleteLater()  # one of its entries may be in the middle of its click
         self.setWidget(page)
 
-    def _example(self, example: Example) -> Entry:
+    def _example(self, offer: Offer) -> Entry:
+        example = offer.example
         entry = Entry(example.title, example.caption, example.meaning, pictured=True)
-        entry.clicked.connect(partial(self._click, self._bench.start_example, example))
+        entry.clicked.connect(partial(self._click, self._bench.start_example, offer))
         self._waiting.append((example.game, entry))
         return entry
 

@@ -19,8 +19,8 @@ from workbench.model.bench import Bench
 from workbench.model.keyboard import MEANINGS
 from workbench.model.notice import failure
 from workbench.model.safeguards import Safeguards
+from workbench.panels import offered
 from workbench.panels.parameters import ParametersPanel
-from workbench.panels.view import is_trained
 from workbench.shell.actions import Actions
 from workbench.shell.bookmarks import Bookmarks
 from workbench.shell.files import Files
@@ -89,7 +89,6 @@ class MainWindow(QMainWindow):
         bench.noticed.connect(self.notices.add)
         bench.mended.connect(self.notices.clear)
         bench.opened.connect(self._look_around)
-        bench.opened.connect(self._rest_charts)
         bench.opened.connect(lambda: self._guarded(self.refresh))
         self.setup_bar.file_asked.connect(lambda: self.attempt(self.files.ask_for_agent))
         self.setup_bar.add_panels([dock.toggleViewAction() for dock in self.docks.values()])
@@ -224,11 +223,15 @@ class MainWindow(QMainWindow):
         if self.frames % _FRAMES_TO_LOOK_AROUND == 0:
             self._look_around()
 
-    def _rest_charts(self) -> None:
-        self.docks.rest_charts(is_trained(self.stage.game.setup))
+    def _offer_panels(self) -> None:
+        if playhead := self.bench.playhead:
+            metrics = playhead.recording.metric_names() if playhead.recording else ()
+            self.docks.offer({panel.name for panel in offered(playhead.setup, metrics)})
 
     def _look_around(self) -> None:
-        self._guarded(self.bench.look_around, self.safeguards.watch_size, self._show_title)
+        self._guarded(
+            self.bench.look_around, self.safeguards.watch_size, self._show_title, self._offer_panels
+        )
 
     def _show_title(self) -> None:
         recording = self.bench.recording
