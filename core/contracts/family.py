@@ -5,6 +5,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from concurrent.futures import Executor
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,8 +19,20 @@ if TYPE_CHECKING:
     from core.contracts.extensions import Extensions
     from core.contracts.forward_model import ForwardModel
     from core.contracts.observed_game import ObservedGame
+    from core.contracts.records import Scene
 
 Files = Mapping[str, str]  # all that a run read from disk, as its `Setup` keeps it
+Box = tuple[float, float, float]  # left, top and side, in a frame's own pixels
+
+
+@dataclass(frozen=True)
+class Sensed:
+    """One thing in a scene, and the inputs that tell of it."""
+
+    name: str  # such as "NPC" or "patch 3", or else the one input's name
+    inputs: tuple[int, ...]
+    box: Box | None = None  # where it is in the picture
+    sprite: str = ""  # its type, or why there is none
 
 
 class GameSpec(ABC):
@@ -209,6 +222,18 @@ class GameFamily(ABC):
     def is_instant(self, name: str) -> bool:
         """Whether playing a generation takes less time than handing it to a worker."""
         return False
+
+    def instant_game(self, name: str) -> GameSpec | None:
+        """The game, if its one episode is so brief that a window may play it with any genome."""
+        return None
+
+    def sensed(self, scene: "Scene", look: Look | None, files: Files) -> list[Sensed]:
+        """The things in a recorded scene of which the game's own inputs tell."""
+        return []
+
+    def input_meaning(self, name: str, input_name: str, look: Look | None) -> str:
+        """A sentence on one of a game's own inputs; nothing if it has none of that name."""
+        return ""
 
     def trust(self, name: str) -> None:  # noqa: B027
         """Run the code that a name needs. Only for a name that the user gave, or agreed to."""

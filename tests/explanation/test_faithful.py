@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.contracts.agent import NetworkKind
 from core.contracts.joystick import Stick
 from core.explanation.decision import Question, explain, rethink
-from core.explanation.xor import xor_episode
+from core.explanation.replay import episode_of
+from core.games.classic.family import XorSpec
 from core.runs.network import network_of
 from core.runs.presets import resolve
 from core.runs.start import start
@@ -84,5 +86,6 @@ def test_a_joysticks_action_comes_from_all_three_outputs():
 def test_any_genomes_xor_episode_scores_its_fitness(recurrent):
     with begin(TRAINING | {"neat.recurrent": recurrent, "neat.add_link": 0.9}) as run:
         population = drive(run, until=6)[-1].population
-    scores = [xor_episode(genome, "sigmoid", recurrent).score for genome in population.genomes]
+    kind = NetworkKind("sigmoid", recurrent)
+    scores = [episode_of(genome, XorSpec(), kind).score for genome in population.genomes]
     assert scores == pytest.approx(population.fitness) and len(set(scores)) > 5

@@ -45,7 +45,7 @@ def test_the_panels_import_nothing_slow():
 
 def test_rollouts_lead_from_the_avatar_in_their_species_colours(game, see):
     seen = see(game)
-    assert {"7", "tick 7", "right"} <= set(seen.words)
+    assert {"7", "episode's tick 7", "right"} <= set(seen.words)
     x, y = seen.where(AVATAR).mean(axis=0)
     first, second, chosen = (
         in_picture(seen.where(colour, 14)) for colour in (path_colour(1), path_colour(2), INK)

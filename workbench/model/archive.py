@@ -7,7 +7,7 @@ import numpy as np
 
 from core.contracts.records import Generation
 from core.neat.genome import Genome
-from core.runs.history import STAGES
+from core.parameters import Value
 from core.runs.records import Moment
 from workbench.model.bench import Bench
 
@@ -36,16 +36,16 @@ class Archive:
             before = playhead.recording[playhead.recording.at_tick(tick)]
         return before.decision.activations if before and before.decision else None
 
-    def activation(self, number: int) -> str | None:
-        """In training, the edited activation of a generation. An edit waits until NEAT breeds."""
+    def edited(self, number: int) -> dict[str, Value]:
+        """The edits under which a generation's networks were bred. One waits until they breed."""
         playhead = self._bench.playhead
         edits = playhead.recording.edits() if playhead and playhead.recording else []
         edits += [edit for moment in self._recent() for edit in moment.edits]
-        if not (edits := [edit for edit in edits if edit.key == "neat.activation"]):
-            return None
+        if not (edits := [edit for edit in edits if edit.is_parameter]):
+            return {}
         bred = next(self.bred_before(number + 1), None)
         made = [edit for edit in edits if edit.generation <= (bred.number if bred else 0)]
-        return str(sorted(made, key=lambda edit: edit.generation)[-1].value) if made else None
+        return {edit.key: edit.value for edit in sorted(made, key=lambda edit: edit.generation)}
 
     def genomes(self, ids: Sequence[int], before: int) -> dict[int, Genome]:
         """Those of these genomes that were bred just before a generation, by id."""
@@ -61,13 +61,13 @@ class Archive:
         return found
 
     def bred_before(self, number: int) -> Iterator[Generation]:
-        """NEAT's generations, going back. Those of tuning are passed over."""
+        """The generations that were bred, going back. Others, such as tuning's, are passed over."""
         while number > 0 and (scored := self._generation(number := number - 1)):
-            if scored.stage == "neat" and scored.genomes is not None:
+            if scored.bred and scored.genomes is not None:
                 yield scored
             elif (playhead := self._bench.playhead) and playhead.recording:
                 rows = playhead.recording.series(0, number).rows
-                bred = rows["generation"][rows["stage"] == STAGES.index("neat")]
+                bred = rows["generation"][rows["bred"]]
                 number = min(int(bred.max(initial=-1)) + 1, number)
 
     def _generation(self, number: int) -> Generation | None:

@@ -108,8 +108,8 @@ class GamePanel(MomentView):
         x = MARGIN + canvas.text(MARGIN, y + 1, "Score ", theme.muted)
         x += max(canvas.text(x, y, figure(scene.score), theme.text, size=LARGE, bold=True), 30) + 8
         end = self._draw_actions(canvas, moment)
-        words = f"tick {scene.ticks:,}"
-        longer = f"{words} · episode {scene.episode + 1:,}"
+        words = f"episode's tick {scene.ticks:,}"
+        longer = f"tick {scene.ticks:,} of episode {scene.episode + 1:,}"
         if scene.episode and text_width(longer) < end - x - 6:
             words = longer
         canvas.text(x, y + 1, words, theme.muted, room=end - x - 6)
@@ -271,7 +271,7 @@ def _caption(moment: Moment, is_picked: bool, room: float) -> str:
     episode = moment.episode
     assert episode is not None
     score, mean = figure(episode.score), figure(episode.mean)
-    if is_picked:
+    if is_picked and episode.genome:
         return f"Genome #{episode.genome.head['id']}: this episode scores {score}"
     if math.isnan(episode.mean):
         return f"Before training: this episode scores {score}"

@@ -18,15 +18,13 @@ from workbench.model.selection import CHAMPION, by_species
 from workbench.panels.view import (
     HEADER,
     MARGIN,
-    NO_GENOMES,
     PICKING,
     MomentView,
-    is_baseline,
 )
 from workbench.plots.canvas import RIGHT, SMALL, Canvas, Spot, faded, fitness_figure, text_width
 from workbench.plots.graph_layout import Places
 from workbench.plots.legend import Key
-from workbench.plots.names import action_name, biography, effect_names, node_names
+from workbench.plots.names import action_name, biography, effect_names, node_names, without_network
 from workbench.plots.network import Diagram, Subject
 from workbench.plots.plans import draw_plans
 from workbench.shell.theme import species_colour
@@ -79,13 +77,15 @@ class GenomePanel(MomentView):
     def _draw_without_genome(self, canvas: Canvas) -> None:
         population = self.moment.population if self.moment else None
         if not (self.setup and population and population.rollouts):
-            canvas.message(NO_GENOMES if is_baseline(self.setup) else self.hint)
+            canvas.message(without_network(self.setup, self.moment) or self.hint)
             return
         theme, right = canvas.theme, canvas.width - MARGIN
         x = 2 * MARGIN + canvas.text(MARGIN, HEADER / 2, "Rollouts", theme.text, bold=True)
         end = right - canvas.text(right, HEADER / 2, "fitness", theme.muted, RIGHT, SMALL)
         canvas.text(x, HEADER / 2, "actions, tick by tick", theme.muted, room=end - x - MARGIN)
-        canvas.spots.append(Spot(QRectF(0, 0, right, HEADER), NO_GENOMES))
+        canvas.spots.append(
+            Spot(QRectF(0, 0, right, HEADER), without_network(self.setup, self.moment))
+        )
         box = QRectF(MARGIN, HEADER, right - MARGIN, canvas.height - HEADER - MARGIN)
         draw_plans(canvas, box, population, list(map(action_name, self.setup.actions)))
 
@@ -112,7 +112,9 @@ class GenomePanel(MomentView):
         # A recurrent network's values need its past.
         if self.setup.training or scene is None or not fits(genome, scene.input_names):
             return heading, Subject(genome, names)
-        thought = Thought(genome, network_of(self.setup)[0], scene.inputs)
+        if (kind := network_of(self.setup)) is None:
+            return heading, Subject(genome, names)
+        thought = Thought(genome, kind.activation, scene.inputs)
         return heading, Subject(genome, names, thought.values, ranking(thought, self.setup)[0])
 
     def _draw_header(self, canvas: Canvas, heading: str, genome: Genome) -> None:

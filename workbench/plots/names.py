@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from core.explanation.decision import Explanation, fits
 from core.neat.genome import Genome, hidden_name
+from core.runs.network import network_of
 from core.runs.records import Moment, Setup
 from workbench.plots.canvas import figure
 
@@ -22,10 +23,13 @@ def action_name(name: str) -> str:
     return name.removeprefix("ACTION_").lower()
 
 
+def input_names(moment: Moment) -> tuple[str, ...]:
+    return source.input_names if (source := moment.scene or moment.episode) else ()
+
+
 def node_names(genome: Genome, moment: Moment, setup: Setup) -> tuple[str, ...]:
     """Of a genome's inputs, then its outputs."""
-    names = source.input_names if (source := moment.scene or moment.episode) else ()
-    if not fits(genome, names):
+    if not fits(genome, names := input_names(moment)):
         names = tuple(f"input {place + 1}" for place in range(genome.head["inputs"]))
     return names + tuple(map(action_name, setup.output_names))
 
@@ -38,6 +42,38 @@ def node_name(node: int, names: Sequence[str]) -> str:
 def effect_names(why: Explanation) -> tuple[str, str]:
     """For positive and negative contributions. One that lowers an axis may be for the action."""
     return ("raises", "lowers") if why.rival is None else ("for", "against")
+
+
+def has_networks(setup: Setup | None) -> bool:
+    return setup is None or network_of(setup) is not None
+
+
+def without_population(setup: Setup | None, moment: Moment | None) -> str:
+    """Why a run shows no population of genomes; nothing if it does, or is yet to."""
+    if setup is None:
+        return ""
+    if setup.plays_saved_agent:
+        return "A trained agent plays alone. Choose an agent that evolves to see a population here."
+    title = setup.method.title if setup.method else "This agent"
+    if not has_networks(setup):
+        return f"{title} has no genomes. Choose an agent that evolves networks to watch them."
+    if moment and moment.population and moment.population.genomes is None:
+        return f"{title} keeps no genomes of its candidates, so they have no parents or species."
+    return ""
+
+
+def without_network(setup: Setup | None, moment: Moment | None) -> str:
+    """Why the agent at play has no network to show; nothing if it has, or is yet to."""
+    if not has_networks(setup):
+        return without_population(setup, moment)
+    if setup and moment and (moment.episode or setup.plays_saved_agent):
+        played = moment.episode or moment.decision
+        if played is not None and played.genome is None:
+            return (
+                f"This agent's network is too large to draw. It has {len(input_names(moment)):,} "
+                f"inputs and {len(setup.output_names):,} outputs."
+            )
+    return ""
 
 
 def biography(genome: Genome) -> str:

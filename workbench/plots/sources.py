@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from core.contracts.family import Box
 from core.explanation.decision import Explanation
-from core.explanation.sources import Box, Source
+from core.explanation.sources import Source
 from workbench.plots.canvas import CENTRE, SMALL, Canvas, Spot, faded, signed, text_width
 from workbench.plots.frames import HALO, INK, Picture
 from workbench.shell.theme import DARK

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from core.contracts.family import GameFamily, GameSpec
+from core.contracts.game import Look
 from core.contracts.registry import register
 from core.contracts.settings import SettingsView
 
@@ -38,6 +39,13 @@ class ClassicFamily(GameFamily):
 
     def from_data(self, name: str, data: Any, legacy: bool) -> GameSpec | None:
         return XorSpec() if self.claims(name) else None
+
+    def instant_game(self, name: str) -> GameSpec | None:
+        return XorSpec()
+
+    def input_meaning(self, name: str, input_name: str, look: Look | None) -> str:
+        which = {"a": "first", "b": "second"}.get(input_name)
+        return f"The {which} of the two bits: 0 or 1." if which else ""
 
     def title(self, name: str) -> str:
         return XorSpec.title

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from core.contracts.family import Files, GameFamily, GameSpec
+from core.contracts.game import Look
 from core.contracts.registry import family_of, register
 from core.contracts.settings import SettingsView
+from core.games.gymnasium.meanings import meaning
 from core.games.gymnasium.names import CAR_RACING, CARTPOLE, is_id, own_module, title_of
 from core.games.gymnasium.own_module import import_game, require_imported
 from core.games.gymnasium.trust import trust_warning
@@ -100,6 +102,9 @@ class GymnasiumFamily(GameFamily):
         from core.games.gymnasium.lookup import registered_name
 
         return registered_name(name)
+
+    def input_meaning(self, name: str, input_name: str, look: Look | None) -> str:
+        return meaning(name, input_name)
 
     def trust(self, name: str) -> None:
         import_game(name)

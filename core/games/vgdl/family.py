@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from core.contracts.extensions import Extensions
-from core.contracts.family import Files, GameFamily, GameSpec
+from core.contracts.family import Files, GameFamily, GameSpec, Sensed
 from core.contracts.game import Look
+from core.contracts.records import Scene
 from core.contracts.registry import game_titles, register
 from core.contracts.settings import SettingsView
 from core.errors import NeatbenchError
@@ -143,6 +144,16 @@ class GridFamily(GameFamily):
             return None
         grid = _Grid.model_validate(data)
         return GridSpec(name, grid.title, grid.level_name, grid.rules, grid.level, grid.tiles)
+
+    def sensed(self, scene: Scene, look: Look | None, files: Files) -> list[Sensed]:
+        from core.games.vgdl.inputs import sensed
+
+        return sensed(scene, look, files.get("rules", ""))
+
+    def input_meaning(self, name: str, input_name: str, look: Look | None) -> str:
+        from core.games.vgdl.inputs import meaning
+
+        return meaning(input_name, look)
 
     def levels(self, name: str) -> tuple[int, ...]:
         return catalogue.levels_of(name)

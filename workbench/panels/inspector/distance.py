@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from core.explanation.ancestry import ends
-from core.explanation.distance import SMALL_GENOME, Distances, line_up, measure_of
+from core.explanation.distance import SMALL_GENOME, Distances, line_up
 from core.neat.genome import Genome
 from workbench.model.selection import DISTANCE, GENOME, Selection, by_species
 from workbench.panels.inspector.page import Case, Page
@@ -26,9 +26,11 @@ class DistancePage(Page):
     def prepare(self, case: Case) -> None:
         super().prepare(case)
         one, self._pair = case.selection.subject(case.moment)[1], None
-        if one is None or (other := case.selection.other or self._stranger(one)) is None:
+        if one is None or (rule := case.species_rule) is None:
             return
-        self._pair, self._measure = (one, other), measure_of(case.settings)
+        if (other := case.selection.other or self._stranger(one)) is None:
+            return
+        self._pair, self._measure = (one, other), rule
         self._distances = Distances(self._pair, self._measure)
         self._genes = line_up(one, other)
 

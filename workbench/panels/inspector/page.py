@@ -5,19 +5,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
+from core.contracts.method import SpeciesRule
 from core.explanation.decision import Explanation
 from core.neat.genome import Genome
 from core.runs.records import Moment, Setup
 from core.runs.settings import Settings
 from workbench.model.archive import Archive
 from workbench.model.selection import Selection
-from workbench.panels.view import NO_GENOMES, is_baseline, is_trained
 from workbench.plots.canvas import fitness_figure
-from workbench.plots.names import node_name, node_names
+from workbench.plots.names import node_name, node_names, without_population
 from workbench.plots.sheet import Line, Sheet
 from workbench.shell.theme import species_colour
-
-_ALONE = "A trained agent is one genome. Choose an agent that evolves to see a population here."
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +29,11 @@ class Case:
     archive: Archive
     explanation: Explanation | None
     remedy: str  # what would make an edit count: "apply", "fork", "restart", or nothing
+
+    @property
+    def species_rule(self) -> SpeciesRule | None:
+        method = self.setup.method
+        return method.species_rule(self.settings) if method else None
 
 
 class Page:
@@ -50,9 +53,7 @@ class Page:
         raise NotImplementedError
 
     def draw_empty(self, sheet: Sheet) -> None:
-        setup = self.case.setup
-        usual = NO_GENOMES if is_baseline(setup) else self.hint
-        sheet.canvas.message(_ALONE if is_trained(setup) else usual)
+        sheet.canvas.message(without_population(self.case.setup, self.case.moment) or self.hint)
 
     def choosing(self, selection: Selection) -> Callable[[], None]:
         return partial(self.select, selection)

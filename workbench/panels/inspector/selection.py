@@ -9,13 +9,13 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
+from core.contracts.agent import NetworkKind
 from core.contracts.game import RUNNING
 from core.explanation.attribution import Thought
 from core.explanation.decision import Explanation, explain, fits, rethink
-from core.games.names import XOR
 from core.neat.genome import Genome
 from core.runs.network import network_of
-from core.runs.records import Moment, Setup
+from core.runs.records import DONE, Moment, Setup
 from workbench.model import choices
 from workbench.model.archive import Archive
 from workbench.model.bench import Bench
@@ -72,7 +72,7 @@ class Inquiry(QObject):
             self._switch.trigger()
 
     def played(self, setup: Setup, moment: Moment) -> Moment:
-        """The moment to show. XOR needs no game to be run, so the selected genome plays it."""
+        """The moment to show. An instant game is played by the selected genome."""
         if self._played is None or self._played[:2] != (moment, self.selection):
             self._played = moment, self.selection, self._play(setup, moment)
         return self._played[2]
@@ -103,35 +103,39 @@ class Inquiry(QObject):
         self._due = now + max(view.pages[self.selection.page].pause, spent / _MOST_BUSY)
 
     def _play(self, setup: Setup, moment: Moment) -> Moment:
-        if moment.scene is None or moment.episode is None or moment.episode.task != XOR:
-            return moment
         heading, genome = self.selection.subject(moment)
-        if heading == CHAMPION or genome is None:
+        if moment.scene is None or moment.episode is None or heading == CHAMPION or genome is None:
             return moment
-        from core.explanation.xor import xor_episode  # loads numba, which recordings do without
+        settings = setup.first_settings
+        game = settings.family.instant_game(settings.run.game)
+        if game is None or (kind := self._network(setup, moment, genome)) is None:
+            return moment
+        from core.explanation.replay import episode_of  # loads numba, which recordings do without
 
-        episode = xor_episode(genome, self._activation(setup, moment, genome), network_of(setup)[1])
+        episode = episode_of(genome, game, kind)
         scene, decision = episode[min(moment.scene.ticks, len(episode) - 1)]
         return replace(moment, scene=scene, decision=decision, episode=episode)
 
-    def _activation(self, setup: Setup, moment: Moment, genome: Genome) -> str:
-        """The one with which a genome was last scored, whatever has been edited since."""
-        activation, population, episode = network_of(setup)[0], moment.population, moment.episode
+    def _network(self, setup: Setup, moment: Moment, genome: Genome) -> NetworkKind | None:
+        """As a genome was last scored, whatever has been edited since."""
+        population, episode = moment.population, moment.episode
         if not setup.training or population is None:
-            return activation
+            return network_of(setup)
         number, ids = population.number, population.genomes and population.genomes.heads["id"]
         if episode is not None and episode.genome is genome and not math.isnan(episode.mean):
             number = episode.generation
         elif ids is None or genome.head["id"] not in ids:
             number = int(genome.head["born"])
-        return self._archive.activation(number) or activation
+        edits = self._archive.edited(number)
+        return network_of(setup, edits and setup.settings | edits)
 
     def _explain(self, setup: Setup, moment: Moment) -> Explanation | None:
         scene, decision, genome = moment.scene, moment.decision, self.selection.subject(moment)[1]
         if scene is None or scene.outcome != RUNNING or genome is None:
             return None
-        recurrent, thought = network_of(setup)[1], None
-        activation = self._activation(setup, moment, genome)
+        if (kind := self._network(setup, moment, genome)) is None:
+            return None
+        activation, recurrent, thought = kind.activation, kind.recurrent, None
         if decision and decision.genome and decision.genome.head["id"] == genome.head["id"]:
             memory = self._archive.memory(moment) if recurrent else None
             if memory is not None or not recurrent:
@@ -162,7 +166,7 @@ class Inquiry(QObject):
         bench, place = self._bench, playhead.place()
         if bench.opening or bench.shows_sample or place is None:
             return ""
-        if (progress := place[1].progress) and progress.stage in ("tuning", "done"):
+        if (progress := place[1].progress) and _breeds_no_more(playhead.setup, progress.stage):
             return "restart"
         if playhead.past:
             return "fork"
@@ -176,3 +180,9 @@ class Inquiry(QObject):
             self._bench.edit(key, value)
         if remedy == "fork":
             self._bench.fork()
+
+
+def _breeds_no_more(setup: Setup, stage: str) -> bool:
+    """A stage with generations of its own, but for the first, comes after the first has ended."""
+    later = setup.method.stages[1:] if setup.method else ()
+    return stage == DONE or any(each.name == stage and each.ends_generation for each in later)

@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from core.contracts.method import SpeciesRule
 from core.contracts.records import Generation
-from core.explanation.distance import MOST_COMPARED, Measure, Speciation, measure_of
+from core.explanation.distance import MOST_COMPARED, Speciation
 from core.runs.settings import PARAMETERS
 from core.words import count
 from workbench.model.selection import DISTANCE, Selection
@@ -50,12 +51,14 @@ class ThresholdPage(Page):
         self.species = np.zeros(0, int)  # each genome's, with that threshold
         self._speciation: Speciation | None = None
         self._made_for: object = None
-        self._measure: Measure | None = None
+        self._measure: SpeciesRule | None = None
         self._end = 0.0  # of the axis
 
     def prepare(self, case: Case) -> None:
         super().prepare(case)
-        measure, population = measure_of(case.settings), case.moment.population
+        measure, population = case.species_rule, case.moment.population
+        if measure is None:
+            return
         if (wanted := (population, replace(measure, threshold=0))) != self._made_for:
             self._speciation = self._speciate(population, measure)
             self._made_for = wanted
@@ -67,9 +70,9 @@ class ThresholdPage(Page):
             if self._end < 1.05 * reach or (self._end > 2 * reach and not is_kept):
                 self._end = float(f"{1.25 * reach:.2g}")
 
-    def _speciate(self, population: Generation | None, measure: Measure) -> Speciation | None:
+    def _speciate(self, population: Generation | None, measure: SpeciesRule) -> Speciation | None:
         archive = self.case.archive
-        if population and population.stage == "tuning":
+        if population and not population.bred:
             population = next(archive.bred_before(population.number), None)
         if population is None or population.genomes is None or not population.species.any():
             return None
@@ -109,7 +112,7 @@ class ThresholdPage(Page):
                 "their first members stand in."
             )
 
-    def _draw_histogram(self, sheet: Sheet, speciation: Speciation, measure: Measure) -> None:
+    def _draw_histogram(self, sheet: Sheet, speciation: Speciation, measure: SpeciesRule) -> None:
         canvas, theme, (ones, others, distances) = sheet.canvas, sheet.theme, speciation.pairs
         plot = Histogram(sheet.room(float(np.clip(0.3 * canvas.height, 120, 240))), self._end)
         sampled = f", among {MOST_COMPARED}" * (len(self.species) > MOST_COMPARED)
@@ -126,7 +129,7 @@ class ThresholdPage(Page):
         legend = Legend(canvas, keys, {}, sheet.width)
         legend.draw(sheet.left, sheet.room(legend.height + 2).top() + 2, lambda *_: None)
 
-    def _buttons(self, speciation: Speciation, measure: Measure) -> list[Button]:
+    def _buttons(self, speciation: Speciation, measure: SpeciesRule) -> list[Button]:
         if self.threshold == measure.threshold:
             tip = "See how a distance is worked out, on the two genomes nearest to the line."
             return [Button("What makes a distance?", tip, partial(self._show_pair, speciation))]

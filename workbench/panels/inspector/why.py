@@ -7,29 +7,22 @@ from typing import ClassVar
 import numpy as np
 
 from core.contracts.game import RUNNING
+from core.contracts.method import PlannerMethod
 from core.explanation.ancestry import ends
 from core.explanation.decision import Explanation, ranking
 from core.explanation.sources import Source
+from core.runs.records import Setup
 from core.words import count
 from workbench.model.selection import CHAMPION
 from workbench.panels.inspector.answer import answer, consequence, is_tied, stick_position, value_of
 from workbench.panels.inspector.page import Page
-from workbench.panels.view import is_baseline
 from workbench.plots.canvas import LARGE, figure, fitness_figure, signed, text_width
-from workbench.plots.names import action_name
+from workbench.plots.names import action_name, has_networks, without_network
 from workbench.plots.sheet import COLUMN, Button, Line, Sheet
 from workbench.plots.sources import contribution, share_figures, title
 
 _MOST_OUTPUTS, _MOST_LINKS = 6, 40
 _NAME_WIDTH = 78.0  # the least that a table keeps for its rows' names
-_CHOICES = {
-    "rhneat": "The fittest genome chooses the action. With caution, a first move counts for less "
-    "the more often it has lost.",
-    "rhea": "RHEA has no network. It plays the first move of its fittest plan.",
-    "mcts": "MCTS has no network. It plays the first move that it tried most often in this tick; "
-    "the latest rollouts are counted below.",
-    "random": "Random play has no reasons.",
-}
 _INPUTS = (
     "What each input added, by all ways through the network. Blue raises the total, and orange "
     "lowers it. The rows add up to the total."
@@ -39,6 +32,10 @@ _LINKS = (
     "Weight × the value at its start, and for a link into a hidden node × how much of that node's "
     "sum gets through."
 )
+
+
+def _how_it_chooses(setup: Setup) -> str:
+    return setup.method.how_it_chooses if isinstance(setup.method, PlannerMethod) else ""
 
 
 class WhyPage(Page):
@@ -214,15 +211,16 @@ class WhyPage(Page):
             sheet.canvas.message(self.hint)
         elif moment.scene.outcome != RUNNING:
             sheet.canvas.message("The episode has ended. Step back to see its last action.")
-        elif decision and decision.by_player and (genome is None or is_baseline(setup)):
+        elif decision and decision.by_player and genome is None:
             sheet.canvas.message("You played this action yourself.")
-        elif is_baseline(setup):
+        elif not has_networks(setup):
             sheet.title(
                 f"Why {action_name(setup.actions[decision.action])}?" if decision else "Why?"
             )
-            usual = "This planner has no network."
-            sheet.say(_CHOICES.get(str(setup.settings["run.agent"]), usual))
+            sheet.say(_how_it_chooses(setup) or "This planner has no network.")
             self._draw_rollouts(sheet)
+        elif reason := without_network(setup, moment):
+            sheet.canvas.message(reason)
         elif heading == CHAMPION and decision is None:
             sheet.canvas.message("No action has been chosen yet.")
         elif heading == CHAMPION:
@@ -241,8 +239,7 @@ class WhyPage(Page):
         if (population := moment.population) is None or (rollouts := population.rollouts) is None:
             return
         played = rollouts.lengths > 0
-        tip = _CHOICES.get(str(setup.settings["run.agent"]), "")
-        sheet.heading("Rollouts by first move", "best fitness", tip)
+        sheet.heading("Rollouts by first move", "best fitness", _how_it_chooses(setup))
         for action, name in enumerate(setup.actions):
             if len(fitness := population.fitness[played & (rollouts.actions[:, 0] == action)]):
                 sheet.line(Line(

@@ -1,33 +1,37 @@
-"""Any genome's own answers to XOR. A run records only its champion's."""
+"""Any genome's own episode of an instant game. A run records only its champion's."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from core.contracts.agent import NetworkKind
+from core.contracts.family import GameSpec
 from core.contracts.game import RUNNING
+from core.contracts.observed_game import ObservedGame
 from core.contracts.records import Decision, Scene
 from core.execution.episode import Episode, pack_episode
 from core.explanation.attribution import Thought
-from core.games.classic.xor import XorGame
 from core.neat.genome import Genome
 
 
-def xor_episode(genome: Genome, activation: str, recurrent: bool) -> Episode:
-    return pack_episode(_ticks(genome, activation, recurrent), genome)
+def episode_of(genome: Genome, game: GameSpec, kind: NetworkKind) -> Episode:
+    """`game` is one that `GameFamily.instant_game` gave."""
+    return pack_episode(_ticks(genome, game.open(), kind), genome)
 
 
 def _ticks(
-    genome: Genome, activation: str, recurrent: bool
+    genome: Genome, game: ObservedGame, kind: NetworkKind
 ) -> Iterator[tuple[Scene, Decision | None]]:
-    game, values = XorGame(), np.zeros(len(genome.nodes))
+    values = np.zeros(len(genome.nodes))
+    game.reset(0)
     while True:
         state = 0, 0, game.ticks, game.score, game.outcome
         names, inputs = game.observation_names, game.observe()
         if game.outcome != RUNNING:
             yield Scene(*state, game.frame(), names, inputs), None
             return
-        thought = Thought(genome, activation, inputs, values if recurrent else None)
+        thought = Thought(genome, kind.activation, inputs, values if kind.recurrent else None)
         values, answer = thought.values, thought.values[thought.outputs]
         scene = Scene(*state, game.frame_with(answer), names, inputs)
-        yield scene, Decision(0, genome=genome, activations=values)
+        yield scene, Decision(int(answer.argmax()), genome=genome, activations=values)
         game.respond(answer)

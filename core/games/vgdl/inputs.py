@@ -1,0 +1,112 @@
+"""What the object sensor's inputs mean, and which sprite each tells of. It needs no compiler."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from core.contracts.family import Box, Sensed
+from core.contracts.game import GridFrame, Look
+from core.contracts.records import Scene
+from core.errors import NeatbenchError
+from core.games.vgdl import layout as at
+from core.games.vgdl.categories import CATEGORIES
+from core.games.vgdl.compile_types import category_of
+from core.games.vgdl.parse import parse_rules
+
+_POSE = {
+    "x": "The avatar's place across the level: 0 at the left edge, and 1 at the right.",
+    "y": "The avatar's place down the level: 0 at the top, and 1 at the bottom.",
+    "facing x": "Which way the avatar faces: −1 for left, 1 for right, and 0 for neither.",
+    "facing y": "Which way the avatar faces: −1 for up, 1 for down, and 0 for neither.",
+}
+_HEALTH = "The avatar's health, as a share of the most that it can have."
+_MEMBERS = (
+    "character that moves by itself",
+    "sprite that stays in place, such as a wall",
+    "sprite that is pushed or flies, such as a box or a missile",
+    "thing to collect",
+    "door, or place where sprites appear",
+    "sprite that the avatar made, such as its shot",
+)
+
+
+def meaning(name: str, look: Look | None) -> str:
+    """Nothing for an input that is not this sensor's."""
+    if name in (known := _POSE | {"health": _HEALTH}):
+        return known[name]
+    for category, member in zip(CATEGORIES, _MEMBERS, strict=True):
+        if name == f"{category} near":
+            return (
+                f"How close the nearest {member} is: 1 in the avatar's own place, and 0 a whole "
+                "diagonal of the level away. It reads 1 if none is left."
+            )
+        if name == f"{category} angle":
+            return (
+                f"The direction of the nearest {member}: 0 straight ahead, +0.5 to the avatar's "
+                "right, −0.5 to its left, and ±1 behind it. It reads 1 if none is left."
+            )
+    if look is not None and name in look.names:
+        return f"How much {name} the avatar holds, divided by 20."
+    return ""
+
+
+def sensed(scene: Scene, look: Look | None, rules: str) -> list[Sensed]:
+    """Found from the record alone."""
+    names = scene.input_names
+    read = dict(zip(names, scene.inputs.tolist(), strict=True))
+    if look is None or not isinstance(scene.frame, GridFrame) or not _POSE.keys() <= read.keys():
+        return []
+    avatar = round(read["x"] * look.width), round(read["y"] * look.height)
+    own = {*_POSE, "health", *look.names}  # the last are resources that it holds
+    found = [
+        Sensed(name, (place,), (*avatar, look.block))
+        for place, name in enumerate(names)
+        if name in own
+    ]
+    sprites = scene.frame.sprites
+    for category in CATEGORIES:
+        if read.keys() >= set(pair := (f"{category} near", f"{category} angle")):
+            members = sprites[np.isin(sprites[:, 0], _types(rules).get(category, []))]
+            where = _nearest(category, read, avatar, members, look)
+            found.append(Sensed(category, tuple(map(names.index, pair)), *where))
+    return found
+
+
+def _nearest(
+    category: str, read: dict[str, float], avatar: tuple[int, int], members: np.ndarray, look: Look
+) -> tuple[Box | None, str]:
+    """The sensor's sums, backwards. Without a heading they give no direction, only a distance."""
+    near, angle = read[f"{category} near"], read[f"{category} angle"]
+    if near == angle == 1:
+        return None, "none left"
+    distance = (1 - near) * math.hypot(look.width, look.height)
+    heading = complex(read["facing x"], read["facing y"])
+    offsets = (members[:, 1:3] - avatar) @ (1, 1j)
+    if heading:
+        turn = math.copysign(math.acos(min(max(1 - 2 * abs(angle), -1), 1)), angle)
+        offset = distance * heading / abs(heading) * complex(math.cos(turn), math.sin(turn))
+        found = members[np.abs(offsets - offset) < 0.01]
+        if not len(found):
+            x, y = avatar[0] + round(offset.real), avatar[1] + round(offset.imag)
+            return (x, y, look.block), "unseen"
+    elif not len(found := members[np.abs(np.abs(offsets) - distance) < 1e-6]):
+        return None, "unseen"
+    kind, x, y, _ = found[found[:, 0].argmin()].tolist()  # the sensor's choice among equals
+    return (x, y, look.block), look.names[kind]
+
+
+@lru_cache(maxsize=2)
+def _types(rules: str) -> dict[str, list[int]]:
+    """The sprite types that each category may hold."""
+    try:
+        types = parse_rules(rules, "rules").types
+    except NeatbenchError:  # a recording opens even if this release cannot play its game
+        return {}
+    members = {
+        name: [place for place, sprite in enumerate(types) if category_of(sprite) == category]
+        for category, name in enumerate(CATEGORIES)
+    }
+    shots = {each for kind in types if kind.is_avatar for each in kind.options.get("stype", ())}
+    members[CATEGORIES[at.FROM_AVATAR]] = sorted(shots & set(members[CATEGORIES[at.MOVABLE]]))
+    return members
