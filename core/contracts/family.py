@@ -223,10 +223,6 @@ class GameFamily(ABC):
         """Whether playing a generation takes less time than handing it to a worker."""
         return False
 
-    def instant_game(self, name: str) -> GameSpec | None:
-        """The game, if its one episode is so brief that a window may play it with any genome."""
-        return None
-
     def sensed(self, scene: "Scene", look: Look | None, files: Files) -> list[Sensed]:
         """The things in a recorded scene of which the game's own inputs tell."""
         return []

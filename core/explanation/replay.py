@@ -15,7 +15,7 @@ from core.neat.genome import Genome
 
 
 def episode_of(genome: Genome, game: GameSpec, kind: NetworkKind) -> Episode:
-    """`game` is one that `GameFamily.instant_game` gave."""
+    """Only for a game that its family says `is_instant`."""
     return pack_episode(_ticks(genome, game.open(), kind), genome)
 
 

@@ -40,9 +40,6 @@ class ClassicFamily(GameFamily):
     def from_data(self, name: str, data: Any, legacy: bool) -> GameSpec | None:
         return XorSpec() if self.claims(name) else None
 
-    def instant_game(self, name: str) -> GameSpec | None:
-        return XorSpec()
-
     def input_meaning(self, name: str, input_name: str, look: Look | None) -> str:
         which = {"a": "first", "b": "second"}.get(input_name)
         return f"The {which} of the two bits: 0 or 1." if which else ""

@@ -14,6 +14,7 @@ from core.contracts.game import RUNNING
 from core.explanation.attribution import Thought
 from core.explanation.decision import Explanation, explain, fits, rethink
 from core.neat.genome import Genome
+from core.runs.games import find_game
 from core.runs.network import network_of
 from core.runs.records import DONE, Moment, Setup
 from workbench.model import choices
@@ -107,12 +108,12 @@ class Inquiry(QObject):
         if moment.scene is None or moment.episode is None or heading == CHAMPION or genome is None:
             return moment
         settings = setup.first_settings
-        game = settings.family.instant_game(settings.run.game)
-        if game is None or (kind := self._network(setup, moment, genome)) is None:
+        is_instant = settings.family.is_instant(settings.run.game)
+        if not is_instant or (kind := self._network(setup, moment, genome)) is None:
             return moment
         from core.explanation.replay import episode_of  # loads numba, which recordings do without
 
-        episode = episode_of(genome, game, kind)
+        episode = episode_of(genome, find_game(settings, setup.files), kind)
         scene, decision = episode[min(moment.scene.ticks, len(episode) - 1)]
         return replace(moment, scene=scene, decision=decision, episode=episode)
 
