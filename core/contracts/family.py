@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from core.contracts.game import Look
+from core.contracts.listing import Added, Entry, Group
 from core.contracts.settings import SettingsView
 from core.parameters import Section, Value
 
@@ -56,6 +57,11 @@ class GameSpec(ABC):
     def copy_refusal(self) -> str:
         """Why it has no forward model, to go on from its name; nothing if it has one."""
         return "cannot be copied in play, so it has no forward model"
+
+    @property
+    def rules_in_words(self) -> str:
+        """Those of its family's `rules`, if it has any."""
+        return ""
 
     @property
     def actions(self) -> tuple[str, ...]:
@@ -164,6 +170,9 @@ class GameFamily(ABC):
     rules: tuple[type[Section], ...] = ()  # those of them that bear on any agent
     data_key = ""  # of `GameSpec.to_data`
     brief: Mapping[str, Value] = {}  # settings under which a planner's decision is quick
+    has_action_logs = False  # GVGAI's action logs can be replayed in its games
+    groups: tuple[Group, ...] = ()  # those of its entries
+    has_slow_thumbnails = False  # so that a window leaves them to a worker
 
     @abstractmethod
     def claims(self, name: str) -> bool:
@@ -230,6 +239,30 @@ class GameFamily(ABC):
     def input_meaning(self, name: str, input_name: str, look: Look | None) -> str:
         """A sentence on one of a game's own inputs; nothing if it has none of that name."""
         return ""
+
+    def entries(self) -> list[Entry]:
+        """Its games for the gallery, as far as they are quick to list."""
+        return []
+
+    def further_entries(self) -> list[Entry]:
+        """Those that are slow to list. None of them is featured."""
+        return []
+
+    def thumbnail(self, name: str) -> np.ndarray:
+        """An entry's picture, as RGB of about `THUMBNAIL_SIZE`. It compiles no kernel."""
+        raise NotImplementedError
+
+    def added_folders(self) -> list[Path]:
+        """Latest first. This and the next two are for a family with a group that `is_added`."""
+        raise NotImplementedError
+
+    def add_folder(self, path: str | Path) -> Added:
+        """Remember a folder, so that its games have names. They stay where they are."""
+        raise NotImplementedError
+
+    def remove_folder(self, path: str | Path) -> list[Path]:
+        """Forget the added folders at or inside `path`, and return them."""
+        raise NotImplementedError
 
     def trust(self, name: str) -> None:  # noqa: B027
         """Run the code that a name needs. Only for a name that the user gave, or agreed to."""

@@ -126,6 +126,7 @@ class PlannerMethod(Method):
     stages: tuple[Stage, ...] = (PLANS,)
     how_it_chooses = ""  # a sentence for the inspector
     reads_inputs = False  # whether networks steer its rollouts
+    rolls_out = True  # otherwise it costs nothing, and a replay of actions runs under it
     max_workers: int | None = None  # the most rollouts that it can play at once
 
     def refusal(self, game: GameSpec) -> str:

@@ -6,6 +6,7 @@ from core.contracts import registry
 from core.contracts.family import Files, GameSpec
 from core.contracts.method import Method
 from core.errors import NeatbenchError
+from core.parameters import Value
 from core.runs.settings import Settings
 
 
@@ -44,6 +45,13 @@ def require_support(method: Method, game: GameSpec) -> None:
 
 def game_title(name: str) -> str:
     return registry.family_of(name).title(name)
+
+
+def rules_of(game: GameSpec) -> dict[str, Value] | None:
+    """By their names within their section; None if it has no rules to set."""
+    if not game.rules_in_words:
+        return None
+    return {key.partition(".")[2]: value for key, value in game.values().items()}
 
 
 def trust_game(name: str) -> None:

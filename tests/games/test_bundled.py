@@ -32,7 +32,7 @@ def cells(game, kind):
 
 
 def test_every_bundled_game_is_checked_here():
-    assert {each.name for each in entries() if each.group == "bundled"} == set(SEARCHES)
+    assert {each.name for each in entries() if each.group.name == "bundled"} == set(SEARCHES)
 
 
 @pytest.mark.parametrize(("name", "level"), LEVELS)

@@ -45,7 +45,7 @@ def write_game(folder, name="walk", rules=RULES, levels=(0,)):
 
 
 def group(name):
-    return {entry.name: entry for entry in entries() if entry.group == name}
+    return {entry.name: entry for entry in entries() if entry.group.name == name}
 
 
 def command(*words):

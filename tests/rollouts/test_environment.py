@@ -17,7 +17,7 @@ ID = "core:neatbench/VGDL-v0"
 
 @pytest.mark.parametrize("observation", ["features", "pixels"])
 def test_bundled_games_pass_gymnasiums_checker(observation):
-    names = [entry.name for entry in entries() if entry.group == "bundled"]
+    names = [entry.name for entry in entries() if entry.group.name == "bundled"]
     assert names
     for name in names:
         with warnings.catch_warnings(action="error"):

@@ -13,6 +13,7 @@ from workbench.cli.evaluate import evaluate
 from workbench.cli.export import export
 from workbench.cli.games import games
 from workbench.cli.info import info
+from workbench.cli.methods import methods
 from workbench.cli.options import (
     Agent,
     Config,
@@ -78,7 +79,7 @@ def open_(
     raise typer.Exit(launch(session=session))
 
 
-for _command in (play, train, evaluate, export, info, study):
+for _command in (play, train, evaluate, export, info, study, methods):
     app.command(cls=Command)(_command)
 app.add_typer(games, name="games")
 

@@ -1,16 +1,14 @@
 """What a command does about an option that it cannot honour: it never drops one silently."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from core.errors import NeatbenchError
-from core.games.names import is_atari
-from core.games.vgdl.catalogue import names_task
-from core.runs.settings import TRAINERS, Settings
+from core.runs.settings import Settings
 from workbench.cli.options import assigned
 
 _BUDGETS = ("planner.calls", "planner.generations", "planner.milliseconds")
@@ -45,30 +43,43 @@ def _refuse_repeats(command: Command | Group, context: Any, arguments: list[str]
 
 
 def warn_of_unused(
-    settings: Settings, assignments: list[str] | None, level: str | None, preset: str | None
+    settings: Settings,
+    assignments: list[str] | None,
+    level: str | None,
+    preset: str | None,
+    options: Mapping[str, str] = {},
 ) -> None:
     """Name what the options ask for and a run with these settings does not do.
 
     This is no error, so that one set of options can serve a loop over games and agents.
+    `options` holds the keys of the command's own options that were given, by option.
     """
-    for text in _unused(settings, assignments, level, preset):
+    for text in _unused(settings, assignments, level, preset, options):
         print(f"neatbench: {text}", file=sys.stderr)
 
 
 def _unused(
-    settings: Settings, assignments: list[str] | None, level: str | None, preset: str | None
+    settings: Settings,
+    assignments: list[str] | None,
+    level: str | None,
+    preset: str | None,
+    options: Mapping[str, str],
 ) -> Iterator[str]:
-    game, agent = settings.run.game, settings.run.agent
-    if level and names_task(game):
+    game, agent, family = settings.run.game, settings.run.agent, settings.family
+    if level and not family.has_levels:
         yield f"--level has no effect: {game} is not a grid game."
-    if preset and not settings.sections():
+    if preset and settings.method is None:
         yield f"--preset has no effect on the trained agent {agent}."
-    sections = {"run", *settings.sections(), *["atari"] * is_atari(game)}
-    idle = {"run.level"} if names_task(game) else set()
-    idle |= {"run.episodes"} if agent in TRAINERS else set()
+    used = {*settings.run.values(), *settings.bearing()}
+    used |= {each.key for section in family.rules for each in section.parameters()}
+    used -= set() if family.has_levels else {"run.level"}
+    used -= {"run.episodes"} if settings.learns else set()
+    for option, key in options.items():
+        if key not in used:
+            yield f"{option} has no effect on {agent}."
     for typed, text in assigned(assignments).items():
         key, value = Settings.checked(typed, text, settings.parts)
-        if key in idle or key.partition(".")[0] not in sections:
+        if key not in used:
             yield f"--set {key} has no effect on {agent} in {game}."
         elif key in _BUDGETS and key != f"planner.{settings.planner.budget_unit}":
             yield f"--set {key} has no effect without planner.budget_unit={key.partition('.')[2]}."

@@ -4,14 +4,15 @@ from bisect import bisect_left
 from contextlib import suppress
 from pathlib import Path
 
+from core.agents import save_agent
 from core.contracts.agent import Agent
 from core.errors import NeatbenchError
-from core.execution.agent_file import load_agent, write_agent
-from core.execution.agent_identity import is_same_player
+from core.execution.agent_file import load_agent
 from core.file_kinds import Kind, kind_of
-from core.outputs import check_output, writing
+from core.outputs import check_output
 from core.recording.branches import champion
 from core.recording.reader import Recording
+from core.runs.games import find_game
 from core.runs.records import Setup
 
 
@@ -32,10 +33,10 @@ class ChampionFile:
         """For a run from its beginning, or one that has not yet come as far as the agent."""
         if (old := self._old) is None:
             return
-        grid, settings = old.task.grid, old.origin.get("settings")
+        game = find_game(setup.first_settings, setup.files)
+        settings = old.origin.get("settings")
         if not (
-            old.task.game == setup.files.get("name", setup.settings["run.game"])
-            and (grid is None or [grid.rules, grid.level] == _grid_texts(setup))
+            old.game.seen_as(game).digest == game.digest
             and isinstance(settings, dict)
             and settings.items() <= setup.settings.items()
             and not old.origin.get("edits")
@@ -61,7 +62,7 @@ class ChampionFile:
     def notice(self, agent: Agent | None) -> None:
         """Take the champion of a generation of this run."""
         if agent and self._old and _steps(agent) == _steps(self._old):
-            self._is_own = is_same_player(agent, self._old)
+            self._is_own = agent.plays_as(self._old)
 
     def is_ahead_of(self, agent: Agent) -> bool:
         """Whether the file holds more training than a run that was stopped early."""
@@ -71,11 +72,9 @@ class ChampionFile:
         """Checks again, since another run may have written there meanwhile."""
         own = [agent, *([self._old] if self._old and self._is_own else [])]
         there = self._read()
-        if there and not (self._overwrite or any(is_same_player(there, each) for each in own)):
+        if there and not (self._overwrite or any(map(there.plays_as, own))):
             raise self._refusal()
-        check_output(self.path, overwrite=self._overwrite or there is not None)
-        with writing(self.path) as temporary:
-            temporary.write_text(write_agent(agent), "utf-8")
+        save_agent(agent, self.path, overwrite=self._overwrite or there is not None)
 
     def rescue(self, agent: Agent | None) -> None:
         """After a failure, save the last champion, but only where it replaces nothing."""
@@ -98,7 +97,3 @@ class ChampionFile:
 def _steps(agent: Agent) -> int:
     """Its age. Its generations would not do, since those of tuning can start again from 0."""
     return steps if isinstance(steps := agent.origin.get("steps"), int) else 0
-
-
-def _grid_texts(setup: Setup) -> list[str | None]:
-    return [setup.files.get("rules"), setup.files.get("level")]

@@ -1,15 +1,16 @@
 """`neatbench evaluate`: a trained agent's score on seeds never trained on, beside the controls."""
 
 import sys
-from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 
 import typer
+from rich.progress import TaskID
 
-from core.contracts.work import Work
-from core.execution.batch import during, finish
-from core.games.names import is_atari
+from core.execution.workers import core_count
+from core.file_kinds import is_recording
+from core.runs.games import require_game
 from core.words import count
 from workbench.cli.arguments import warn_of_unused
 from workbench.cli.options import (
@@ -28,9 +29,6 @@ from workbench.cli.options import (
     settings_from,
 )
 from workbench.cli.trust import Trust, import_if_trusted
-
-T = TypeVar("T")
-_EPISODES = 100
 
 
 def evaluate(
@@ -75,71 +73,42 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score a trained agent on seeds that no training uses."""
-    from core.execution import workers as pool
-    from core.execution.agent_file import load_agent
+    from core import evaluation
+    from core.agents import load_agent
     from core.execution.trials import game_of
-    from core.file_kinds import is_recording
-    from core.recording.branches import champion
     from core.recording.reader import Recording
-    from core.runs.evaluation import evaluation_seed, score_agent, score_controls, score_frozen
-    from core.runs.games import require_game, task_notices, under_rules
-    from core.studies.statistics import Mean
 
     if Path(agent).is_file() and is_recording(Path(agent)):
         with Recording(agent) as recording:
             import_if_trusted(str(recording.setup.settings["run.game"]), trust)
-            player = champion(recording)
-    else:
-        player = load_agent(agent)
-    task = player.task
-    require_game(task, game, agent)
-    import_if_trusted(task.game, trust)
+    own = (player := load_agent(agent)).game
+    require_game(own, game, agent)
+    import_if_trusted(own.name, trust)
     is_bundled = not Path(agent).is_file()  # then it is named by an id, which may ask for rules
-    game = game or (agent if is_bundled else task.game)
+    game = game or (agent if is_bundled else own.name)
     settings = settings_from(game, seed, preset, config, set_, level=level)
-    player = under_rules(player, settings)
-    named = {"run.game": game if task.grid else task.game, "run.agent": agent}
+    played = own.under(settings)
+    named = {"run.game": game if own.level else own.name, "run.agent": agent}
     warn_of_unused(settings.changed(named), set_, level, preset)
-    for notice in task_notices(player.task, game_of(player.task)):
+    for notice in (*played.notices(), *game_of(played).notices):
         print(f"neatbench: {notice}", file=sys.stderr)
     if episodes is None:  # a settings file's number is that of a play
-        episodes = ("run.episodes" in assigned(set_) and settings.run.episodes) or _EPISODES
-    seeds = [evaluation_seed(settings.run.seed, episode) for episode in range(episodes)]
-    actions = game_of(player.task).constants
+        asked = "run.episodes" in assigned(set_) and settings.run.episodes
+        episodes = asked or evaluation.EPISODES
 
-    with closing(pool.Workers(workers or pool.core_count())) as executor, progress_bar() as bar:
+    with progress_bar() as bar:
+        lines: dict[str, TaskID] = {}
 
-        def follow(name: str, work: Work[T]) -> T:
-            line = bar.add_task(name, total=1)
-            outcome = finish(during(work, lambda share: bar.update(line, completed=share)))
-            bar.update(line, completed=1)
-            return outcome
+        def follow(name: str, share: float) -> None:
+            if name not in lines:
+                lines[name] = bar.add_task(name, total=1)
+            bar.update(lines[name], completed=share)
 
-        scores = follow(task.game, score_agent(executor, player, seeds, random_starts))
-        mean = Mean()
-        for score in scores.tolist():
-            mean.add(score)
-        estimate = mean.estimate()
-        assert estimate is not None
-        result: dict[str, Any] = {
-            "mean": float(scores.mean()),
-            "std": float(scores.std()),
-            "low": estimate.low,
-            "high": estimate.high,
-            "scores": scores.tolist(),
-            "game": task.game,
-            "rules": player.task.rules.model_dump() if is_atari(task.game) else None,
-            "parameters": player.parameter_count,
-            "random_starts": random_starts,
-        }
-        if controls:
-            work = score_controls(executor, player.task, len(actions), seeds, 0, random_starts)
-            scored = follow("Controls", work)
-            result["random_score"] = scored.random_score
-            result["constant_score"] = scored.constant_score
-            result["constant_action"] = actions[scored.constant_action]
-            frozen = score_frozen(executor, player, seeds, random_starts)
-            result["frozen_score"] = follow("Frozen inputs", frozen)
+        scored = evaluation.evaluate(
+            player, episodes=episodes, random_starts=random_starts, controls=controls,
+            settings=settings, workers=workers or core_count(), progress=follow,
+        )  # fmt: skip
+    result = {key: it for key, it in asdict(scored).items() if it is not None or key == "rules"}
 
     if as_json:
         print_json(result)

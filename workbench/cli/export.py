@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from core.contracts.registry import is_game_id
 from core.errors import NeatbenchError
 from core.file_kinds import is_recording
-from core.games.names import is_task
 from core.outputs import check_export
 from workbench.cli.options import Overwrite, progress_bar
 from workbench.cli.trust import Trust, import_if_trusted
@@ -118,7 +118,7 @@ def export(
 
 def _is_agent(source: Path) -> bool:
     if not source.exists():
-        return is_task(source.as_posix())
+        return is_game_id(source.as_posix())
     return source.suffix.lower() == ".json" and not is_recording(source)
 
 
@@ -133,7 +133,7 @@ def _export_agent(
     if (file := find_agent(source.as_posix())).resolve() == out.resolve():
         raise NeatbenchError(f"{out} is the agent itself; give the export another name.")
     check_export(out, overwrite=overwrite)
-    import_if_trusted((agent := load_agent(file)).task.game, trust)
+    import_if_trusted((agent := load_agent(file)).game.name, trust)
     export_agent(agent, out)
     print(f"Wrote {out}.")
 
@@ -147,8 +147,7 @@ def _checked_suffix(out: Path, given: set[str]) -> str:
 
 
 def _index(recording: "Recording", when: int) -> int:
-    is_training = recording.setup.training
-    unit, end = ("generation", recording.generations) if is_training else ("tick", recording.ticks)
-    if when >= end:
+    if when >= (end := recording.time):
+        unit = recording.setup.unit
         raise NeatbenchError(f"{recording.path} ends before {unit} {when}: it has {end:,}.")
-    return recording.at_generation(when) if is_training else recording.at_tick(when)
+    return recording.at(when)

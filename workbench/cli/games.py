@@ -8,9 +8,8 @@ from typing import Annotated
 
 import typer
 
-from core.games import names
-from core.games.vgdl import catalogue
-from core.games.vgdl.catalogue import Entry
+from core.contracts.listing import Entry, Group
+from core.runs import listing
 from core.words import count
 from workbench.cli.options import Json, print_json
 
@@ -24,38 +23,19 @@ def show(context: typer.Context, json: Json = False) -> None:
     context.obj = json  # so that --json may also stand before a subcommand
     if context.invoked_subcommand is not None:
         return
-    entries, folders = catalogue.entries(), catalogue.added_folders()
-    missing = [entry.name for entry in entries if entry.group == "missing"]
-    atari = list(dict.fromkeys([*names.PAPER_GAMES, *names.atari_roms()]))
-    tasks = [names.XOR, names.CARTPOLE]
+    entries, folders = listing.entries() + listing.further_entries(), listing.added_folders()
+    groups = {each: [it for it in entries if it.group == each] for each in listing.groups()}
     if json:
-        print_json(
-            {
-                "games": [_facts(entry) for entry in entries if entry.group != "missing"],
-                "folders": list(map(str, folders)),
-                "missing": missing,
-                "get_missing": catalogue.GET_GVGAI,
-                "atari": atari,
-                "tasks": tasks,
-            }
-        )
-        return
-    _table("Bundled games", [entry for entry in entries if entry.group == "bundled"])
-    if folders:
-        _table(f"Added from {_places(folders)}", [e for e in entries if e.group == "added"])
-    if missing:
-        print(f"The rhNEAT paper's games, not added yet\n{_wrapped(missing)}")
-        print(f"  To get them: {catalogue.GET_GVGAI}\n")
-    paper = len(names.PAPER_GAMES)
-    print(f"Atari games\n{_wrapped(atari[:paper])}")
-    print(f"  and {len(atari) - paper} more, named in the same way (--json lists them)\n")
-    print(f"Small tasks\n{_wrapped(tasks)}")
+        print_json(_as_data(groups, folders))
+    else:
+        texts = (_text(group, members, folders) for group, members in groups.items())
+        print("\n\n".join(filter(None, texts)))
 
 
 @games.command()
 def add(context: typer.Context, folder: Folder, json: Json = False) -> None:
     """Make a folder's games playable by name. They stay where they are."""
-    added = catalogue.add_folder(folder)
+    added = listing.add_folder(folder)
     places = list(map(str, added.folders))
     if json or context.obj:
         print_json({"folders": places, "added": added.names, "refused": added.refused})
@@ -71,7 +51,7 @@ def add(context: typer.Context, folder: Folder, json: Json = False) -> None:
 @games.command()
 def remove(context: typer.Context, folder: Folder, json: Json = False) -> None:
     """Forget an added folder. Its files stay."""
-    gone = catalogue.remove_folder(folder)
+    gone = listing.remove_folder(folder)
     if json or context.obj:
         print_json({"removed": list(map(str, gone))})
     else:
@@ -90,18 +70,47 @@ def _places(folders: Sequence[Path]) -> str:
     return ", ".join(dict.fromkeys(names))
 
 
+def _as_data(groups: dict[Group, list[Entry]], folders: list[Path]) -> dict[str, object]:
+    """The games that are files are described. Those of any other group are named, under its key."""
+    files = [entry for members in groups.values() for entry in members if entry.file]
+    data: dict[str, object] = {
+        "games": list(map(_facts, files)),
+        "folders": list(map(str, folders)),
+    }
+    for group, members in groups.items():
+        if not (group.is_added or any(entry.file for entry in members)):
+            data[group.name] = [entry.name for entry in members]
+        if group.how_to_get:
+            data[f"get_{group.name}"] = group.how_to_get
+    return data
+
+
 def _facts(entry: Entry) -> dict[str, object]:
-    return vars(entry) | {"file": str(entry.file)}
+    return vars(entry) | {"group": entry.group.name, "file": str(entry.file)}
 
 
-def _table(heading: str, entries: list[Entry]) -> None:
-    print(heading)
-    width = max((len(entry.name) for entry in entries), default=0)
+def _text(group: Group, entries: list[Entry], folders: list[Path]) -> str:
+    if group.is_added:
+        return _table(f"Added from {_places(folders)}", entries) if folders else ""
+    if not entries:
+        return ""
+    if any(entry.file for entry in entries):
+        return _table(group.title, entries)
+    names = [entry.name for entry in entries if entry.featured]
+    if group.how_to_get:
+        heading = f"{group.title}, {group.remark}"
+        return f"{heading}\n{_wrapped(names)}\n  To get them: {group.how_to_get}"
+    more = f"\n  and {len(entries) - len(names)} more, named in the same way (--json lists them)"
+    return f"{group.title}\n{_wrapped(names)}" + more * (len(names) < len(entries))
+
+
+def _table(heading: str, entries: list[Entry]) -> str:
+    lines, width = [heading], max((len(entry.name) for entry in entries), default=0)
     for entry in entries:
         levels = " " * (len(entry.levels) < 10) + count(len(entry.levels), "level")
         note = f"Cannot be played: {entry.problem}" if entry.problem else entry.description
-        print(f"  {entry.name:{width}} {levels:9}  {note}".rstrip())
-    print()
+        lines.append(f"  {entry.name:{width}} {levels:9}  {note}".rstrip())
+    return "\n".join(lines)
 
 
 def _wrapped(words: list[str]) -> str:

@@ -5,8 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from core.games.atari.rules import describe_rules
-from core.games.atari.settings import AtariSettings
+from core.contracts.family import GameSpec
+from core.execution.agent_file import read_agent
+from core.runs.games import find_game, rules_of
+from core.runs.records import Setup
 from core.words import count, printable
 from workbench.cli.options import Json, print_json
 
@@ -18,11 +20,10 @@ def info(
 ) -> None:
     """Say what a recording holds."""
     from core.recording.reader import Recording
-    from core.runs.games import recorded_rules
 
     with Recording(session) as recording:
         setup, origin = recording.setup, recording.origin
-        rules = recorded_rules(setup)
+        game = _game_with_rules(setup)
         edits = [edit for edit in recording.edits() if edit.is_parameter]
         facts: dict[str, Any] = {
             "format_version": recording.format_version,
@@ -30,7 +31,7 @@ def info(
             "game": setup.title,
             "agent": setup.settings.get("run.agent"),
             "seed": setup.settings.get("run.seed"),
-            "rules": rules and rules.model_dump(),
+            "rules": game and rules_of(game),
             "training": setup.training,
             "being_written": recording.being_written,
             "ticks": recording.ticks,
@@ -48,11 +49,20 @@ def info(
     if as_json:
         print_json(facts)
     else:
-        print("\n".join(printable(line, "?") for line in _lines(facts)))
+        lines = _lines(facts, setup.unit, game.rules_in_words if game else "")
+        print("\n".join(printable(line, "?") for line in lines))
 
 
-def _lines(facts: dict[str, Any]) -> list[str]:
-    unit = "generation" if facts["training"] else "tick"
+def _game_with_rules(setup: Setup) -> GameSpec | None:
+    """The settings of an older recording need not be those of its saved agent."""
+    if not setup.first_settings.family.rules:
+        return None
+    if setup.plays_saved_agent:
+        return read_agent(setup.files["agent"]).game
+    return find_game(setup.first_settings, setup.files)
+
+
+def _lines(facts: dict[str, Any], unit: str, rules: str) -> list[str]:
     length = count(facts["generations"], "generation")
     rows = {
         "Game": facts["game"],
@@ -62,8 +72,8 @@ def _lines(facts: dict[str, Any]) -> list[str]:
         "File": f"{facts['bytes'] / 1e6:.2f} MB, format version {facts['format_version']}"
         + (", still being written" if facts["being_written"] else ""),
     }
-    if facts["rules"]:
-        rows["Rules"] = describe_rules(AtariSettings(**facts["rules"]))
+    if rules:
+        rows["Rules"] = rules
     if origin := facts["branch_of"]:
         rows["Branch of"] = f"{origin['name']}, at {unit} {origin['at']:,}"
     lines = [facts["name"], *(f"{label:<11}{value}" for label, value in rows.items())]

@@ -16,10 +16,10 @@ from rich.progress import (
 )
 
 from core.errors import NeatbenchError
-from core.games.gymnasium.own_module import import_game
 from core.plugins.loading import load_plugin
+from core.runs.games import trust_game
 from core.runs.presets import read_values, resolve
-from core.runs.settings import PLANNERS, Settings
+from core.runs.settings import Settings
 from core.runs.warm_up import is_warm, warm_up
 from workbench.cli.json_output import Json as Json
 from workbench.cli.json_output import print_json as print_json
@@ -31,7 +31,9 @@ Level = Annotated[
 ]
 Agent = Annotated[
     str | None,
-    typer.Option(metavar="NAME|FILE", help=f"{', '.join(PLANNERS)}, or a trained agent's file."),
+    typer.Option(
+        metavar="NAME|FILE", help="One of `neatbench methods`, or a trained agent's file."
+    ),
 ]
 Preset = Annotated[
     str | None, typer.Option(metavar="NAME", help="paper, strong, quick or demo. [default: paper]")
@@ -66,7 +68,8 @@ Plugin = Annotated[
 
 def named_game(game: str | None) -> str | None:
     """The callback of a GAME argument: naming one's own game is what lets its module run."""
-    import_game(game or "")
+    if game:
+        trust_game(game)
     return game
 
 
@@ -96,7 +99,7 @@ def settings_from(
     values = assigned(assignments)
     if game is None:
         given = (read_values(config) if config else {}) | values
-        import_game(str(given.get("run.game", "")))
+        named_game(str(given.get("run.game", "")))
     named = {"run.game": game, "run.seed": seed, "run.level": level, "run.agent": agent}
     values |= {key: value for key, value in (named | dict(more or {})).items() if value is not None}
     return resolve(values, preset or "paper", config)

@@ -7,16 +7,20 @@ from typing import Annotated
 
 import typer
 
+from core.contracts import registry
 from core.contracts.game import LOST, RUNNING, WON
+from core.contracts.method import PlannerMethod
 from core.errors import NeatbenchError
 from core.execution.workers import core_count
 from core.outputs import check_output
 from core.recording.action_log import ActionLog, Result, read_log
+from core.runs.games import find_game, methods_for
 from core.runs.records import Edit
-from core.runs.settings import PLANNERS, TRAINERS, Settings
-from core.runs.start import default_agent, names_atari, start
+from core.runs.settings import Settings
+from core.runs.sources import gather_sources
+from core.runs.start import start
 from core.runs.tally import Tally
-from core.runs.warm_up import load_planner
+from core.runs.warm_up import load_kernels
 from core.words import count
 from workbench.cli.arguments import warn_of_unused
 from workbench.cli.options import (
@@ -73,9 +77,9 @@ def play(
     settings = settings_from(game, seed, preset, config, set_, level=level, agent=agent)
     if log := actions and read_log(actions):
         settings = _replaying(log, settings, agent, seed)
-    if settings.run.agent in TRAINERS:
-        can_plan = default_agent(game) in PLANNERS or names_atari(game)
-        planner = "a planner, such as `--agent rhneat`, or " * can_plan
+    if settings.learns:
+        planners = [each for each in methods_for(find_game(settings)) if each.kind == "planner"]
+        planner = f"a planner, such as `--agent {planners[0].name}`, or " if planners else ""
         raise NeatbenchError(
             f"Playing {game} takes {planner}a trained agent: "
             f"`neatbench train {game} --out FILE`, then `--agent FILE`."
@@ -87,8 +91,9 @@ def play(
     tally = Tally()
     with progress_bar() as bar:
         task = bar.add_task("Starting", total=None)
-        if settings.plans_on_atari:  # before its workers start
-            compile_kernels(settings, bar, task)
+        if settings.plans and not log:
+            gather_sources(settings)  # so that a mistake is refused before the wait
+            compile_kernels(settings, bar, task)  # before any workers start
         with (
             start(settings, workers=workers or core_count(), genomes=record is not None) as run,
             Recorder(run, record, overwrite=overwrite) if record else nullcontext() as recorder,
@@ -98,8 +103,7 @@ def play(
                 script = enumerate(log.indices(run.setup.actions))
                 run.replay(Edit(tick, 0, "action", action) for tick, action in script)
             elif settings.plans:  # start-up is no decision's time
-                compile_kernels(settings, bar, task)
-                load_planner(settings)
+                load_kernels(settings)
             stops = ticks, len(log.actions) if log else None
             # An episode's end is one more step, which a limit on ticks does not cut off.
             while not run.finished and (
@@ -138,9 +142,11 @@ def play(
 def _replaying(log: ActionLog, settings: Settings, agent: str | None, seed: int | None) -> Settings:
     if agent is not None:
         raise NeatbenchError("Give --actions or --agent, not both.")
-    if not settings.plans or settings.plans_on_atari:
+    if not (settings.plans and settings.family.has_action_logs):
         raise NeatbenchError(f"An action log is for a grid game, and {settings.run.game} is none.")
     if log.seed is not None and seed is not None and (seed - log.seed) % 2**32:
         raise NeatbenchError(f"The log's seed is {log.seed}; leave out --seed {seed}.")
     own = {} if log.seed is None else {"run.seed": log.seed}
-    return settings.changed({"run.agent": "random", "run.episodes": 1, **own})
+    planners = (each for each in registry.methods().values() if isinstance(each, PlannerMethod))
+    idle = next(each for each in planners if not each.rolls_out)
+    return settings.changed({"run.agent": idle.name, "run.episodes": 1, **own})

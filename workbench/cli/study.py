@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.errors import NeatbenchError
-from core.games.gymnasium.own_module import import_game
+from core.runs.games import trust_game
 from workbench.cli.cluster import ClusterAddress, connect
 from workbench.cli.options import (
     Config,
@@ -91,7 +91,7 @@ def study(
     from core.studies.tables import as_data
 
     for each in game or ():
-        import_game(each)
+        trust_game(each)
     asked = load_study(name, preset=preset, config=config, values=assigned(set_))
     asked = replace(
         asked.narrowed(game or (), level or (), variant or ()),

@@ -5,22 +5,22 @@ import shlex
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.errors import NeatbenchError
-from core.games.vgdl.catalogue import names_task
+from core.contracts import registry
+from core.contracts.method import Method, Stage
+from core.errors import NeatbenchError, suggestion
 from core.outputs import check_output
 from core.parameters import Value
-from core.runs.games import is_same_game
-from core.runs.history import STAGES
+from core.runs.games import find_game, is_same_game, methods_for
 from core.runs.presets import presets, resolve
-from core.runs.records import Moment, Progress
-from core.runs.settings import PARAMETERS, PLANNERS, TRAINERS, Settings
+from core.runs.records import CONTROLS, Moment, Progress
+from core.runs.settings import PARAMETERS, Settings
 from core.runs.start import start
 from workbench.cli.arguments import warn_of_unused
 from workbench.cli.cluster import ClusterAddress, connect
@@ -49,7 +49,6 @@ if TYPE_CHECKING:
     from core.runs.training import TrainingRun
     from workbench.cli.champion_file import ChampionFile
 
-_STAGE_NAMES = {"neat": "NEAT", "controls": "scoring the controls", "priming": "priming attention"}
 _LINE_SECONDS = 10  # between lines of progress, where a log takes the place of the bar
 
 
@@ -60,12 +59,19 @@ def train(
         typer.Argument(callback=named_game, help="A Gymnasium id, a grid game, or xor."),
     ] = None,
     level: Level = None,
+    agent: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="A learner of `neatbench methods`. [default: the game's usual one]"
+        ),
+    ] = None,
     start_from: Annotated[
         str | None,
         typer.Option("--from", metavar="AGENT", help="Train this saved or bundled agent further."),
     ] = None,
     generations: Annotated[
-        int | None, typer.Option(metavar="N", help="Generations of NEAT in all. [paper: 50]")
+        int | None,
+        typer.Option(metavar="N", help="Generations in all, before any tuning. [paper: 50]"),
     ] = None,
     tune: Annotated[
         int | None, typer.Option(metavar="N", help="Generations of tuning after them. [paper: 10]")
@@ -95,7 +101,7 @@ def train(
     plugin: Plugin = None,
     as_json: Json = False,
 ) -> None:
-    """Train Hybrid Self-Attention NEAT on a game's picture, or NEAT on a game of numbers."""
+    """Train an agent on a game's picture, or on its numbers."""
     from core.execution.agent_file import load_agent
     from core.execution.workers import core_count
     from core.recording import branches
@@ -114,26 +120,31 @@ def train(
     file = None if out is None else ChampionFile(out, overwrite)
     players = connect(context, cluster, workers) or workers or core_count()
     more = {"generations": generations, "tune": tune}
+    options = {f"--{name}": f"training.{name}" for name, n in more.items() if n is not None}
     given: dict[str, Value] = {f"training.{key}": n for key, n in more.items() if n is not None}
     given |= {"run.level": level} if level else {}
     if start_from is not None:
         given["training.start"] = start_from
-        game = game or load_agent(start_from).task.game
+        game = game or load_agent(start_from).game.name
         import_if_trusted(game, trust)
 
     run: Any
     if resume is None:
-        settings = settings_from(game, seed, preset, config, set_, more=given)
+        settings = _trainable(
+            lambda name: settings_from(game, seed, preset, config, set_, agent=name, more=given),
+            agent,
+        )
         with ExitStack() as unless_recorded:
-            run = unless_recorded.enter_context(start(_trainable(settings), workers=players))
+            run = unless_recorded.enter_context(start(settings, workers=players))
             if file is not None:
                 file.check_start(run.setup)
             recorder = Recorder(run, record, overwrite=overwrite)
             unless_recorded.pop_all()
-        warn_of_unused(run.settings, set_, level, preset)
+        warn_of_unused(run.settings, set_, level, preset, options)
     else:
         with Recording(resume) as recording:
             _check_resumable(recording, game, trust)
+            given |= {} if agent is None else {"run.agent": agent}
             changes = _changes(recording, seed, preset, config, set_, given)
             if file is not None:
                 file.check_resume(recording)
@@ -144,7 +155,7 @@ def train(
                     recording, recording.generations, changes,
                     path=record, workers=players, overwrite=overwrite,
                 )  # fmt: skip
-        warn_of_unused(run.settings.changed(changes), set_, level, preset)
+        warn_of_unused(run.settings.changed(changes), set_, level, preset, options)
     began = time.monotonic()
     try:
         with _interruptions() as signals, run, recorder:
@@ -163,7 +174,7 @@ def train(
     if as_json:
         print_json(result)
     else:
-        print(_summary(result))
+        print(_summary(result, _counted_stages(run)))
     if not is_complete:
         cause = "Interrupted" if signals else "Time is up"
         words = ["--resume", str(recorder.path), *(["--out", str(out)] if out else [])]
@@ -172,14 +183,22 @@ def train(
         raise typer.Exit(128 + signals[0] if signals else 0)
 
 
-def _trainable(settings: Settings) -> Settings:
-    game, agent = settings.run.game, settings.run.agent
-    if not game:
+def _trainable(settings_for: Callable[[str | None], Settings], agent: str | None) -> Settings:
+    settings = settings_for(agent)
+    if not settings.run.game:
         raise NeatbenchError("Give a GAME to train on, such as ALE/Seaquest-v5, or --resume.")
-    if agent in PLANNERS and not names_task(game):
-        return settings.changed({"run.agent": TRAINERS[0]})
-    if agent not in TRAINERS:
-        raise NeatbenchError(f"train takes the agent {' or '.join(TRAINERS)}, not {agent!r}.")
+    if agent is None and settings.plans and settings.family.is_for_planning:
+        usual = next(each for each in methods_for(find_game(settings)) if each.kind == "learner")
+        return settings_for(usual.name).given_only(settings.given.keys - {"run.agent"})
+    if not settings.learns:
+        name = settings.run.agent
+        learners = [each.name for each in registry.methods().values() if each.kind == "learner"]
+        hint = suggestion(name, learners) or " A plugin's learner needs --plugin."
+        if settings.plans:
+            hint = " That is a planner, for neatbench play."
+        elif Path(name).is_file() or registry.is_game_id(name):
+            hint = " To train a saved agent further, give it as --from."
+        raise NeatbenchError(f"train takes the agent {' or '.join(learners)}, not {name!r}.{hint}")
     return settings
 
 
@@ -202,13 +221,15 @@ def _changes(
 ) -> dict[str, Value]:
     """What the options name becomes an edit of the recorded run; all else stays."""
     now = recording.settings_at()
-    game = str(now["run.game"])
-    asked = settings_from(game, seed, preset, config, assignments, more=given)
-    usual = resolve({"run.game": game})
+    game, method = str(now["run.game"]), str(now["run.agent"])
     named = {*given, *named_keys(config, assignments)}
+    agent = None if "run.agent" in named else method
+    asked = settings_from(game, seed, preset, config, assignments, agent=agent, more=given)
+    who = {"run.game": game, "run.agent": method}
+    usual = resolve(who)
     named |= {"run.seed"} if seed is not None else set()
     for other in presets() if preset else ():  # so that it takes the place of the run's preset
-        theirs = resolve({"run.game": game}, other)
+        theirs = resolve(who, other)
         named |= {key for key in PARAMETERS if usual[key] != theirs[key] == now.get(key)}
     return {
         key: asked[key] for key in (*PARAMETERS, *named) if key in named or asked[key] != usual[key]
@@ -266,10 +287,10 @@ def _drive(
             if file is not None:
                 file.notice(run.agent)
             assert moment.progress is not None
-            text = _describe(run.setup.title, moment, moment.progress)
+            text = _describe(run, moment, moment.progress)
             bar.update(task, description=text, completed=moment.progress.fraction, total=1)
             for edit in moment.edits:
-                say(f"From generation {edit.generation + 1}, {edit.key} = {edit.value}.")
+                say(f"From generation {edit.generation}, {edit.key} = {edit.value}.")
             if run.can_snapshot and not bar.console.is_terminal and time.monotonic() > line_due:
                 line_due = time.monotonic() + _LINE_SECONDS
                 say(text)
@@ -277,12 +298,25 @@ def _drive(
                 say(notice)
 
 
-def _describe(title: str, moment: Moment, progress: Progress) -> str:
-    stage = _STAGE_NAMES.get(progress.stage, progress.stage)
-    text, last = f"{title}: generation {moment.generation + 1}, {stage}", moment.population
+def _describe(run: "TrainingRun", moment: Moment, progress: Progress) -> str:
+    is_controls = progress.stage == CONTROLS
+    doing = "scoring the controls" if is_controls else _method(run).stage(progress.stage).activity
+    text, last = f"{run.setup.title}: generation {moment.generation}, {doing}", moment.population
     if last is not None and not math.isnan(last.unseen):
         text += f"; best {last.fitness[last.best]:.5g}, unseen {last.unseen:.5g}"
     return text
+
+
+def _method(run: "TrainingRun") -> Method:
+    assert run.settings.method is not None
+    return run.settings.method
+
+
+def _counted_stages(run: "TrainingRun") -> dict[str, Stage]:
+    """Those that have generations of their own, by the key of their count in the result."""
+    first, *others = _method(run).stages
+    more = {f"{each.name}_generations": each for each in others if each.ends_generation}
+    return {"generations": first, **more}
 
 
 def _result(run: "TrainingRun", session: Path, out: Path | None) -> dict[str, Any]:
@@ -291,16 +325,12 @@ def _result(run: "TrainingRun", session: Path, out: Path | None) -> dict[str, An
 
     with Recording(session) as recording:
         series = recording.series()
-    best = {
-        stage: series.rows["best"][series.rows["stage"] == STAGES.index(stage)].tolist()
-        for stage in ("neat", "tuning")
-    }
+    figures: dict[str, Any] = {}
+    for key, stage in _counted_stages(run).items():
+        best = series.rows["best"][series.rows["stage"] == stage.name].tolist()
+        figures |= {key: len(best), f"{stage.name if figures else 'best'}_fitness": best}
     agent = run.agent
-    return {
-        "generations": len(best["neat"]),
-        "best_fitness": best["neat"],
-        "tuning_generations": len(best["tuning"]),
-        "tuning_fitness": best["tuning"],
+    return figures | {
         "unseen_score": agent.origin["unseen_score"] if agent else math.nan,
         "random_score": series.random_score,
         "constant_score": series.constant_score,
@@ -310,14 +340,16 @@ def _result(run: "TrainingRun", session: Path, out: Path | None) -> dict[str, An
     }
 
 
-def _summary(result: dict[str, Any]) -> str:
-    if not result["generations"] + result["tuning_generations"]:
+def _summary(result: dict[str, Any], stages: dict[str, Stage]) -> str:
+    if not any(result[key] for key in stages):
         return f"No generation was finished. Recorded in {result['session']}"
+    counts = [f"{result[key]:,} of {stage.title}" for key, stage in stages.items()]
+    done = " and ".join(counts) if len(counts) > 1 else f"{result['generations']:,}"
     text = (
-        "Generations: {generations:,} of NEAT and {tuning_generations:,} of tuning "
-        "({steps:,} steps; {seconds:,.1f} s).\n"
+        "Generations: {done} ({steps:,} steps; {seconds:,.1f} s).\n"
         "On unseen seeds the champion scores {unseen_score:.5g}; random play {random_score:.5g}, "
         "the best constant action {constant_score:.5g}.\n"
         "Recorded in {session}"
     )
-    return (text + "\nSaved the champion in {agent}" * bool(result["agent"])).format(**result)
+    text += "\nSaved the champion in {agent}" * bool(result["agent"])
+    return text.format(done=done, **result)

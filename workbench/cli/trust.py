@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from core.errors import NeatbenchError
-from core.games.gymnasium.own_module import import_game
-from core.games.gymnasium.trust import trust_warning
+from core.runs.games import trust_game, trust_warning
 
 Trust = Annotated[
     bool, typer.Option("--trust", help="Run the module of the game that the file names, unasked.")
@@ -21,4 +20,4 @@ def import_if_trusted(game: str, trusted: bool) -> None:
     can_ask = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
     if not (trusted or (can_ask and typer.confirm(f"{warning} Do you trust it?", err=True))):
         raise NeatbenchError(f"{warning} If you trust it, add --trust.")
-    import_game(game)
+    trust_game(game)

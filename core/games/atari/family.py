@@ -9,6 +9,7 @@ import numpy as np
 
 from core.contracts.extensions import Extensions
 from core.contracts.family import Files, GameFamily, GameSpec
+from core.contracts.listing import Entry, Group
 from core.contracts.registry import families, family_of, register
 from core.contracts.settings import SettingsView
 from core.errors import NeatbenchError, suggestion
@@ -22,6 +23,14 @@ from core.sensors.settings import AttentionSettings
 if TYPE_CHECKING:
     from core.contracts.forward_model import ForwardModel
     from core.games.atari.game import AtariGame
+
+_GROUP = Group("atari", "Atari games", "for Hybrid; the first four are its paper's", "Atari", 20)
+_ABOUT = {
+    "ALE/Asteroids-v5": "Turn, thrust and shoot to break up drifting rocks.",
+    "ALE/Berzerk-v5": "Shoot robots in a maze whose walls are deadly.",
+    "ALE/SpaceInvaders-v5": "Shoot the invaders before they land.",
+    "ALE/Seaquest-v5": "Rescue divers, shoot sharks and surface for air.",
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,10 @@ class AtariSpec(GameSpec):
     def copy_refusal(self) -> str:
         reason = "has no forward model, since its emulator does not go on exactly from a snapshot"
         return reason if self.name in INEXACT else ""
+
+    @property
+    def rules_in_words(self) -> str:
+        return describe_rules(self.rules)
 
     def open(self) -> "AtariGame":
         from core.games.atari.game import AtariGame
@@ -69,7 +82,7 @@ class AtariSpec(GameSpec):
         return attention_files(self.name, settings) if reads_inputs else {}
 
     def notices(self) -> tuple[str, ...]:
-        return (f"Atari rules: {describe_rules(self.rules)}.",)
+        return (f"Atari rules: {self.rules_in_words}.",)
 
     def under(self, settings: SettingsView) -> GameSpec:
         """The rules that an id asks for count as given, unless the agent plays by that kind
@@ -95,6 +108,8 @@ class AtariFamily(GameFamily):
     sections = AtariSettings, LookaheadSettings, AttentionSettings
     rules = (AtariSettings,)
     data_key = "atari"
+    groups = (_GROUP,)
+    has_slow_thumbnails = True  # the emulator holds the GIL
     brief: Mapping[str, Value] = {
         "planner.rollout_length": 2, "planner.calls": 40, "lookahead.repeat": 1,
     }  # fmt: skip
@@ -138,6 +153,18 @@ class AtariFamily(GameFamily):
         if reads_inputs and settings.section(LookaheadSettings).is_untrained:
             return LookaheadSettings, AttentionSettings
         return (LookaheadSettings,)
+
+    def entries(self) -> list[Entry]:
+        return [Entry(name, title_of(name), _ABOUT[name], _GROUP) for name in PAPER_GAMES]
+
+    def further_entries(self) -> list[Entry]:
+        others = (name for name in atari_roms() if name not in PAPER_GAMES)
+        return [Entry(name, title_of(name), "", _GROUP, featured=False) for name in others]
+
+    def thumbnail(self, name: str) -> np.ndarray:
+        from core.games.atari.thumbnail import thumbnail
+
+        return thumbnail(self.spelled(name))
 
 
 register(AtariFamily())

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from core.contracts.family import GameFamily, GameSpec
 from core.contracts.game import Look
+from core.contracts.listing import SMALL_TASKS, Entry
 from core.contracts.registry import register
 from core.contracts.settings import SettingsView
 
@@ -30,6 +33,7 @@ class ClassicFamily(GameFamily):
     name = "classic"
     order = 1
     example = XOR
+    groups = (SMALL_TASKS,)
 
     def claims(self, name: str) -> bool:
         return name.strip().lower() == XOR
@@ -52,6 +56,15 @@ class ClassicFamily(GameFamily):
 
     def spelled(self, name: str) -> str:
         return XOR
+
+    def entries(self) -> list[Entry]:
+        about = "The smallest problem that needs a hidden node."
+        return [Entry(XOR, XorSpec.title, about, SMALL_TASKS)]
+
+    def thumbnail(self, name: str) -> np.ndarray:
+        from core.games.classic.thumbnail import xor_thumbnail
+
+        return xor_thumbnail()
 
 
 register(ClassicFamily())

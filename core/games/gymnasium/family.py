@@ -4,8 +4,11 @@ import sys
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from core.contracts.family import Files, GameFamily, GameSpec
 from core.contracts.game import Look
+from core.contracts.listing import SMALL_TASKS, Entry
 from core.contracts.registry import family_of, register
 from core.contracts.settings import SettingsView
 from core.games.gymnasium.meanings import meaning
@@ -63,6 +66,7 @@ class GymnasiumFamily(GameFamily):
     name = "gymnasium"
     order = 3
     example = CARTPOLE
+    groups = (SMALL_TASKS,)
     libraries = ("gymnasium",)
 
     def claims(self, name: str) -> bool:
@@ -105,6 +109,15 @@ class GymnasiumFamily(GameFamily):
 
     def input_meaning(self, name: str, input_name: str, look: Look | None) -> str:
         return meaning(name, input_name)
+
+    def entries(self) -> list[Entry]:
+        about = "Balance a pole by pushing its cart left or right."
+        return [Entry(CARTPOLE, title_of(CARTPOLE), about, SMALL_TASKS)]
+
+    def thumbnail(self, name: str) -> np.ndarray:
+        from core.games.gymnasium.thumbnail import cartpole_thumbnail
+
+        return cartpole_thumbnail()
 
     def trust(self, name: str) -> None:
         import_game(name)

@@ -4,17 +4,17 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from assets import ASSETS
+from core.contracts.listing import Added, Entry, Group
 from core.errors import NeatbenchError, suggestion
 from core.files import expanded, read_text
 from core.folders import data_folder
 from core.games.vgdl.notices import level_notices
 from core.games.vgdl.parse import parse_rules
-from core.words import count
 
 if TYPE_CHECKING:
     from core.games.vgdl.game import GridGame
@@ -46,6 +46,14 @@ PAPER_GAMES = {  # the rhNEAT paper's 20, each with its title and what the playe
     "survivezombies": "Survive Zombies: Live on honey and dodge zombies until time is up.",
     "waitforbreakfast": "Wait for Breakfast: Sit down at your table only after it is served.",
 }
+BUNDLED = Group("bundled", "Bundled games", "for rhNEAT and the other planners", "Bundled", 0)
+ADDED = Group("added", "Added games", "from your folders", "GVGAI and added", 10, is_added=True)
+MISSING = Group(
+    "missing", "The rhNEAT paper's games", "not added yet", ADDED.tab, 40,
+    how_to_get=GET_GVGAI,
+    why_missing="They are GVGAI's, under the GPL, and do not come with neatbench.",
+)  # fmt: skip
+_FEATURED = 12  # of the added games
 _BUNDLED = ASSETS / "games"
 _FORMAT_VERSION = 1
 _SPRITE_FOLDERS = (  # from the rules' folder: beside them, then as in GVGAI, GVGAI_GYM and py-vgdl
@@ -56,19 +64,6 @@ _SPRITE_FOLDERS = (  # from the rules' folder: beside them, then as in GVGAI, GV
 )
 _LEVEL = re.compile(r"(.+)_lvl(\d{1,9})\.txt", re.IGNORECASE)
 _UNPLAYABLE = {"contphysics": "continuous-physics", "2player": "two-player"}  # in a checkout
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A game in the catalogue."""
-
-    name: str  # what to give as GAME
-    title: str
-    description: str  # one line; may be empty
-    group: str  # "bundled", "added", or "missing": one of the paper's 20 that is not added
-    levels: tuple[int, ...] = ()
-    file: Path | None = None
-    problem: str = ""  # why its rules cannot be played, if so
 
 
 @dataclass(frozen=True)
@@ -94,27 +89,16 @@ class GridSource:
         return level_notices(self.rules, self.level, self.rules_file.name, self.level_file.name)
 
 
-@dataclass(frozen=True)
-class Added:
-    """What adding a folder brought."""
-
-    folders: tuple[Path, ...]
-    names: tuple[str, ...]  # of the games that can be played
-    refused: dict[str, str]  # why, by name
-
-    @property
-    def summary(self) -> str:
-        return f"Added {count(len(self.names), 'game')}"
-
-
 def entries() -> list[Entry]:
     """Bundled games with the demo first, added ones with the paper's first, then missing ones."""
     found = [_entry(name, game) for name, game in _known().items()]
-    found.sort(key=lambda entry: (entry.group != "bundled", entry.name not in PAPER_GAMES))
+    found.sort(key=lambda entry: (entry.group != BUNDLED, entry.name not in PAPER_GAMES))
+    shown = sum(entry.group == BUNDLED for entry in found) + _FEATURED
+    found[shown:] = [replace(entry, featured=False) for entry in found[shown:]]
     have = {entry.name.lower() for entry in found}
     for name, line in PAPER_GAMES.items():
         if name.lower() not in have:
-            found.append(Entry(name, *_heading(name, f"# {line}"), "missing"))
+            found.append(Entry(name, *_heading(name, f"# {line}"), MISSING))
     return found
 
 
@@ -287,7 +271,7 @@ def _known() -> dict[str, _Files]:
 
 
 def _entry(name: str, game: _Files) -> Entry:
-    group = "bundled" if game.file.parent == _BUNDLED else "added"
+    group = BUNDLED if game.file.parent == _BUNDLED else ADDED
     rules = problem = ""
     try:
         parse_rules(rules := _read(game.file), str(game.file))

@@ -11,6 +11,7 @@ import numpy as np
 from core.contracts.extensions import Extensions
 from core.contracts.family import Files, GameFamily, GameSpec, Sensed
 from core.contracts.game import Look
+from core.contracts.listing import THUMBNAIL_SIZE, Added, Entry
 from core.contracts.records import Scene
 from core.contracts.registry import game_titles, register
 from core.contracts.settings import SettingsView
@@ -121,7 +122,8 @@ class GridFamily(GameFamily):
     name = "vgdl"
     order = 0  # a grid game's name may look like another family's
     example = catalogue.DEMO_GAME
-    has_levels = is_for_planning = is_fallback = True
+    has_levels = is_for_planning = is_fallback = has_action_logs = True
+    groups = catalogue.BUNDLED, catalogue.ADDED, catalogue.MISSING
     data_key = "grid"
 
     def claims(self, name: str) -> bool:
@@ -160,8 +162,25 @@ class GridFamily(GameFamily):
 
     def collection(self, name: str) -> list[str]:
         if name == "bundled":
-            return [entry.name for entry in catalogue.entries() if entry.group == name]
+            return [entry.name for entry in catalogue.entries() if entry.group.name == name]
         return list(catalogue.PAPER_GAMES) if name == "paper" else []
+
+    def entries(self) -> list[Entry]:
+        return catalogue.entries()
+
+    def thumbnail(self, name: str) -> np.ndarray:
+        from core.games.vgdl.preview import preview
+
+        return preview(find_grid_game(name, next(iter(self.levels(name)), 0)), *THUMBNAIL_SIZE)
+
+    def added_folders(self) -> list[Path]:
+        return catalogue.added_folders()
+
+    def add_folder(self, path: str | Path) -> Added:
+        return catalogue.add_folder(path)
+
+    def remove_folder(self, path: str | Path) -> list[Path]:
+        return catalogue.remove_folder(path)
 
 
 def _read(name: str, level: str) -> GridSpec:

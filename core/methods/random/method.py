@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class RandomMethod(PlannerMethod):
     name = "random"
+    rolls_out = False
     title = "Random"
     summary = "Plays at random, as a control."
     how_it_chooses = "Random play has no reasons."
