@@ -6,16 +6,20 @@ from timeit import timeit
 import numpy as np
 import pytest
 
-from core.contracts.agent import Agent, Task
+from core.contracts.agent import Agent
 from core.contracts.game import RUNNING
 from core.execution.agent_file import load_agent
-from core.execution.trials import Trial, film, game_of, play
-from core.games.names import PAPER_GAMES
+from core.execution.trials import Trial, game_of, play, play_and_keep
+from core.games.atari.names import PAPER_GAMES
+from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.population import Population
 from core.methods.neat.settings import NeatSettings
-from core.sensors.attention import Attention, first_parameters
+from core.sensors.attention import Attention
+from core.sensors.attention_sensor import AttentionSensor
 from core.sensors.settings import AttentionSettings
+from tests.games.specs import spec
 from tests.sensors.dense import dense_importance
+from tests.sensors.untrained import first_parameters
 
 PAPER, STEPS = AttentionSettings(), 600
 
@@ -48,7 +52,7 @@ def parameters(spread):
 @pytest.mark.parametrize("spread", [0, 0.3])
 @pytest.mark.parametrize("name", PAPER_GAMES)
 def test_attention_is_cheaper_than_an_emulator_step(name, spread):
-    game, rng, actions, pictures = game_of(Task(name)), np.random.default_rng(0), [], []
+    game, rng, actions, pictures = game_of(spec(name)), np.random.default_rng(0), [], []
     game.reset(0)
     while game.outcome == RUNNING and len(actions) < STEPS:
         actions.append(int(rng.integers(len(game.actions))))
@@ -71,21 +75,25 @@ def test_attention_is_cheaper_than_an_emulator_step(name, spread):
 
 
 def paper_agent(name):
-    game = game_of(task := Task(name))
+    game = game_of(task := spec(name))
     population = Population(neat := NeatSettings(), 21, len(game.actions), seed=0)
     population.breed(neat, 0)
-    return Agent(task, population.genomes[0], "sigmoid", True, PAPER, parameters(0.3))
+    return Agent(
+        task,
+        GenomePolicy(population.genomes[0], "sigmoid", True),
+        AttentionSensor(PAPER, parameters(0.3)),
+    )
 
 
 @pytest.mark.parametrize("agent_for", [paper_agent, load_agent])
 @pytest.mark.parametrize("name", PAPER_GAMES)
 def test_a_training_step_costs_at_most_two_emulator_steps(name, agent_for):
-    game = game_of((agent := agent_for(name)).task)
-    episode = film(trial := Trial(agent, 0, max_steps=STEPS))
+    game = game_of((agent := agent_for(name)).game)
+    episode = play_and_keep(trial := Trial(agent, 0, max_steps=STEPS))
     ours, bare = beside_emulator(lambda: play(trial), game, episode.actions)
     size = sum(map(len, episode.pictures + episode.importance)) / len(episode)
     print(
         f"\n{name}, {agent_for.__name__}: training step {1e6 * ours:.0f} µs, "
-        f"emulator {1e6 * bare:.0f} µs, ratio {ours / bare:.2f}; {size:.0f} bytes a filmed frame"
+        f"emulator {1e6 * bare:.0f} µs, ratio {ours / bare:.2f}; {size:.0f} bytes a kept frame"
     )
     assert ours <= 2 * bare

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 
 from core import resolve, start
+from core.contracts.extensions import Extensions
 from core.games.vgdl.catalogue import PAPER_GAMES
+from core.games.vgdl.forward_model import GridModel
 from core.games.vgdl.game import GridGame
-from core.games.vgdl.object_sensor import ObjectSensor
-from core.games.vgdl.rollouts import GridModel
 from core.streams import new_stream
 
 EARLY, SEEDS = 25, range(3)
@@ -68,9 +68,9 @@ def test_a_decision_is_thirty_times_faster_than_javas(decisions):
 def model_calls(rules, level):
     """Again and again, the CPU seconds of a tick and its share of copying, in random rollouts."""
     game = GridGame(rules, level)
-    model = GridModel(game, ObjectSensor(game), new_stream(0, "copies"))
+    model = GridModel(lambda: game, new_stream(0, "copies"), Extensions())
     model.length = 15
-    model.look()
+    model.look(0)
     plans = np.random.default_rng(0).integers(len(game.actions), size=(500, 15), dtype=np.int8)
     for _ in range(40):
         batch, model.calls_left = model.new_batch(len(plans)), plans.size

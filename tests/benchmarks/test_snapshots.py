@@ -5,8 +5,8 @@ import pytest
 
 from core.contracts.game import RUNNING
 from core.games.atari.game import INEXACT, AtariGame
+from core.games.atari.names import atari_roms
 from core.games.atari.settings import AtariSettings
-from core.games.names import atari_roms
 
 RESTORES = 12
 

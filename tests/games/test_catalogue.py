@@ -5,9 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from core.contracts.agent import Task
 from core.errors import NeatbenchError
-from core.execution.trials import game_of
 from core.games.vgdl import catalogue
 from core.games.vgdl.catalogue import (
     add_folder,
@@ -17,8 +15,7 @@ from core.games.vgdl.catalogue import (
     remove_folder,
 )
 from core.games.vgdl.environment import GridEnvironment
-from core.games.vgdl.portable import pack_grid
-from core.runs.games import task_notices
+from tests.games.specs import spec
 from workbench.cli import app
 
 RULES = """\
@@ -126,8 +123,7 @@ def test_a_play_and_a_training_pass_on_a_games_warnings(neatbench, tmp_path):
     (tmp_path / "walk_lvl0.txt").write_text("wwww\nwAd-\nwwww\n")
     code, _, said = neatbench("play", *add_folder(tmp_path).names, "--ticks", 1)
     assert code == 0
-    task = Task("walk", grid=pack_grid(find_grid_game(file), "0"))
-    (notice,) = task_notices(task, game_of(task))
+    (notice,) = spec(file).notices()
     for text in (said, notice):
         assert "'block_size' is not an option" in text and "'-' is not in" in text
 

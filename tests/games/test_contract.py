@@ -3,19 +3,17 @@
 import numpy as np
 import pytest
 
-from core.contracts.agent import Task
 from core.contracts.game import RUNNING
-from core.execution.player import open_game
-from core.games.atari.settings import AtariSettings
-from core.games.names import PAPER_GAMES
+from core.games.atari.names import PAPER_GAMES
 from core.games.vgdl.catalogue import DEMO_GAME, find_grid_game
+from tests.games.specs import spec
 
 GAMES = [*PAPER_GAMES, "ALE/AirRaid-v5", "CartPole-v1", "Acrobot-v1", "Taxi-v4", "xor", DEMO_GAME]
 
 
 def make(name):
     if name != DEMO_GAME:
-        return open_game(Task(name, AtariSettings(max_steps=120)))
+        return spec(name, max_steps=120).open()
     from core.games.vgdl.game import GridGame
 
     source = find_grid_game(name, "0")

@@ -13,16 +13,16 @@ import numpy as np
 import pytest
 
 from core import NeatbenchError, Recorder, Recording, fork, resolve, start
-from core.contracts.agent import Control, Task
+from core.contracts.agent import Control
 from core.execution.agent_file import load_agent, read_agent, write_agent
 from core.execution.trials import Trial, play
 from core.games.gymnasium import lookup as gym_registry
 from core.games.gymnasium.game import open_gym
 from core.games.gymnasium.own_module import import_game
-from core.games.names import task_id
 from core.recording.branches import champion
+from tests.games.specs import spec
 from tests.recording.helpers import drive
-from tests.training.scores import evaluate
+from tests.runs.scores import evaluate
 
 GAMES = Path(__file__).parents[1] / "data" / "odd_games.py"
 RELEASED = Path(__file__).parent / "data" / "release-1"
@@ -67,13 +67,13 @@ def test_interleaved_games_play_as_they_do_alone():
         for game in games.values():
             game.step(0)
             random.random()
-    alone = [play(Trial(Control(Task("odd_games:Global-v0"), 0), seed))[0] for seed in games]
+    alone = [play(Trial(Control(spec("odd_games:Global-v0"), 0), seed))[0] for seed in games]
     assert [game.score for game in games.values()] == alone and alone[0] != alone[1]
 
 
 def test_a_play_its_fork_and_an_evaluation_agree(tmp_path):
     (file := tmp_path / "agent.json").write_text(write_agent(agent := train("Global")[1]))
-    run = start(resolve({"run.game": agent.task.game, "run.agent": str(file), "run.episodes": 2}))
+    run = start(resolve({"run.game": agent.game.name, "run.agent": str(file), "run.episodes": 2}))
     with Recorder(run) as recorder:
         while not run.finished:
             recorder.add(run.step())
@@ -86,12 +86,12 @@ def test_a_play_its_fork_and_an_evaluation_agree(tmp_path):
 
 def test_the_walker_forgets_its_earlier_episodes():
     pytest.importorskip("Box2D")
-    scores = [play(Trial(Control(Task("BipedalWalker-v3")), seed, 150)) for seed in (0, 1, 2) * 3]
+    scores = [play(Trial(Control(spec("BipedalWalker-v3")), seed, 150)) for seed in (0, 1, 2) * 3]
     assert scores[:3] == scores[3:6] == scores[6:]
 
 
 def test_generators_made_without_a_seed_follow_the_episodes():
-    scores = [play(Trial(Control(Task("odd_games:Unseeded-v0")), seed))[0] for seed in (1, 2, 1)]
+    scores = [play(Trial(Control(spec("odd_games:Unseeded-v0")), seed))[0] for seed in (1, 2, 1)]
     assert scores[0] == scores[2] != scores[1]
     assert np.random.bit_generator.randbits.__self__.__class__ is random.SystemRandom
 
@@ -139,8 +139,8 @@ def test_a_game_that_cannot_be_trained_is_told_why(name, message):
     ],
 )  # fmt: skip
 def test_a_name_gives_its_own_game(typed, game):
-    assert task_id(typed) == game
-    assert play(Trial(Control(Task(game), 0), 0, max_steps=1))[1] == 1
+    assert spec(typed).name == game
+    assert play(Trial(Control(spec(game), 0), 0, max_steps=1))[1] == 1
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_name_gives_its_own_game(typed, game):
 )  # fmt: skip
 def test_an_unknown_id_plays_no_cartridge(typed, message):
     with pytest.raises(NeatbenchError, match=message):
-        task_id(typed)
+        spec(typed).name
 
 
 def test_an_installed_package_registers_its_namespace(tmp_path, monkeypatch):
@@ -162,7 +162,7 @@ def test_an_installed_package_registers_its_namespace(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     entry = EntryPoint("Mini", "mini_games:add", "gymnasium.envs")
     monkeypatch.setattr(gym_registry, "entry_points", lambda group: [entry])
-    assert open_gym(task_id("mini/breakout-v1")).observation_names == ("input 0",)
+    assert open_gym(spec("mini/breakout-v1").name).observation_names == ("input 0",)
     del gymnasium.registry["Mini/Breakout-v1"]
 
 
@@ -189,7 +189,7 @@ def test_a_released_agent_keeps_its_view_and_its_scores(name, scores):
     agent = read_agent(write_agent(load_agent(file := RELEASED / f"{name}.json")))
     assert evaluate(agent, 4, seed=0).tolist() == scores
     further = train(name.title(), BRIEF | {"training.start": str(file)})[1]
-    assert further.task.legacy and further.genome.head["inputs"] == 3
+    assert further.game.legacy and further.policy.genome.head["inputs"] == 3
 
 
 def test_a_released_training_goes_on_with_its_view(tmp_path):

@@ -5,10 +5,11 @@ from ale_py import ALEInterface, roms
 from core.contracts.game import LOST, WON
 from core.errors import NeatbenchError
 from core.games.atari.game import AtariGame, _draw_step
+from core.games.atari.names import atari_roms
 from core.games.atari.settings import AtariSettings
 from core.games.classic.xor import XorGame
-from core.games.names import atari_roms, task_hint, task_id
 from core.streams import new_stream
+from tests.games.specs import spec
 
 
 @pytest.mark.parametrize(
@@ -17,14 +18,16 @@ from core.streams import new_stream
      "SpaceInvaders-v0", "ALE/SpaceInvaders"],
 )  # fmt: skip
 def test_every_id_of_a_rom_picks_it(typed):
-    assert task_id(typed) == "ALE/SpaceInvaders-v5"
+    assert spec(typed).name == "ALE/SpaceInvaders-v5"
 
 
 def test_a_wrong_name_gets_a_hint():
     with pytest.raises(NeatbenchError, match="Did you mean 'ALE/Seaquest-v5'"):
-        task_id("ALE/Seaqest-v5")
-    assert "ALE/SpaceInvaders-v5" in task_hint("space_invaders")
-    assert not task_hint("starfall")
+        spec("ALE/Seaqest-v5").name
+    with pytest.raises(NeatbenchError, match="Did you mean 'ALE/SpaceInvaders-v5'"):
+        spec("space_invaders")
+    with pytest.raises(NeatbenchError, match="Did you mean 'starfall'"):
+        spec("starfal")
 
 
 def test_every_listed_rom_is_one_that_the_emulator_supports():

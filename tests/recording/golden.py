@@ -20,6 +20,7 @@ from core.runs import history
 from tests.recording.helpers import PLAY, TRAINING, begin
 
 DATA = Path(__file__).with_name("data")
+STAGES = ["neat", "attention", "tuning", "plans"]  # as version 1 numbered them
 
 
 def digests(setup, moments, series, edits):
@@ -36,6 +37,10 @@ def digests(setup, moments, series, edits):
         elif isinstance(value, list | tuple):
             for each in value:
                 visit(name, each)
+        elif isinstance(value, np.ndarray) and value.dtype.kind == "U":
+            visit(name, np.array([STAGES.index(stage) for stage in value.tolist()]))
+        elif isinstance(value, dict) and name.endswith("metrics"):
+            visit(name, list(value.items()))
         elif isinstance(value, np.ndarray | np.generic | int | float):
             sums[name] = zlib.crc32(repr(np.asarray(value, float).tolist()).encode(), sums[name])
         else:

@@ -73,7 +73,7 @@ def test_a_fork_with_no_change_repeats_training_and_cma_es(training, at):
 def test_the_champion_of_any_generation(training, play):
     for finished, at in (5, 5), (12, None):
         shown = training[training.at_generation(finished - 1)].episode.genome
-        assert plain(champion(training, at).genome.links) == plain(shown.links)
+        assert plain(champion(training, at).policy.genome.links) == plain(shown.links)
     for recording, cause in (training, "before its first"), (play, "only training"):
         with pytest.raises(NeatbenchError, match=cause):
             champion(recording, 0)

@@ -121,8 +121,8 @@ def finished(tmp_path_factory):
 )
 def test_a_damaged_keyframe_is_named_and_its_file_kept(finished, tmp_path, path, value, cause):
     def change(state):
-        if state["trainer"]["searches"]:
-            holder_of(state["trainer"], path)[path[-1]] = value
+        if state["learner"]["searches"]:
+            holder_of(state["learner"], path)[path[-1]] = value
 
     rewrite_keyframes(copy := shutil.copyfile(finished, tmp_path / "copy"), change)
     before = copy.read_bytes()
@@ -166,9 +166,9 @@ def saved_agent(game, folder):
     brief = {"run.game": game, "atari.max_steps": 2, "training.generations": 1, "training.tune": 0}
     with begin(HYBRID | brief | {"training.unseen_episodes": 1, "neat.population": 2}) as run:
         drive(run)
-    task = run.agent.task
+    task = run.agent.game
     task = replace(task, rules=task.rules.model_copy(update={"max_steps": 130}))
-    (file := folder / "agent.json").write_text(write_agent(replace(run.agent, task=task)))
+    (file := folder / "agent.json").write_text(write_agent(replace(run.agent, game=task)))
     return {"run.game": game, "run.agent": str(file), "run.episodes": 2}
 
 

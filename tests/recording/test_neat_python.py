@@ -9,11 +9,13 @@ import pytest
 from typer.testing import CliRunner
 
 from core import resolve
-from core.contracts.agent import Agent, Task
-from core.execution.trials import Trial, film
+from core.contracts.agent import Agent
+from core.execution.trials import Trial, play_and_keep
+from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.population import Population
 from core.neat.network import ACTIVATIONS
 from core.recording.exports import export_agent, export_data
+from tests.games.specs import spec
 from workbench.cli import app
 
 
@@ -58,9 +60,9 @@ def test_an_agents_network_gives_our_outputs_through_an_episode(activation, recu
     genome = max(population.genomes, key=lambda genome: len(genome.links))
     assert len(genome.nodes) > 8 and genome.recurrent_links().any() == recurrent
 
-    agent = Agent(Task("CartPole-v1"), genome, activation, recurrent)
+    agent = Agent(spec("CartPole-v1"), GenomePolicy(genome, activation, recurrent))
     export_agent(agent, out := tmp_path / "network.json")
-    network, episode = their_network(out), film(Trial(agent, 0, max_steps=8))
+    network, episode = their_network(out), play_and_keep(Trial(agent, 0, max_steps=8))
     theirs = [network.activate(inputs.tolist()) for inputs in episode.inputs[:-1]]
     assert np.allclose(theirs, episode.activations[:, 4:6], rtol=1e-4, atol=1e-4)
 

@@ -11,7 +11,7 @@ import pytest
 
 from core import resolve, start
 from core.execution.agent_file import read_agent, write_agent
-from core.execution.trials import Trial, film
+from core.execution.trials import Trial, play_and_keep
 from tests.recording.helpers import drive
 
 BRIEF = {
@@ -29,14 +29,14 @@ def trained(values):
 def test_continuous_outputs_stay_within_the_games_range():
     episode, agent = trained({"run.game": "Pendulum-v1"})
     assert episode.amounts.shape == (200, 1) and 0 < np.abs(episode.amounts).max() <= 2
-    assert film(Trial(agent, episode.seed)).score == episode.score
+    assert play_and_keep(Trial(agent, episode.seed)).score == episode.score
 
 
 def test_a_car_is_steered_by_its_patches():
     with start(resolve({"run.game": "CarRacing-v3"}), workers=0) as run:
         run.step()
-        agent = run._trainer.agent(run._trainer.population.genomes[0])
-    episode = film(Trial(read_agent(write_agent(agent)), 0, max_steps=5))
+        agent = run._learner.agent(run._learner.population.genomes[0])
+    episode = play_and_keep(Trial(read_agent(write_agent(agent)), 0, max_steps=5))
     scene, decision = episode[3]
     assert run.setup.actions == ("steer", "gas", "brake") and scene.frame.rgb.shape == (96, 96, 3)
     assert len(scene.sight.patches) == 10
@@ -50,7 +50,7 @@ def test_an_agent_for_a_grid_games_picture_carries_the_game(hall, tmp_path):
     episode, agent = trained(values | {"attention.patches": 2})
     for file in tmp_path.glob("hall*"):
         file.unlink()
-    assert (film(Trial(agent, episode.seed, patience=10)).inputs == episode.inputs).all()
+    assert (play_and_keep(Trial(agent, episode.seed, patience=10)).inputs == episode.inputs).all()
     assert max(episode[0][0].frame.rgb.shape) <= 256
 
 

@@ -6,10 +6,11 @@ import pytest
 from core import NeatbenchError, resolve, start
 from core.contracts.game import WON
 from core.games.vgdl.catalogue import PAPER_GAMES
-from core.runs.settings import PLANNERS
 from core.runs.tally import Tally
 
 THINKERS = ["rhneat", "rhea", "mcts"]
+
+PLANNERS = ("rhneat", "rhea", "mcts", "random")
 
 
 @pytest.fixture

@@ -7,13 +7,14 @@ from core import NeatbenchError, Recorder, Recording, fork, resolve, start
 from core.contracts.joystick import AXES
 from core.execution.agent_file import load_agent, read_agent, write_agent
 from core.execution.batch import finish
-from core.execution.trials import Trial, film
+from core.execution.trials import Trial, play_and_keep
 from core.recording.plain import pack, unpack
 from core.runs.evaluation import score_frozen
-from core.sensors.attention import input_names
+from core.sensors.settings import AttentionSettings
 from core.sensors.zones import ZONES
 from tests.recording.helpers import course, drive
-from tests.training.scores import evaluate
+from tests.runs.scores import evaluate
+from tests.sensors.untrained import input_names
 
 BRIEF = {
     "run.game": "ALE/Asteroids-v5", "atari.max_steps": 80, "attention.priming": 8,
@@ -64,7 +65,7 @@ def test_a_fork_repeats_the_run(strong, tmp_path):
 def test_a_saved_agent_plays_as_it_did_and_goes_on_from_a_snapshot(strong):
     moments, _, file = strong
     episode = moments[-1].episode
-    assert (film(Trial(load_agent(file), episode.seed)).inputs == episode.inputs).all()
+    assert (play_and_keep(Trial(load_agent(file), episode.seed)).inputs == episode.inputs).all()
     settings = resolve({"run.agent": str(file)})
     with start(settings) as run, start(settings) as other:
         drive(run, until=30)
@@ -84,8 +85,8 @@ def test_training_goes_on_from_an_agent_with_its_sight_rules_and_steps(strong, t
         moments = drive(run, recorder)
     after = run.agent
     assert [m.scored.stage for m in moments if m.scored] == ["tuning", "tuning"]
-    assert after.joystick and after.task.rules.max_steps == 80
-    assert (after.attention_parameters == before.attention_parameters).all()
+    assert after.policy.joystick and after.game.rules.max_steps == 80
+    assert (after.sensor.parameters == before.sensor.parameters).all()
     assert np.allclose(after.genome.links["weight"], before.genome.links["weight"], atol=0.01)
     assert after.origin["steps"] == before.origin["steps"] + 2 * 8 * 80
     assert after.origin["start"] == before.origin
@@ -137,7 +138,7 @@ def test_first_links_by_axis_join_each_coordinate_to_its_own_output(loops):
     with start(resolve(values, "strong"), workers=0) as run:
         while not (moment := run.step()).scored:
             pass
-    names = [*input_names(run.settings.attention), "y", "x", "?"]
+    names = [*input_names(run.settings.section(AttentionSettings)), "y", "x", "?"]
     for genome in moment.scored.genomes:
         links = genome.links[genome.links["enabled"] == 1][["source", "target"]].tolist()
         wanted = {"patch 1 y", "patch 1 x", *ZONES, *names[-3:] * loops}

@@ -25,8 +25,8 @@ OWN = AtariSettings(max_steps=30)
 
 def played(settings):
     run = start(settings)
-    assert run.settings.atari == run.agent.task.rules
-    return run.settings.atari
+    assert run.settings.section(AtariSettings) == run.agent.game.rules
+    return run.settings.section(AtariSettings)
 
 
 @pytest.mark.parametrize("name", ["Breakout-v4", RAW, "BreakoutNoFrameskip-v0"])
@@ -36,7 +36,7 @@ def test_an_id_gets_the_rules_that_ale_py_gives_it(name):
     theirs = gymnasium.spec(name).kwargs
     skip = theirs["frameskip"]
     for settings in (resolve({"run.game": name.lower()}), Settings().changed({"run.game": name})):
-        rules = settings.atari
+        rules = settings.section(AtariSettings)
         assert (rules.min_skip, rules.max_skip + 1) == (skip if skip != 1 else (1, 2))
         assert rules.stickiness == theirs["repeat_action_probability"]
 
@@ -52,7 +52,7 @@ def test_a_released_agent_keeps_its_rules_and_a_new_one_takes_the_ids(tmp_path):
     assert played(resolve({"run.game": RAW, "run.agent": AGENT})) == OWN
     agent = load_agent(AGENT)
     file = tmp_path / "new.json"
-    file.write_text(write_agent(replace(agent, task=replace(agent.task, legacy=False))))
+    file.write_text(write_agent(replace(agent, game=replace(agent.game, legacy=False))))
     assert played(resolve({"run.game": GAME, "run.agent": str(file)})) == OWN
     assert played(resolve({"run.game": RAW, "run.agent": str(file)})).max_skip == 1
 
@@ -71,7 +71,7 @@ def test_a_rule_that_is_given_at_its_default_wins_by_every_route(tmp_path):
     further = {"run.game": GAME, "training.start": AGENT}
     for more, rules in (({}, OWN), (given, AtariSettings())):
         with start(resolve(further | more), workers=0) as run:
-            assert run.settings.atari == rules
+            assert run.settings.section(AtariSettings) == rules
 
 
 def test_level_0_wins_over_an_agents_level(hall, tmp_path):
@@ -81,8 +81,8 @@ def test_level_0_wins_over_an_agents_level(hall, tmp_path):
         drive(run)
     (file := tmp_path / "agent.json").write_text(write_agent(run.agent))
     values = {"run.game": hall, "run.agent": str(file)}
-    assert start(resolve(values)).agent.task.grid.level_name == "1"
-    assert start(resolve(values | {"run.level": 0})).agent.task.grid.level_name == "0"
+    assert start(resolve(values)).agent.game.level == "1"
+    assert start(resolve(values | {"run.level": 0})).agent.game.level == "0"
 
 
 def test_a_study_has_its_ids_rules_and_tells_a_given_default_from_none(tmp_path):
@@ -91,10 +91,13 @@ def test_a_study_has_its_ids_rules_and_tells_a_given_default_from_none(tmp_path)
         file.write_text(f'title = "T"\ngames = ["{game}"]\nagents = ["hybrid"]\n[settings]\n{text}')
         return next(Plan(load_study(file)).plays())
 
-    assert cell(RAW).settings.atari.max_skip == 1
+    assert cell(RAW).settings["atari.max_skip"] == 1
     begun = f"training.start = {json.dumps(AGENT)}\n"
     own, given = cell(GAME, begun), cell(GAME, begun + "atari.max_steps = 10000")
-    assert (own.settings.atari, given.settings.atari) == (OWN, AtariSettings())
+    assert (own.settings.section(AtariSettings), given.settings.section(AtariSettings)) == (
+        OWN,
+        AtariSettings(),
+    )
     assert own.cell.key != given.cell.key
 
 

@@ -102,7 +102,11 @@ def test_saved_settings_load_as_they_were(tmp_path_factory, level, threshold, se
 
 def test_a_version_1_file_still_loads():
     settings = resolve({}, config=Path(__file__).parent / "data" / "settings-1.toml")
-    assert (settings.run.game, settings.run.seed, settings.rhneat.threshold) == ("starfall", 3, 2.5)
+    assert (settings.run.game, settings.run.seed, settings["rhneat.threshold"]) == (
+        "starfall",
+        3,
+        2.5,
+    )
 
 
 @pytest.mark.parametrize(

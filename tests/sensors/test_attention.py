@@ -3,11 +3,12 @@ import pytest
 
 from core.errors import NeatbenchError
 from core.games.atari.game import AtariGame
+from core.games.atari.names import PAPER_GAMES
 from core.games.atari.settings import AtariSettings
-from core.games.names import PAPER_GAMES
-from core.sensors.attention import Attention, first_parameters
+from core.sensors.attention import Attention
 from core.sensors.settings import AttentionSettings
 from tests.sensors.dense import dense_importance
+from tests.sensors.untrained import first_parameters
 
 PAPER = AttentionSettings()
 

@@ -5,18 +5,20 @@ import math
 import numpy as np
 import pytest
 
-from core.contracts.joystick import AXES, axes_of
+from core.contracts.joystick import AXES
 from core.contracts.observed_game import unpacked
 from core.games.atari.game import AtariGame
 from core.games.atari.settings import AtariSettings
-from core.sensors.attention import Attention, first_parameters, input_names
+from core.sensors.attention import Attention
+from core.sensors.attention_inputs import inputs_of
 from core.sensors.features import locate
 from core.sensors.importance import Importance
 from core.sensors.marks import colour_table, recoloured, with_moving_key
 from core.sensors.selection import FRESH_STEPS, most_important, nearest_moving, refresh
 from core.sensors.settings import AttentionSettings
 from core.sensors.tracking import follow, memory_size, weigh_by_key
-from core.sensors.zones import OFFSET_UNIT, ZONES, survey
+from core.sensors.zones import OFFSET_UNIT, ZONES, fill_zones
+from tests.sensors.untrained import first_parameters, input_names
 
 SEEDS = pytest.mark.parametrize("seed", range(10))
 
@@ -109,8 +111,9 @@ def test_a_refined_place_is_the_centre_of_mass(seed):
 
 
 def zones_of(*offsets):
-    values, owners = np.zeros(len(ZONES)), np.zeros(len(ZONES), np.int64)
-    survey(np.array([(0.3, 0.7), *offsets]) / OFFSET_UNIT, values, owners)
+    values, parts = np.zeros(len(ZONES)), np.zeros((1 + len(offsets), len(ZONES)))
+    fill_zones(np.array([(0.3, 0.7), *offsets]) / OFFSET_UNIT, values, parts)
+    owners = np.abs(parts).argmax(axis=0)
     return dict(zip(ZONES, values, strict=True)), dict(zip(ZONES, owners, strict=True))
 
 
@@ -154,9 +157,9 @@ def test_attention_gives_the_zones_of_its_offsets_whatever_it_saw_before():
 
 
 @pytest.mark.parametrize("centred", [False, True])
-def test_every_input_is_named_for_the_axis_on_which_it_bears(centred):
-    names = input_names(AttentionSettings(patches=10, centred=centred, colour=True, movement=True))
-    found = [(*AXES, None)[axis] for axis in axes_of(names)]
+def test_every_input_declares_the_axis_on_which_it_bears(centred):
+    inputs = inputs_of(AttentionSettings(patches=10, centred=centred, colour=True, movement=True))
+    found = [(*AXES, None)[each.axis] for each in inputs]
     patch = ["vertical", "horizontal", None, None, None, "vertical", "horizontal"]
     zones = ["vertical"] * 10 + ["horizontal"] * 10 + ["fire"] * 4
     assert found == (patch + [None] * 63 + zones if centred else patch * 10) + [None]

@@ -7,11 +7,10 @@ import struct
 
 import pytest
 
-from core.contracts.game import LOST, RUNNING, WON
+from core.contracts.game import LOST, RUNNING, WON, reported_score
 from core.games.vgdl import layout as at
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.memory import wide, words
-from core.games.vgdl.scoring import reported_score
 
 OUTCOMES = {-1: RUNNING, 0: LOST, 1: WON}
 ROW = struct.Struct("3i")  # type id, x, y

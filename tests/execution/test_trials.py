@@ -5,15 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.contracts.agent import Agent, Control, Task
+from core.contracts.agent import Agent, Control
 from core.contracts.game import RUNNING
 from core.errors import NeatbenchError
 from core.execution.agent_file import load_agent
 from core.execution.frame_codec import pack_frames, unpack_frame
-from core.execution.player import Pilot, open_game
-from core.execution.trials import Trial, film, play
+from core.execution.player import Player
+from core.execution.trials import Trial, play, play_and_keep
+from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.population import Population
 from core.methods.neat.settings import NeatSettings
+from tests.games.specs import spec
 
 ATARI_AGENT = Path(__file__).parents[1] / "training" / "data" / "agent-v1.json"
 
@@ -24,25 +26,26 @@ def test_a_recurrent_network_moves_signals_one_link_a_step():
     for generation in range(8):
         population.breed(neat, generation)
         population.score(np.arange(4.0))
-    genome, game = population.genomes[3], open_game(task := Task("CartPole-v1"))
+    genome, game = population.genomes[3], (task := spec("CartPole-v1")).open()
     assert len(genome.nodes) > 8
-    pilot, values = Pilot(Agent(task, genome, "tanh", True), game), np.zeros(len(genome.nodes))
+    player = Player(Agent(task, GenomePolicy(genome, "tanh", True)), game)
+    values = np.zeros(len(genome.nodes))
     weights, links = np.zeros((len(values),) * 2), genome.links
     weights[links["target"], links["source"]] = links["weight"] * links["enabled"]
     for _ in range(6):
         values[:4] = game.observe()
         values[4:] = np.tanh(2.5 * (weights @ values + genome.nodes["bias"]))[4:]
-        pilot.think()
+        player.think()
         useful = genome.useful_nodes()
-        assert np.allclose(pilot.values[useful], values[useful])
-        pilot.play()
+        assert np.allclose(player.memory[0][useful], values[useful])
+        player.play()
 
 
-def test_a_film_is_the_episode_that_was_scored():
+def test_a_kept_episode_is_the_one_that_was_scored():
     trial = Trial(agent := load_agent(ATARI_AGENT), seed=3, max_steps=70)
-    episode = film(trial)
+    episode = play_and_keep(trial)
     assert (episode.score, len(episode) - 1) == play(trial)
-    game = open_game(agent.task)
+    game = agent.game.open()
     game.reset(3)
     for tick in range(70):
         scene, decision = episode[tick]
@@ -52,16 +55,16 @@ def test_a_film_is_the_episode_that_was_scored():
     assert episode[-1][1] is None and episode.outcome == RUNNING
 
 
-def test_a_frozen_trial_is_filmed_frozen():
+def test_a_frozen_trial_is_kept_frozen():
     trial = Trial(load_agent("CartPole-v1"), seed=1, frozen=True)
-    episode = film(trial)
+    episode = play_and_keep(trial)
     assert (episode.score, len(episode) - 1) == play(trial)
     assert (episode.inputs == episode.inputs[0]).all()
 
 
 def test_patience_ends_an_idle_episode_and_no_other():
-    assert play(Trial(Control(Task("ALE/Seaquest-v5"), 0), 0, patience=25)) == (0, 25)
-    scoring = Control(Task("CartPole-v1"))
+    assert play(Trial(Control(spec("ALE/Seaquest-v5"), 0), 0, patience=25)) == (0, 25)
+    scoring = Control(spec("CartPole-v1"))
     assert play(Trial(scoring, 0, patience=1)) == play(Trial(scoring, 0))
 
 

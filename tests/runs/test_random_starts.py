@@ -2,9 +2,10 @@
 
 import json
 
-from core.contracts.agent import Control, Task
+from core.contracts.agent import Control
 from core.execution.agent_file import load_agent
 from core.execution.trials import Trial, play
+from tests.games.specs import spec
 
 GAME = """
 import gymnasium, numpy as np
@@ -26,7 +27,7 @@ def test_one_to_n_random_actions_come_first(tmp_path, monkeypatch):
     (tmp_path / "tally_game.py").write_text(GAME)
     monkeypatch.syspath_prepend(tmp_path)
     __import__("tally_game")
-    idle = Control(Task("tally_game:Tally-v0"), 0)
+    idle = Control(spec("tally_game:Tally-v0"), 0)
     played = [play(Trial(idle, seed, random_starts=5)) for seed in range(60)]
     assert {score for score, _ in played} - {0} == {1, 2, 3, 4, 5}
     assert {steps for _, steps in played} == {40}

@@ -8,12 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.contracts.agent import Agent, Task
+from core.contracts.agent import Agent
 from core.errors import NeatbenchError
 from core.execution.agent_file import MAX_FILE_BYTES, load_agent, read_agent, write_agent
+from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.population import Population
 from core.methods.neat.settings import NeatSettings
-from tests.training.scores import evaluate
+from tests.games.specs import spec
+from tests.runs.scores import evaluate
 
 GOLDEN = Path(__file__).parent / "data" / "agent-v1.json"
 TEXT = GOLDEN.read_text()
@@ -28,8 +30,8 @@ def holds(written, stored):
 
 def test_version_1_still_reads_whole():
     agent = load_agent(GOLDEN)
-    assert (agent.task.game, agent.task.rules.max_steps) == ("ALE/SpaceInvaders-v5", 200)
-    assert agent.attention_parameters.shape == (26,) and agent.genome.head["inputs"] == 3
+    assert (agent.game.name, agent.game.rules.max_steps) == ("ALE/SpaceInvaders-v5", 200)
+    assert agent.sensor.parameters.shape == (26,) and agent.policy.genome.head["inputs"] == 3
     assert holds(json.loads(write_agent(agent)), json.loads(TEXT))
 
 
@@ -48,7 +50,7 @@ def test_any_evolved_agent_plays_the_same_after_saving(seed, recurrent):
     for generation in range(12):
         population.breed(neat, generation)
         population.score(np.arange(5.0))
-    agent = Agent(Task("xor"), population.genomes[4], "sin", recurrent)
+    agent = Agent(spec("xor"), GenomePolicy(population.genomes[4], "sin", recurrent))
     loaded = read_agent(text := write_agent(agent))
     assert write_agent(loaded) == text and evaluate(loaded, 1) == evaluate(agent, 1)
 
