@@ -13,7 +13,7 @@ from core.outputs import check_export, check_output, writing
 EXAMPLES = ASSETS.parent / "examples"
 RECORDING = (SAMPLES / "sample-training.neatbench").read_bytes()
 TYPED = {
-    Kind.AGENT: Path(__file__).parent / "training/data/agent-v1.json",
+    Kind.AGENT: Path(__file__).parent / "execution/data/agent-v1.json",
     Kind.GAME: EXAMPLES / "orchard.txt",
     Kind.LEVEL: EXAMPLES / "orchard_lvl0.txt",
     Kind.SETTINGS: ASSETS / "presets/strong.toml",

@@ -153,7 +153,7 @@ def test_a_name_gives_its_own_game(typed, game):
 )  # fmt: skip
 def test_an_unknown_id_plays_no_cartridge(typed, message):
     with pytest.raises(NeatbenchError, match=message):
-        spec(typed).name
+        spec(typed)
 
 
 def test_an_installed_package_registers_its_namespace(tmp_path, monkeypatch):

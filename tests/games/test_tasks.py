@@ -23,7 +23,7 @@ def test_every_id_of_a_rom_picks_it(typed):
 
 def test_a_wrong_name_gets_a_hint():
     with pytest.raises(NeatbenchError, match="Did you mean 'ALE/Seaquest-v5'"):
-        spec("ALE/Seaqest-v5").name
+        spec("ALE/Seaqest-v5")
     with pytest.raises(NeatbenchError, match="Did you mean 'ALE/SpaceInvaders-v5'"):
         spec("space_invaders")
     with pytest.raises(NeatbenchError, match="Did you mean 'starfall'"):

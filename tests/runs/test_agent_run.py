@@ -10,7 +10,7 @@ from core.recording.plain import pack, unpack
 from tests.recording.helpers import course, drive
 from tests.runs.scores import evaluate
 
-AGENT = Path(__file__).parents[1] / "training" / "data" / "agent-v1.json"
+AGENT = Path(__file__).parents[1] / "execution" / "data" / "agent-v1.json"
 VALUES = {"run.game": "SpaceInvaders-v0", "run.agent": str(AGENT), "run.seed": 4, "run.episodes": 2}
 
 

@@ -61,7 +61,7 @@ def test_the_example_that_says_it_solves_vault_does():
 def test_agents_are_found_by_listing(tmp_path, monkeypatch):
     (folder := tmp_path / "agents").mkdir()
     shutil.copy(ASSETS / "agents" / "xor.json", folder / "another.json")
-    shutil.copy(Path(__file__).parents[1] / "training" / "data" / "agent-v1.json", folder)
+    shutil.copy(Path(__file__).parents[1] / "execution" / "data" / "agent-v1.json", folder)
     monkeypatch.setattr(examples, "ASSETS", tmp_path)
     atari, xor = examples.bundled_agents()
     assert atari.game == json.loads((folder / "agent-v1.json").read_text())["game"]
