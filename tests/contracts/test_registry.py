@@ -27,7 +27,7 @@ def extended(tmp_path_factory):
         shutil.copytree(ROOT / package, copy / package)
     page = (ROOT / "docs" / "architecture.md").read_text()
     places = "methods/hold/method.py", "games/echo/family.py"
-    for place, code in zip(places, re.findall(r"```python\n(.*?)```", page, re.S), strict=True):
+    for place, code in zip(places, re.findall(r"```py\n(.*?)```", page, re.S), strict=True):
         (file := copy / "core" / place).parent.mkdir()
         file.with_name("__init__.py").touch()
         file.write_text(code)
