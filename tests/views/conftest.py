@@ -121,6 +121,8 @@ def see(monkeypatch):
         words.clear()
         view.redraw()
         image = view.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+        for bar in getattr(view, "legends", ()):
+            words.extend(key.label for key, _, _ in bar.entries if not bar.isHidden())
         pixels = np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3].astype(int)
 
         def where(colour, tolerance=30):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -24,6 +25,7 @@ from workbench.controls.widgets import tip
 from workbench.model.selection import Selection
 from workbench.plots.canvas import Canvas, Spot
 from workbench.plots.legend import Key, Legend
+from workbench.plots.species_colours import species_colours
 from workbench.shell.theme import current_theme
 
 MARGIN = 8.0
@@ -59,6 +61,7 @@ class View(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setup: Setup | None = None
+        self.species_colour = species_colours(None)  # call it with a species' id
         self.switches = dict(self.defaults)
         self.selection = Selection()
         self.inspects = False  # whether an inspector shows what is selected here
@@ -75,6 +78,7 @@ class View(QWidget):
     def show_setup(self, setup: Setup) -> None:
         """Forget the last run, and expect records of this one."""
         self.setup, self.selection = setup, Selection()
+        self.species_colour = species_colours(setup)
         self.redraw()
 
     def show_moment(self, moment: Moment) -> None:
@@ -195,6 +199,8 @@ class MomentView(View):
 
     def show_moment(self, moment: Moment, why: Explanation | None = None) -> None:
         if moment is not self.moment or why is not self.why:
+            if (now := moment.population) and not (self.moment and now is self.moment.population):
+                self.species_colour.meet(np.unique(now.species))
             self.moment, self.why = moment, why
             self.redraw()
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
@@ -16,6 +18,7 @@ from PySide6.QtGui import (
     QPaintEngine,
     QPainter,
     QPen,
+    QPolygonF,
     QRegion,
 )
 
@@ -70,24 +73,24 @@ def signed(value: float) -> str:
 
 
 @cache
-def _font(size: int, bold: bool) -> QFont:
-    font = QFont()
-    font.setPixelSize(size)
-    font.setBold(bold)
+def font(size: int, bold: bool = False) -> QFont:
+    made = QFont()
+    made.setPixelSize(size)
+    made.setBold(bold)
     # Widths then stay in proportion at any scale, and exports get no coloured fringes.
-    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    return font
+    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return made
 
 
 @lru_cache(4096)
 def text_width(text: str, size: int = NORMAL, bold: bool = False) -> float:
-    return QFontMetricsF(_font(size, bold)).horizontalAdvance(text)
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
 
 
 @lru_cache(1024)
 def _elided(text: str, size: int, bold: bool, room: float) -> str:
-    return QFontMetricsF(_font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, room)
 
 
 @lru_cache(1024)
@@ -108,6 +111,20 @@ def _pen(colour: str | None, width: float = 1.0, dashed: bool = False, flat: boo
 
 def _points(points: np.ndarray) -> list[QPointF]:
     return [QPointF(x, y) for x, y in points.tolist()]
+
+
+def _polygon(points: np.ndarray) -> QPolygonF:
+    polygon = create_qpolygonf(len(points))
+    ndarray_from_qpolygonf(polygon)[:] = points.reshape(-1, 2)
+    return polygon
+
+
+def _packed(kind: type, rows: np.ndarray) -> PrimitiveArray:
+    """Lines or rectangles as Qt lays them out, with no Python object for each."""
+    array = PrimitiveArray(kind, 4)
+    array.resize(len(rows))
+    array.ndarray()[:] = rows
+    return array
 
 
 class Canvas:
@@ -145,7 +162,7 @@ class Canvas:
         if room is not None and text_width(text, size, bold) > room:
             text = _elided(text, size, bold, room)
         width = text_width(text, size, bold)
-        self.painter.setFont(_font(size, bold))
+        self.painter.setFont(font(size, bold))
         self.painter.setPen(_pen(colour))
         self.painter.drawText(QPointF(x - align * width, self.snap(y + 0.36 * size)), text)
         return width
@@ -161,7 +178,7 @@ class Canvas:
         """A few muted sentences in the middle of an empty space."""
         box = box or QRectF(0, 0, self.width, self.height)
         margin = max(16.0, (box.width() - 340) / 2)
-        self.painter.setFont(_font(NORMAL + 1, False))
+        self.painter.setFont(font(NORMAL + 1, False))
         self.painter.setPen(QColor(self.theme.muted))
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         self.painter.drawText(box.adjusted(margin, 0, -margin, 0), flags, text)
@@ -188,9 +205,10 @@ class Canvas:
         flat: bool = False,
     ) -> None:
         """Separate straight lines, each as x, y, x, y. `flat` ends never overlap."""
-        if rows := np.asarray(ends).reshape(-1, 4).tolist():
+        if len(rows := np.asarray(ends).reshape(-1, 4)):
             self._use(None, colour, width, dashed, flat)
-            self.painter.drawLines([QLineF(*row) for row in rows])
+            packed = _packed(QLineF, rows)
+            self.painter.drawLines(*packed.drawargs())
 
     def curve(self, points: object, colour: str, width: float = 1.5) -> None:
         """A line through points, with gaps at those that are NaN."""
@@ -202,11 +220,11 @@ class Canvas:
             return
         self._use(None, colour, width)
         for run in runs(known):
-            self.painter.drawPolyline(_points(xy[run]))
+            self.painter.drawPolyline(_polygon(xy[run]))
 
     def polygon(self, points: object, fill: str) -> None:
         self._use(fill, None)
-        self.painter.drawPolygon(_points(np.asarray(points)))
+        self.painter.drawPolygon(_polygon(np.asarray(points)))
 
     def area(self, x: np.ndarray, low: np.ndarray, high: np.ndarray, fill: str) -> None:
         """What lies between two curves, where both are known."""
@@ -218,9 +236,10 @@ class Canvas:
         self, boxes: object, fill: str | None, edge: str | None = None, width: float = 1.0
     ) -> None:
         """Rectangles, each as x, y, width, height."""
-        if rows := np.asarray(boxes).reshape(-1, 4).tolist():
+        if len(rows := np.asarray(boxes).reshape(-1, 4)):
             self._use(fill, edge, width)
-            self.painter.drawRects([QRectF(*row) for row in rows])
+            packed = _packed(QRectF, rows)
+            self.painter.drawRects(*packed.drawargs())
 
     def veil(self, box: QRectF, holes: Iterable[QRectF], fill: str) -> None:
         """Cover a box, but for some holes."""

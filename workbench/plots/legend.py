@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.plots.canvas import SMALL, Canvas, Spot, faded, text_width
+from workbench.controls.widgets import tip
+from workbench.plots.canvas import SMALL, Canvas, Spot, faded, font, text_width
 from workbench.plots.heat import HEAT
-from workbench.shell.theme import DARK, SPECIES_COLOURS
+from workbench.shell.theme import DARK, SPECIES_COLOURS, Theme
 
 ROW = 15.0
 _GAP = 9.0
@@ -34,6 +37,125 @@ class Key:
     tip: str = ""
 
 
+class LegendBar(QWidget):
+    """A button for each key, in as many rows as the width needs. `draw` puts it in an export."""
+
+    switched = Signal(str, bool)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.buttons: list[QPushButton] = []  # one for each of `entries`, then spare ones
+        self.entries: list[tuple[Key, bool, QRectF]] = []
+        self.rows_height = 0.0
+        self._theme: Theme | None = None
+        self._corner = (0.0, 0.0)
+        self._interactive = True
+
+    def show_keys(
+        self,
+        keys: Sequence[Key],
+        switches: Mapping[str, bool],
+        theme: Theme,
+        width: float,
+        interactive: bool = True,
+    ) -> None:
+        """An export leaves out what is switched off."""
+        old, self._interactive = self.entries, interactive
+        self.entries = _flowed(keys, switches, width, interactive)
+        self.rows_height = self.entries[-1][2].bottom() if self.entries else 0.0
+        if not interactive:
+            return
+        if theme != self._theme:
+            old, self._theme = [], theme
+            self.setStyleSheet(button_style(theme))
+        for place, entry in enumerate(self.entries):
+            if place >= len(old) or entry != old[place]:
+                self._show_entry(place, theme, *entry)
+        for button in self.buttons[len(self.entries) :]:
+            button.hide()
+
+    def place(self, left: float, top: float) -> None:
+        self._corner = (left, top)
+        if self._interactive:
+            right = max((box.right() for _, _, box in self.entries), default=0)
+            self.setGeometry(round(left) - 2, round(top), int(right + _GAP), int(self.rows_height))
+            self.show()
+
+    def draw(self, canvas: Canvas) -> None:
+        for key, on, box in self.entries:
+            _draw_entry(canvas, key, on, box.translated(*self._corner))
+
+    def _show_entry(self, place: int, theme: Theme, key: Key, on: bool, box: QRectF) -> None:
+        if place == len(self.buttons):
+            self.buttons.append(button := QPushButton(self, autoDefault=False))
+            button.setFont(font(SMALL))
+            button.clicked.connect(partial(self._switch, place))
+            if place:
+                QWidget.setTabOrder(self.buttons[place - 1], button)
+        button, scale = self.buttons[place], self.devicePixelRatioF()
+        size = QSize(max(int(_mark_width(key)) - 3, 0), int(ROW) - 3)
+        picture = QPixmap(size * scale)
+        if key.mark:
+            picture.setDevicePixelRatio(scale)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                canvas = Canvas(painter, theme, (size.width(), size.height()), scale)
+                look = (key.mark, key.colour) if on else ("frame", theme.faint)
+                _mark(canvas, *look, 0, size.height() / 2)
+        button.setIcon(QIcon(picture))
+        button.setIconSize(size)
+        button.setText(key.label.replace("&", "&&"))
+        button.setToolTip(key.tip and tip(key.tip))
+        button.setCheckable(bool(key.switch))
+        button.setChecked(on)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus if key.switch else Qt.FocusPolicy.NoFocus)
+        ink = "" if key.mark and on else f"color: {key.colour if on else theme.faint};"
+        if ink != button.styleSheet():
+            button.setStyleSheet(ink)
+        button.setCursor(Qt.CursorShape.PointingHandCursor if key.switch else self.cursor())
+        button.setGeometry(box.adjusted(0, 0, _GAP - 1, 0).toRect())
+        button.show()
+
+    def _switch(self, place: int, *_: object) -> None:
+        if name := self.entries[place][0].switch:
+            self.switched.emit(name, self.buttons[place].isChecked())
+
+
+def button_style(theme: Theme) -> str:
+    """For the small, flat buttons that lie over a plot."""
+    return (
+        f"QPushButton {{ color: {theme.muted}; background: transparent; text-align: left;"
+        f" font-size: {SMALL}px; border: 1px solid transparent; border-radius: 3px; padding: 0; }}"
+        f"QPushButton:focus {{ border-color: {theme.accent}; }}"
+    )
+
+
+def _mark_width(key: Key) -> float:
+    return _MARK_WIDTHS.get(key.mark, 16.0)
+
+
+def _flowed(
+    keys: Sequence[Key], switches: Mapping[str, bool], width: float, with_hidden: bool
+) -> list[tuple[Key, bool, QRectF]]:
+    entries, x, y = [], 0.0, 0.0
+    for key in keys:
+        if (on := switches.get(key.switch, True)) or with_hidden:
+            span = _mark_width(key) + text_width(key.label, SMALL)
+            if x and x + span > width:
+                x, y = 0.0, y + ROW
+            entries.append((key, on, QRectF(x, y, min(span, max(width, 0)), ROW)))
+            x += span + _GAP
+    return entries
+
+
+def _draw_entry(canvas: Canvas, key: Key, on: bool, box: QRectF) -> None:
+    theme, x, y = canvas.theme, box.left(), box.center().y()
+    _mark(canvas, key.mark if on else "frame", key.colour if on else theme.faint, x, y)
+    ink = theme.faint if not on else theme.muted if key.mark else key.colour
+    room = box.width() - _mark_width(key) + 1
+    canvas.text(x + _mark_width(key), y, key.label, ink, size=SMALL, room=room)
+
+
 class Legend:
     """Entries laid out in as many rows as the width needs."""
 
@@ -41,27 +163,13 @@ class Legend:
         self, canvas: Canvas, keys: Sequence[Key], switches: Mapping[str, bool], width: float
     ) -> None:
         self._canvas = canvas
-        self._entries: list[tuple[Key, bool, QRectF]] = []
-        x = y = 0.0
-        for key in keys:
-            on = switches.get(key.switch, True)
-            if on or canvas.interactive:
-                span = _MARK_WIDTHS.get(key.mark, 16.0) + text_width(key.label, SMALL)
-                if x and x + span > width:
-                    x, y = 0.0, y + ROW
-                self._entries.append((key, on, QRectF(x, y, span, ROW)))
-                x += span + _GAP
-        self.height = y + ROW if self._entries else 0.0
+        self._entries = _flowed(keys, switches, width, canvas.interactive)
+        self.height = self._entries[-1][2].bottom() if self._entries else 0.0
 
     def draw(self, left: float, top: float, set_switch: Callable[[str, bool], None]) -> None:
-        canvas, theme = self._canvas, self._canvas.theme
+        canvas = self._canvas
         for key, on, place in self._entries:
-            box = place.translated(left, top)
-            x, y = box.left(), box.center().y()
-            _mark(canvas, key.mark if on else "frame", key.colour if on else theme.faint, x, y)
-            x += _MARK_WIDTHS.get(key.mark, 16.0)
-            ink = theme.faint if not on else theme.muted if key.mark else key.colour
-            canvas.text(x, y, key.label, ink, size=SMALL)
+            _draw_entry(canvas, key, on, box := place.translated(left, top))
             if key.switch:
                 tip = f"{key.tip} Click to {'hide' if on else 'show'}.".strip()
                 canvas.spots.append(Spot(box, tip, partial(set_switch, key.switch, not on)))

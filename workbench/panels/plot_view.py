@@ -1,0 +1,130 @@
+"""The base of the panels that are drawn by pyqtgraph."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QTimer
+from PySide6.QtGui import QFocusEvent, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.panels.view import View
+from workbench.plots.canvas import Canvas
+from workbench.plots.graphics import Graphics
+from workbench.plots.legend import Key, LegendBar
+from workbench.shell.theme import Theme, current_theme
+
+
+class PlotView(View):
+    """A scene that fills the panel, with legends and other widgets laid over it.
+
+    A subclass makes its `ZoomBox(self.graphics)` and items once, and brings them up to date in
+    `compose`. That is called after `redraw`, but only while the panel can be seen, and for each
+    picture of an export. To show moments, derive from `MomentView` and then from this.
+    """
+
+    keeps_picture: ClassVar[bool] = False  # whether the scene changes only in `compose`
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.graphics = Graphics(self, self._draw_foreground, self.keeps_picture)
+        self.legends: list[LegendBar] = []
+        self.interactive = True  # exports leave out what is only there to be clicked
+        self.message = ""  # shown in the middle, as by an empty panel
+        self._legends_used = 0
+        self._composed_for: object = None
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._settle_if_seen)
+
+    @property
+    def theme(self) -> Theme:
+        return self.graphics.theme
+
+    def compose(self, width: float, height: float) -> None:
+        """Place the view boxes (`setGeometry`) and legends, and give the items their data."""
+        raise NotImplementedError
+
+    def draw_over(self, canvas: Canvas) -> None:
+        """Paint what lies over the scene, such as a heading or a cursor."""
+
+    def legend(self, keys: Sequence[Key], width: float) -> LegendBar:
+        """Within `compose`: one more legend, which has its `rows_height` and is yet to `place`."""
+        if self._legends_used == len(self.legends):
+            self.legends.append(bar := LegendBar(self))
+            bar.switched.connect(self.set_switch)
+        bar = self.legends[self._legends_used]
+        self._legends_used += 1
+        bar.show_keys(keys, self.switches, self.theme, width, self.interactive)
+        return bar
+
+    def redraw(self) -> None:
+        self._composed_for = None
+        if self.interactive:
+            self._soon.start()
+
+    def settle(self) -> None:
+        """Compose now, if anything has changed."""
+        self._compose(current_theme(), self.width(), self.height())
+
+    def draw(self, canvas: Canvas) -> None:
+        """Draw into an export. A panel that is in a window must not be asked to."""
+        self.interactive = False
+        self._compose(canvas.theme, canvas.width, canvas.height)
+        self.graphics.draw(canvas)
+        for bar in self.legends[: self._legends_used]:
+            bar.draw(canvas)
+
+    def to_scene(self, point: QPointF) -> QPointF:
+        return self.graphics.viewportTransform().inverted()[0].map(point)
+
+    def grab(self) -> QPixmap:  # type: ignore[override]
+        self.settle()
+        return super().grab()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The scene covers it all."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._settle_if_seen()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._settle_if_seen()
+
+    def moveEvent(self, event: QEvent) -> None:
+        self._soon.start()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            QTimer.singleShot(0, self, self._settle_if_seen)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.graphics.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.graphics.viewport().update()
+
+    def _settle_if_seen(self) -> None:
+        if self.isVisible():
+            self.settle()
+
+    def _compose(self, theme: Theme, width: float, height: float) -> None:
+        if self._composed_for == (wanted := (theme, width, height)):
+            return
+        self._composed_for, self.graphics.theme = wanted, theme
+        if self.graphics.range != (page := QRectF(0, 0, width, height)):
+            self.graphics.resize(round(width), round(height))
+            self.graphics.setRange(page, padding=0, disableAutoPixel=False)
+        self._legends_used, self.message = 0, ""
+        self.compose(width, height)
+        for bar in self.legends[self._legends_used :]:
+            bar.hide()
+        self.graphics.scene().prepareForPaint()
+        self.graphics.forget_picture()
+
+    def _draw_foreground(self, canvas: Canvas) -> None:
+        if self.message:
+            canvas.message(self.message)
+        self.draw_over(canvas)
+        self.spots = canvas.spots
+        if canvas.interactive and self.hasFocus():
+            edge = QRectF(0.5, 0.5, canvas.width - 1, canvas.height - 1)
+            canvas.rounded(edge, None, canvas.theme.accent, radius=2)
