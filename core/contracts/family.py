@@ -113,6 +113,13 @@ class GameSpec(ABC):
         """The files that it was just read from. The window reloads it when one is saved."""
         return ()
 
+    def copy_into(self, folder: Path) -> str:
+        """Write a copy that the user can edit into a new folder, and return the copy's name.
+
+        Only for a game that has `paths`.
+        """
+        raise NotImplementedError
+
     def model_files(self, settings: SettingsView, reads_inputs: bool) -> dict[str, str]:
         """What else `open_model` would read from disk."""
         return {}
@@ -227,6 +234,17 @@ class GameFamily(ABC):
     def collection(self, name: str) -> list[str]:
         """The games that a study may name by this one word, if any."""
         return []
+
+    def suites(self) -> dict[str, tuple[str, ...]]:
+        """Sets of its games on this machine that are worth studying together, by their titles."""
+        return {}
+
+    def game_in(self, file: Path) -> tuple[str, str | None] | None:
+        """The game and level that a file of its own stands for; None for any other file.
+
+        The game is "" for a level that has none beside it, and the level is None for rules.
+        """
+        return None
 
     def is_instant(self, name: str) -> bool:
         """Whether playing a generation takes less time than handing it to a worker."""

@@ -81,7 +81,7 @@ def test_settings_are_saved_and_loaded_as_toml(user, tmp_path):
 
     (tmp_path / "part.toml").write_bytes(b"\xef\xbb\xbf[rhneat]\r\npopulation = 12\r\n")
     user.opens(user.drop, tmp_path / "part.toml")
-    assert (user.bench.settings.run, user.bench.settings.rhneat.population) == (saved.run, 12)
+    assert (user.bench.settings.run, user.bench.settings["rhneat.population"]) == (saved.run, 12)
 
 
 def test_the_champion_on_show_is_saved_and_can_be_watched(user, tmp_path):

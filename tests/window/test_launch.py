@@ -70,7 +70,7 @@ def test_a_labelled_sample_plays_while_a_child_compiles(user, tmp_path, monkeypa
     record(sample := tmp_path / "sample.neatbench", PLAY, 3)
     monkeypatch.setattr(sessions, "sample", lambda kind: sample)
     monkeypatch.setattr(opening, "is_warm", lambda settings: False)
-    user.bench.start(resolve({"run.game": "vault"}))
+    user.bench.runs.start(resolve({"run.game": "vault"}))
     user.wait(lambda: user.moment and user.moment.tick > 0 and user.state == "Sample")
     banner = user.window.banner
     assert banner.isVisible() and "sample recording" in banner.text.text()

@@ -17,7 +17,7 @@ from workbench.shell.theme import current_theme
 
 
 def test_the_demo_plays_in_a_simple_view(user):
-    user.opens(user.bench.start_demo)
+    user.opens(user.bench.runs.start_demo)
     user.wait(lambda: user.moment.tick >= 2 and user.state == "Live")
     window = user.window
     assert user.bench.settings == resolve({"run.game": "starfall", "run.episodes": 0}, "demo")
@@ -130,7 +130,7 @@ def test_game_level_agent_preset_and_seed_are_a_few_clicks_away(user):
     user.click(bar.game)
     gallery = user.window.tools.gallery
     user.opens(user.click, next(card for card in gallery.cards() if card.offer.game == "vault"))
-    assert user.bench.settings.rhneat.add_link == 0.25 and "Vault" in bar.game.text()
+    assert user.bench.settings["rhneat.add_link"] == 0.25 and "Vault" in bar.game.text()
     user.opens(user.choose, bar.level, "2")
     user.opens(user.choose, bar.preset, "strong")
     user.opens(user.type, bar.seed, "41")
@@ -141,8 +141,8 @@ def test_game_level_agent_preset_and_seed_are_a_few_clicks_away(user):
     assert user.bench.recording.setup.settings == expected.flat()
     sections = {key.partition(".")[0] for key in user.window.parameters.editors}
     assert sections == {"mcts", "planner", "run"}
-    user.opens(user.bench.choose_game, "xor")
-    assert (bar.agent.currentText(), user.bench.settings.neat.population) == ("NEAT", 150)
+    user.opens(user.bench.runs.choose_game, "xor")
+    assert (bar.agent.currentText(), user.bench.settings["neat.population"]) == ("NEAT", 150)
     assert not bar.level.isVisible() and user.notices == []
 
 

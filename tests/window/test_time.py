@@ -157,7 +157,7 @@ def test_a_study_of_the_current_settings_gives_plays_to_watch_again(user, hall):
     user.opens(window.plays.activated.emit, model.index(1, model.columnCount() - 1))
     user.wait(lambda: user.state == "Finished")
     play = model.play(model.index(1, model.columnCount() - 1))
-    assert user.bench.settings == play.settings and play.settings.rhneat.add_link == 0.8
+    assert user.bench.settings == play.settings and play.settings["rhneat.add_link"] == 0.8
     assert story(user.bench.recording) == story(headless(play.settings.flat()))
 
 

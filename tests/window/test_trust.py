@@ -46,7 +46,7 @@ def reply(user, text):
 @pytest.mark.parametrize("command", ["fork", "resume"])
 def test_the_window_asks_and_then_goes_on(user, session, command):
     user.bench.workers = 0
-    user.opens(user.bench.open_recording, session)
+    user.opens(user.bench.runs.open_recording, session)
     assert not user.notices and user.window.setup_bar.agent.currentData() == "neat"
     user.command(command)
     reply(user, "Cancel")
@@ -59,8 +59,8 @@ def test_the_window_asks_and_then_goes_on(user, session, command):
 
 
 def test_another_game_can_be_chosen_without_trusting_this_one(user, session):
-    user.opens(user.bench.open_recording, session)
-    user.opens(user.bench.choose_game, "xor")
+    user.opens(user.bench.runs.open_recording, session)
+    user.opens(user.bench.runs.choose_game, "xor")
     assert not user.notices and "trusted_task" not in sys.modules
 
 

@@ -32,30 +32,33 @@ def test_it_does_no_work_until_it_is_seen_and_a_run_is_on_show(user):
     user.opens(user.click, entries["A run of Starfall"])
     assert user.bench.recording.path == sessions.sample("play")
     pictured = [entry.picture for entry in entries.values() if entry.picture.isVisible()]
-    assert len(pictured) == len(examples.METHODS) + len(list((ASSETS / "agents").glob("*.json")))
+    assert len(pictured) == len(examples.of_methods()) + len(
+        list((ASSETS / "agents").glob("*.json"))
+    )
     user.wait(lambda: not any(picture.pixmap().isNull() for picture in pictured))
     assert psutil.Process().children() == before
 
 
 def test_one_click_starts_each_example_and_each_bundled_agent(user):
     entries = welcomed(user)
-    for example in [*examples.METHODS, *examples.bundled_agents()]:
+    for offer in [*examples.of_methods(), *examples.bundled_agents()]:
+        example = offer.example
         user.opens(user.click, entries[example.title])
         assert user.bench.settings.run.game == example.game
         assert user.window.setup_bar.preset.currentText() == example.preset
-        if agent := example.values.get("run.agent"):
+        if user.bench.settings.method is None:
             user.wait(lambda: user.moment.decision)
             assert user.moment.decision.activations is not None
-            assert (user.moment.scene.sight is None) == (load_agent(agent).attention is None)
+            assert (user.moment.scene.sight is None) == (load_agent(offer.agent).sensor is None)
     assert [card for card in user.window.notices.cards if card.notice.kind != "info"] == []
 
 
 def test_the_example_that_says_it_solves_vault_does():
-    example, tally = examples.METHODS[1], Tally()
+    example, tally = examples.of_methods()[1], Tally()
     with start(example.settings().changed({"run.episodes": 1}), genomes=False) as run:
         while not run.finished:
             tally.add(run.step())
-    assert example.title == "rhNEAT solves Vault" and tally.win
+    assert example.example.title == "rhNEAT solves Vault" and tally.win
 
 
 def test_agents_are_found_by_listing(tmp_path, monkeypatch):
@@ -64,7 +67,7 @@ def test_agents_are_found_by_listing(tmp_path, monkeypatch):
     shutil.copy(Path(__file__).parents[1] / "execution" / "data" / "agent-v1.json", folder)
     monkeypatch.setattr(examples, "ASSETS", tmp_path)
     atari, xor = examples.bundled_agents()
-    assert atari.game == json.loads((folder / "agent-v1.json").read_text())["game"]
+    assert atari.example.game == json.loads((folder / "agent-v1.json").read_text())["game"]
     assert xor.settings().run.agent == str(folder / "another.json")
 
 

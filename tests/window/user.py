@@ -76,7 +76,7 @@ class User:
 
     def start(self, values, speed=math.inf):
         self.bench.speed = speed
-        self.opens(self.bench.start, resolve(values))
+        self.opens(self.bench.runs.start, resolve(values))
 
     def play_to(self, tick, values=PLAY):
         """Start a play, and pause it at that tick or a little later."""

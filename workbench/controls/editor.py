@@ -152,11 +152,7 @@ class Editor(QWidget):
     def _make_reset(self) -> QToolButton:
         whose = "default" if self.parameter.paper is None else "paper"
         usual = f"{self.usual:.4g}" if isinstance(self.usual, float) else spelled(self.usual)
-        button = styled(QToolButton(), text=f"{whose} {usual}")
-        button.setStyleSheet(
-            "QToolButton { font-size: 10px; padding: 0; min-width: 61px; }"
-            "QToolButton:enabled { color: palette(link); }"
-        )
+        button = styled(QToolButton(), text=f"{whose} {usual}", objectName="reset")
         whose = "the default" if self.parameter.paper is None else "the paper's value"
         button.setToolTip(tip(f"Reset to {whose}, {usual}."))
         button.clicked.connect(lambda: self._ask(self.usual))

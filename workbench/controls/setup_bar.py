@@ -38,7 +38,7 @@ class SetupBar(QWidget):
         self.agent = Choice("Agent", "Who plays or learns. A change starts a new run.")
         self.agent.activated.connect(self._choose_agent)
         self.preset = Choice("Preset", "Start again with one of these sets of parameters.")
-        self.preset.textActivated.connect(lambda name: attempt(bench.choose_preset, name))
+        self.preset.textActivated.connect(lambda name: attempt(bench.runs.choose_preset, name))
         self.seed = Field("Seed", 70)
         self.seed.setToolTip(tip(PARAMETERS["run.seed"].meaning, "Seed"))
         self.seed.entered.connect(lambda text: self._restart("run.seed", text))
@@ -120,8 +120,8 @@ class SetupBar(QWidget):
         if (agent := self.agent.currentData()) == _FILE:
             self.file_asked.emit()
         else:
-            self._attempt(self._bench.choose_agent, agent)
+            self._attempt(self._bench.runs.choose_agent, agent)
 
     def _restart(self, key: str, value: str) -> None:
         self._shown = None  # so that a refused value does not stay on show
-        self._attempt(self._bench.restart, {key: value})
+        self._attempt(self._bench.runs.restart, {key: value})

@@ -46,8 +46,8 @@ class Transport(QWidget):
         super().__init__()
         self._bench, self._details = bench, status.Details()
         self.timeline = Timeline()
-        self.timeline.sought.connect(bench.seek_time)
-        self.timeline.picked.connect(lambda mark: bench.seek(mark.index))
+        self.timeline.sought.connect(bench.playback.seek_time)
+        self.timeline.picked.connect(lambda mark: bench.playback.seek(mark.index))
         self.play = PlayButton(actions["play"])
         self.speed = speed_choice()
         self.speed.activated.connect(lambda: setattr(bench, "speed", self.speed.currentData()))
@@ -104,7 +104,7 @@ class Transport(QWidget):
             self.progress.setValue(round(1000 * progress.fraction))
         self._to_live.setVisible(playhead is not None and playhead.past and playhead.growing)
         for button in self._planning:
-            button.setVisible(bench.plans)
+            button.setVisible(bench.settings.plans)
 
     def _show_state(self, word: str, role: str) -> None:
         theme = current_theme()

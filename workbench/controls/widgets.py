@@ -39,8 +39,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, small: bool = F
     """`role` is one of the style sheet's, such as "muted" or "heading"."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
-    if small:
-        made.setStyleSheet("QLabel { font-size: 11px; }")
+    made.setProperty("small", small)
     return made
 
 

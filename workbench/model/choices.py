@@ -1,6 +1,5 @@
 """The settings that follow when the user picks another game, agent or preset."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -124,15 +123,12 @@ def from_file(settings: Settings, file: Path) -> Settings:
 
 
 def game_and_level(file: Path, settings: Settings) -> tuple[str, str | None]:
-    """What a VGDL file stands for. A level belongs to the rules beside it, or else to this game."""
-    if (named := re.fullmatch(r"(.+)_lvl(\d{1,9})", file.stem, re.IGNORECASE)) is None:
-        return str(file), None
-    for rules in file.parent.glob("*.*"):
-        if rules.stem.lower() == named[1].lower() and rules.suffix.lower() in (".txt", ".vgdl"):
-            return str(rules), str(int(named[2]))
-    if not (settings.family.has_levels and game_of(settings)):
-        raise NeatbenchError(f"{file} is a level, and its game, {named[1]}.txt, is not beside it.")
-    return settings.run.game, str(file)
+    """What a game's file stands for. A level with no rules beside it belongs to this game."""
+    found = (family.game_in(file) for family in registry.families())
+    game, level = next(filter(None, found), (str(file), None))
+    if not (game or (settings.family.has_levels and game_of(settings))):
+        raise NeatbenchError(f"{file} is a level, and its game's rules are not beside it.")
+    return game or settings.run.game, level
 
 
 def recorded(values: Mapping[str, Value], setup: Setup | None = None) -> Settings:

@@ -28,6 +28,13 @@ class Driver(QThread):
         """Have the thread call this between two steps. A notice or an error from it is news."""
         self._commands.put(partial(command, *arguments))
 
+    def submit(self, command: Callable[..., object], *arguments: object) -> Future[None]:
+        """`send`, with a future that is done once the command has ended, well or not."""
+        ended: Future[None] = Future()
+        self.send(command, *arguments)
+        self.send(ended.set_result, None)
+        return ended
+
     def open(self, opener: Opener) -> Future[LiveRun]:
         """Start a run, paused. The current one goes on until `switch` replaces it."""
         opening: Future[LiveRun] = Future()

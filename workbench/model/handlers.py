@@ -17,20 +17,22 @@ STEPS = {
 
 def of(bench: Bench) -> dict[str, Callable[..., object]]:
     return {
-        **{name: partial(bench.step, *step) for name, step in STEPS.items()},
+        **{name: partial(bench.playback.step, *step) for name, step in STEPS.items()},
         "play": partial(_play_or_pause, bench),
-        "first": partial(bench.seek, 0),
-        "last": bench.follow,
+        "first": partial(bench.playback.seek, 0),
+        "last": bench.playback.follow,
         "hold": partial(_hold, bench),
         "faster": partial(_change_speed, bench, 1),
         "slower": partial(_change_speed, bench, -1),
-        "restart": bench.restart,
-        "new_seed": lambda: bench.restart({"run.seed": secrets.randbelow(100_000)}),
-        "defaults": partial(_reset_parameters, bench),
-        "demo": bench.start_demo,
-        "train": lambda: bench.start(choices.training_further(bench.settings)),
-        "fork": bench.fork,
-        "resume": bench.resume,
+        "restart": bench.runs.restart,
+        "new_seed": lambda: bench.runs.restart({"run.seed": secrets.randbelow(100_000)}),
+        "defaults": bench.edits.reset,
+        "undo": bench.edits.undo,
+        "redo": bench.edits.redo,
+        "demo": bench.runs.start_demo,
+        "train": lambda: bench.runs.start(choices.training_further(bench.settings)),
+        "fork": bench.runs.fork,
+        "resume": bench.runs.resume,
     }
 
 
@@ -40,35 +42,32 @@ def possible(bench: Bench) -> dict[str, bool]:
     recorded = bool(recording and playhead and playhead.place())
     can_branch = recorded and bench.opening is None
     is_over = playhead is not None and playhead.live is None and not playhead.growing
+    can_save = not bench.shows_sample and playhead is not None and playhead.in_generations
     return {
         **dict.fromkeys(("play", "last", "forward", "far_forward", "later"), shown),
         **dict.fromkeys(("first", "back", "far_back", "earlier"), recorded or bench.shows_sample),
         **dict.fromkeys(("restart", "new_seed", "save_settings", "study"), has_game),
         **dict.fromkeys(("keep", "save_copy", "export"), recorded),
-        "hold": bench.plans and bench.is_editable and bench.keyboard is None,
-        "keyboard": bench.plans and (bench.is_editable or can_branch),
+        "hold": bench.settings.plans and bench.is_editable and bench.keyboard is None,
+        "keyboard": bench.settings.plans and (bench.is_editable or can_branch),
         "train": playhead is not None and playhead.setup.plays_saved_agent and not bench.opening,
         **dict.fromkeys(("fork", "compare"), can_branch),
+        "undo": bool(bench.edits.done),
+        "redo": bool(bench.edits.undone),
         "resume": can_branch and is_over,
-        "save_agent": playhead is not None and playhead.setup.training and not bench.shows_sample,
+        "save_agent": can_save,
     }
 
 
 def _play_or_pause(bench: Bench) -> None:
-    bench.play(not (bench.playhead and bench.playhead.moving))
+    bench.playback.play(not (bench.playhead and bench.playhead.moving))
 
 
 def _hold(bench: Bench, held: bool) -> None:
-    bench.edit(choices.HOLD, held)
+    bench.edits.edit(choices.HOLD, held)
     if held:
-        bench.play(True)
+        bench.playback.play(True)
 
 
 def _change_speed(bench: Bench, by: int) -> None:
     bench.speed = SPEEDS[min(max(SPEEDS.index(bench.speed) + by, 0), len(SPEEDS) - 1)]
-
-
-def _reset_parameters(bench: Bench) -> None:
-    usual = choices.with_preset(bench.wanted, bench.preset).flat()
-    # A recording may name parameters of a plugin that is not loaded.
-    bench.edit_all({key: usual[key] for key in bench.wanted.flat() if key in usual})

@@ -1,9 +1,11 @@
 """How long each moment stays on show. Pace changes what is seen, never what happens."""
 
 import math
+from functools import cache
 
 from core.contracts.game import RUNNING, GridFrame, VectorFrame
 from core.contracts.records import Scene
+from core.contracts.registry import family_of
 from core.runs.records import Moment
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, math.inf)
@@ -16,11 +18,16 @@ def speed_name(speed: float) -> str:
     return "Max" if math.isinf(speed) else f"{speed:g}×"
 
 
+@cache
+def _is_instant(task: str) -> bool:
+    return family_of(task).is_instant(task)
+
+
 def tick_seconds(scene: Scene, speed: float) -> float:
     """How long a scene is shown."""
     frame = scene.frame
     if isinstance(frame, VectorFrame):
-        if frame.task == "xor":
+        if _is_instant(frame.task):  # each scene is a case to be read
             return 0.6 / speed
         usual = 0.02
     else:

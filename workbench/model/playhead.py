@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from core.contracts.game import VectorFrame
+from core.contracts.registry import family_of
 from core.errors import NeatbenchError
 from core.execution.episode import Episode
 from core.parameters import Value
@@ -36,6 +37,8 @@ class Playhead:
         self.setup: Setup = source.setup
         self.recording, self.live = recording, live
         self.unit = self.setup.unit  # of this run's clock
+        self.in_generations = self.unit == "generation"  # and its game is a champion's episode
+        self.is_instant = _is_instant(self.setup)
         self.marks: list[Mark] = []  # as `read_marks` last found them
         self._marked_length = -1
         self.settings: Settings | None = None  # as `read_settings` last found them
@@ -63,12 +66,12 @@ class Playhead:
     @property
     def moving(self) -> bool:
         """Whether anything on show changes by itself. A champion's episode goes round for ever."""
-        return self.playing and (self.past or self.growing or self.setup.training)
+        return self.playing and (self.past or self.growing or self.in_generations)
 
     @property
     def may_step(self) -> bool:
         """Whether the run itself should go on. A play waits for a viewer in its past."""
-        return self.running and (self.setup.training or not self.past)
+        return self.running and (self.in_generations or not self.past)
 
     @property
     def growing(self) -> bool:
@@ -96,7 +99,7 @@ class Playhead:
         if (place := self.place()) is None:
             return None
         moment = place[1]
-        if not self.setup.training:
+        if not self.in_generations:
             return moment
         self._choose_episode(moment.episode)
         if self.episode is None:
@@ -107,25 +110,20 @@ class Playhead:
         return self._watched[3]
 
     def time(self, moment: Moment) -> int:
-        """A moment on this run's clock: generations in training, otherwise ticks."""
-        if not self.setup.training:
+        """A moment on this run's clock."""
+        if not self.in_generations:
             return moment.tick
         return moment.population.number if moment.population else 0
 
     def branch_point(self, moment: Moment) -> int:
         """The time from which a branch goes on. A generation that has ended stays behind it."""
-        assert self.recording is not None
-        if not self.setup.training:
-            return moment.tick
-        return min(self.time(moment) + 1, self.recording.generations)
+        return self.time(moment) + (self.in_generations and moment.population is not None)
 
     def extent(self) -> int:
         """The latest time on that clock."""
         if self.live is not None and (newest := self.live.newest):
             return self.time(newest[1])
-        if (recording := self.recording) is None:
-            return 0
-        return max(recording.generations - 1, 0) if self.setup.training else recording.ticks
+        return max(self.recording.time - self.in_generations, 0) if self.recording else 0
 
     def length(self) -> int:
         """A number that grows with the run."""
@@ -136,7 +134,7 @@ class Playhead:
     def span(self, whole: bool) -> tuple[int, int | None]:
         """The generations to chart. In the past they move by pages, so that charts keep still."""
         place = self.place()
-        if whole or self.setup.training or place is None or self.recording is None:
+        if whole or self.in_generations or place is None or self.recording is None:
             return 0, None
         now, page = place[1].generation, RECENT_GENERATIONS // 2
         first = self.recording.generations - RECENT_GENERATIONS
@@ -168,7 +166,7 @@ class Playhead:
             self._settings_values, self.settings = values, recorded(values, self.setup)
 
     def play(self, playing: bool) -> None:
-        at_end = not (self.past or self.growing or self.setup.training)
+        at_end = not (self.past or self.growing or self.in_generations)
         if playing and at_end:
             self.seek(0)
         if self.past:
@@ -195,7 +193,7 @@ class Playhead:
         """Move by ticks or generations. False if only the run itself can go further."""
         if (place := self.place()) is None:
             return False
-        if self.setup.training and unit == "tick":
+        if self.in_generations and unit == "tick":
             self._step_episode(place[0], by)
             return True
         if by > 0 and not self.past:
@@ -205,7 +203,7 @@ class Playhead:
             self.seek(index)
             if by > 0 and (index <= place[0] or index == len(self.recording) - 1):
                 self.follow()
-                self.running &= self.setup.training
+                self.running &= self.in_generations
         return True
 
     def seek_episode(self, tick: int) -> None:
@@ -219,7 +217,7 @@ class Playhead:
         now = time.monotonic()
         if self.episode is not None:
             self._advance_episode(self.episode, now)
-        if self.past and not self.setup.training:
+        if self.past and not self.in_generations:
             self._replay_ticks(now)
         elif self.past and now >= self._due and self.episode is None:
             self._replay_generation(now)
@@ -248,7 +246,7 @@ class Playhead:
             self.index = 0
         else:
             self.follow()
-            self.running = self.growing or self.setup.training
+            self.running = self.growing or self.in_generations
 
     def _choose_episode(self, offered: Episode | None) -> None:
         """A newer champion's episode waits until the one on show has had its turn."""
@@ -259,10 +257,10 @@ class Playhead:
             frame = self._watched[3].scene.frame if self._watched and self._watched[3].scene else 0
             turn = _PIXEL_EPISODE_SECONDS
             if isinstance(frame, VectorFrame):
-                turn = 0.0 if frame.task == "xor" else _VECTOR_EPISODE_SECONDS
+                turn = 0.0 if self.is_instant else _VECTOR_EPISODE_SECONDS
             if time.monotonic() < self._episode_began + turn / self.speed:
                 return
-            if not turn:  # XOR's cases go round, whoever answers them
+            if not turn:  # a list of cases goes round, whoever answers them
                 self.episode = offered
                 return
         self.episode, self.episode_tick = offered, 0
@@ -297,9 +295,9 @@ class Playhead:
             self.episode_tick = min(max(self.episode_tick + by, 0), len(self.episode) - 1)
 
 
-def index_at(recording: Recording, when: int) -> int:
-    """The index of a tick's decision or, in training, of a generation's end."""
-    return (recording.at_generation if recording.setup.training else recording.at_tick)(when)
+def _is_instant(setup: Setup) -> bool:
+    game = str(setup.settings.get("run.game", ""))
+    return family_of(game).is_instant(game)
 
 
 def watched(moment: Moment, episode: Episode, tick: int) -> Moment:

@@ -32,9 +32,16 @@ def state(bench: Bench) -> tuple[str, str]:
         return "Paused", "muted"
     if bench.keyboard is not None:
         return "You play", "edit"
-    if bench.plans and bench.settings.planner.hold:
+    if bench.settings.plans and bench.settings.planner.hold:
         return "Holding", "positive"
-    return ("Training" if playhead.setup.training else "Live"), "good"
+    return ("Training" if playhead.in_generations else "Live"), "good"
+
+
+def _ticks(moment: Moment) -> str:
+    """The timeline counts the run's ticks, and the Game panel those of the episode."""
+    if (scene := moment.scene) is None or not scene.episode:
+        return f"Tick {moment.tick:,}"
+    return f"Run's tick {moment.tick:,} (tick {scene.ticks:,} of episode {scene.episode + 1:,})"
 
 
 def _activity(method: Method | None, stage: str) -> str:
@@ -62,7 +69,7 @@ class Details:
         if not going:
             self._counts.clear()
         if (progress := moment.progress) is None:
-            parts = [f"Tick {moment.tick:,}", f"generation {moment.generation:,}"]
+            parts = [_ticks(moment), f"generation {moment.generation:,}"]
             if bench.keyboard is not None:
                 parts[1:] = ["arrows or WASD move, Space uses, Esc hands back"]
             elif moment.population is None and not moment.generation:

@@ -50,7 +50,7 @@ class ParametersPanel(QWidget):
         self.go_on = push_button("", "")
         self.go_on.clicked.connect(lambda: actions[self._remedy()].trigger())
         self.discard = push_button("Discard", "Forget the changes that wait.")
-        self.discard.clicked.connect(lambda: bench.drafts.clear())
+        self.discard.clicked.connect(lambda: attempt(bench.edits.discard))
 
         top, waiting, bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
         top.addWidget(self.tabs)
@@ -101,7 +101,7 @@ class ParametersPanel(QWidget):
         """The command that would make the waiting changes count."""
         bench = self._bench
         can_fork = bench.playhead and bench.playhead.past and bench.recording is not None
-        needs_restart = any(map(bench.needs_restart, bench.drafts))
+        needs_restart = any(map(bench.edits.needs_restart, bench.drafts))
         return "fork" if can_fork and not needs_restart else "restart"
 
     def _list(self, keys: list[str], settings: Settings) -> None:
@@ -151,4 +151,4 @@ class ParametersPanel(QWidget):
 
     def _ask(self, key: str, value: object) -> None:
         self._shown = None  # so that a refused value does not stay on show
-        self._attempt(self._bench.edit, key, value)
+        self._attempt(self._bench.edits.edit, key, value)

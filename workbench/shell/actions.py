@@ -35,8 +35,8 @@ MENUS: dict[str, list[list[Command]]] = {
                     ("Ctrl+L",), "list", "Recordings"),
             Command("add_folder", "Add a folder of games…",
                     "A GVGAI checkout, or any folder of VGDL games."),
-            Command("load_plugin", "Load a plugin…", "Run a Python file that declares planners, "
-                    "sensors, heuristics or mutations. Load only what you trust."),
+            Command("load_plugin", "Load a plugin…", "Run a Python file that declares learners, "
+                    "planners, sensors, heuristics or mutations. Load only what you trust."),
         ],
         [
             Command("keep", "Save the recording…",
@@ -54,6 +54,14 @@ MENUS: dict[str, list[list[Command]]] = {
                     label="Save…"),
         ],
         [Command("quit", "Quit", "Close the window. The run stays recorded.", ("Ctrl+Q",))],
+    ],
+    "&Edit": [
+        [
+            Command("undo", "Undo the last edit", "Give a parameter its earlier value again.",
+                    ("Ctrl+Z",), "undo"),
+            Command("redo", "Redo the edit", "Make an undone edit again.",
+                    ("Ctrl+Shift+Z", "Ctrl+Y"), "redo"),
+        ],
     ],
     "&Run": [
         [

@@ -49,11 +49,11 @@ def launch(
     window.show()
     window.safeguards.offer_interrupted()
     if session is not None:
-        window.attempt(window.bench.open_recording, session)
+        window.attempt(window.bench.runs.open_recording, session)
     elif settings is not None:
-        window.attempt(window.bench.start, settings, preset)
+        window.attempt(window.bench.runs.start, settings, preset)
     else:
-        window.attempt(window.bench.start_demo)
+        window.attempt(window.bench.runs.start_demo)
         if window.docks.is_first_start:
             window.docks.bring("welcome")
     return QApplication.exec()

@@ -38,7 +38,7 @@ class Bookmarks:
         self.menu.clear()
         for mark in self._all():
             text = mark.text[:60].replace("&", "&&")
-            self.menu.addAction(text, partial(self._bench.seek, mark.index))
+            self.menu.addAction(text, partial(self._bench.playback.seek, mark.index))
         if self.menu.isEmpty():
             self.menu.addAction("None yet: press B to add one").setEnabled(False)
 

@@ -16,6 +16,7 @@ from core.runs.presets import resolve, to_toml
 from workbench.controls.widgets import ask_games_folder, ask_name
 from workbench.model import choices
 from workbench.model.bench import Bench
+from workbench.model.champion import save_champion
 from workbench.model.notice import Notice
 from workbench.shell import recent
 from workbench.shell.tools import Tools
@@ -53,13 +54,13 @@ class Files:
         if path.is_dir():
             self._tools.choose_game().add_folder(path)
         elif suffix == SUFFIX or is_recording(path):
-            self._bench.open_recording(path)
+            self._bench.runs.open_recording(path)
         elif suffix == ".toml":
             self._load(path)
         elif suffix == ".json":
             self._watch(path)
         else:
-            self._bench.choose_game(*choices.game_and_level(path, self._bench.settings))
+            self._bench.runs.choose_game(*choices.game_and_level(path, self._bench.settings))
             self._remember(path)
 
     def list_recent_in(self, menu: QMenu, attempt: Callable[..., None]) -> None:
@@ -77,7 +78,7 @@ class Files:
     def _watch(self, file: Path) -> None:
         game, seed = load_agent(file).game.name, self._bench.settings.run.seed
         values = {"run.game": game, "run.agent": str(file), "run.seed": seed, "run.episodes": 0}
-        self._bench.start(resolve(values))
+        self._bench.runs.start(resolve(values))
         self._remember(file)
 
     def plug_in(self, file: Path) -> None:
@@ -86,7 +87,7 @@ class Files:
         self._bench.noticed.emit(Notice(f"Loaded {names}. Choose them as agent, or in Parameters."))
 
     def _load(self, file: Path) -> None:
-        self._bench.start(choices.from_file(self._bench.settings, file))
+        self._bench.runs.start(choices.from_file(self._bench.settings, file))
         self._remember(file)
 
     def _remember(self, file: Path) -> None:
@@ -124,7 +125,7 @@ class Files:
 
     def _save_agent(self) -> None:
         if file := self._ask_to_save("Save the trained agent", _AGENTS, ".json"):
-            self._bench.save_agent(file)
+            save_champion(self._bench, file)
             self._remember(file)
 
     def _ask_to_open(self, title: str, kinds: str, use: Callable[[Path], None]) -> None:

@@ -79,6 +79,26 @@ def current_theme() -> Theme:
     return THEMES.get(app.property("theme"), DARK) if app else DARK
 
 
+def text_scale() -> float:
+    """How much larger than usual text is. The application's font has grown by as much."""
+    app = QApplication.instance()
+    return float(app.property("text_scale") or 1) if app else 1.0
+
+
+def apply_text_scale(scale: float) -> None:
+    """Every widget then gets a font change event, and a style change event as for a theme."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    font = app.font()
+    if font.pixelSize() > 0:
+        font.setPixelSize(round(font.pixelSize() * scale / text_scale()))
+    else:
+        font.setPointSizeF(font.pointSizeF() * scale / text_scale())
+    app.setProperty("text_scale", scale)
+    app.setFont(font)
+    apply_theme(current_theme())
+
+
 def apply_theme(theme: Theme) -> None:
     """Restyle the whole application. Every widget then gets a change event and is redrawn."""
     app = QApplication.instance()
@@ -95,4 +115,5 @@ def apply_theme(theme: Theme) -> None:
     app.setPalette(palette)
     folder = Path(assets.__file__).parent / "style"
     sheet = Template((folder / "window.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(theme), folder=folder.as_posix()))
+    sizes = {"small": f"{round(11 * text_scale())}px", "tiny": f"{round(10 * text_scale())}px"}
+    app.setStyleSheet(sheet.substitute(asdict(theme) | sizes, folder=folder.as_posix()))

@@ -54,14 +54,16 @@ class Tools:
 
     def possible(self) -> dict[str, bool]:
         is_comparing = self.comparison is not None and self.comparison.isVisible()
-        return {"repeat": is_comparing or self._bench.original is not None}
+        return {"repeat": is_comparing or self._bench.runs.original is not None}
 
     def choose_game(self) -> "Gallery":
         from workbench.dialogs.gallery import Gallery
 
         if self.gallery is None:
             self.gallery = Gallery(self._window)
-            self.gallery.chosen.connect(lambda game: self._attempt(self._bench.choose_game, game))
+            self.gallery.chosen.connect(
+                lambda game: self._attempt(self._bench.runs.choose_game, game)
+            )
         self.gallery.open()
         return self.gallery
 
@@ -72,7 +74,7 @@ class Tools:
         if self.browser is None:
             self.browser = Browser(self._window)
             self.browser.opened.connect(
-                lambda path: self._attempt(self._bench.open_recording, path)
+                lambda path: self._attempt(self._bench.runs.open_recording, path)
             )
             self.browser.paired.connect(lambda *paths: self._attempt(self.compare, *paths))
         self._bench.flush()
@@ -114,8 +116,8 @@ class Tools:
         """A branch is compared with its original, and any other run with one that is picked."""
         if (recording := self._bench.recording) is None:
             return
-        if self._bench.original is not None:
-            self.compare(self._bench.original, recording.path)
+        if self._bench.runs.original is not None:
+            self.compare(self._bench.runs.original, recording.path)
         else:
             self.browse(against=recording.path)
 
@@ -150,7 +152,7 @@ class Tools:
         return _raised(self.study)
 
     def _watch(self, settings: Settings) -> None:
-        self._bench.start(settings)
+        self._bench.runs.start(settings)
         _raised(self._window)
 
     def _ask_to_trust(self, warning: str, answer: Callable[[bool], None]) -> None:

@@ -106,7 +106,7 @@ class Welcome(QScrollArea):
     def _example(self, offer: Offer) -> Entry:
         example = offer.example
         entry = Entry(example.title, example.caption, example.meaning, pictured=True)
-        entry.clicked.connect(partial(self._click, self._bench.start_example, offer))
+        entry.clicked.connect(partial(self._click, self._bench.runs.start_example, offer))
         self._waiting.append((example.game, entry))
         return entry
 

@@ -177,15 +177,15 @@ class MainWindow(QMainWindow):
             return False
         elif event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat():
             if key == Qt.Key.Key_Escape:
-                self.attempt(self.bench.take_over, False)
+                self.attempt(self.bench.playback.take_over, False)
             else:
-                self.bench.press(key)
+                self.bench.playback.press(key)
         event.accept()
         return True
 
     def _take_over(self, taken: bool) -> None:
         self.setFocus()
-        self.bench.take_over(taken)
+        self.bench.playback.take_over(taken)
 
     def _switch_theme(self, light: bool) -> None:
         _use_theme(light)

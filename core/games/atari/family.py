@@ -137,6 +137,9 @@ class AtariFamily(GameFamily):
     def titles(self) -> dict[str, str]:
         return {name: title_of(name) for name in (*PAPER_GAMES, *atari_roms())}
 
+    def suites(self) -> dict[str, tuple[str, ...]]:
+        return {"The Hybrid paper's four games": PAPER_GAMES}
+
     def spelled(self, name: str) -> str:
         if not (found := atari_id(name)):
             hint = suggestion(name, atari_roms())

@@ -130,6 +130,20 @@ def levels_of(game: str) -> tuple[int, ...]:
     return tuple(_locate(game.strip())[1].levels)
 
 
+def level_files(game: str) -> dict[int, Path]:
+    return _locate(game.strip())[1].levels
+
+
+def game_and_level(file: Path) -> tuple[str, str | None]:
+    """What a VGDL file stands for. A level belongs to the rules beside it, if there are any."""
+    if (named := _LEVEL.fullmatch(f"{file.stem}.txt")) is None:
+        return str(file), None
+    for rules in file.parent.glob("*.*"):
+        if rules.stem.lower() == named[1].lower() and rules.suffix.lower() in (".txt", ".vgdl"):
+            return str(rules), str(int(named[2]))
+    return "", str(file)
+
+
 def add_folder(path: str | Path) -> Added:
     """Remember a GVGAI checkout or any folder of VGDL games, so that its games have names."""
     folders = _game_folders(path)

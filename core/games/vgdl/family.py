@@ -17,7 +17,7 @@ from core.contracts.registry import game_titles, register
 from core.contracts.settings import SettingsView
 from core.errors import NeatbenchError
 from core.games.vgdl import catalogue
-from core.games.vgdl.catalogue import GridSource, find_grid_game
+from core.games.vgdl.catalogue import GridSource, find_grid_game, game_and_level
 from core.games.vgdl.notices import level_notices
 from core.games.vgdl.tile_codec import pack_tiles
 from core.parameters import Value
@@ -86,6 +86,12 @@ class GridSpec(GameSpec):
 
     def paths(self) -> tuple[Path, ...]:
         return (self.source.rules_file, self.source.level_file) if self.source else ()
+
+    def copy_into(self, folder: Path) -> str:
+        from core.games.vgdl.copying import copy_game
+
+        assert self.source is not None
+        return str(copy_game(self.source, folder))
 
     def look(self, model: "ForwardModel") -> Look | None:
         from core.games.vgdl.look import build_look
@@ -159,6 +165,15 @@ class GridFamily(GameFamily):
 
     def levels(self, name: str) -> tuple[int, ...]:
         return catalogue.levels_of(name)
+
+    def suites(self) -> dict[str, tuple[str, ...]]:
+        suites = {"The bundled games": tuple(self.collection("bundled"))}
+        if all(entry.group != "missing" for entry in catalogue.entries()):
+            suites["The paper's 20 games"] = tuple(catalogue.PAPER_GAMES)
+        return suites
+
+    def game_in(self, file: Path) -> tuple[str, str | None]:
+        return game_and_level(file)
 
     def collection(self, name: str) -> list[str]:
         if name == "bundled":

@@ -46,7 +46,7 @@ def build_look(game: World, source: GridSource) -> Look:
 def _tiles(sprite: SpriteType, picture: Picture, folder: Path | None) -> np.ndarray:
     """A type's five facings."""
     shrink = sprite.options["shrinkfactor"]
-    if folder and (files := _image_files(sprite, folder)):
+    if folder and (files := image_files(sprite, folder)):
         images = {file: _fitted(_open(file), shrink) for file in set(files)}
         return np.stack([images[file] for file in files])
     name, colour = picture
@@ -56,7 +56,7 @@ def _tiles(sprite: SpriteType, picture: Picture, folder: Path | None) -> np.ndar
     return tiles
 
 
-def _image_files(sprite: SpriteType, folder: Path) -> list[Path]:
+def image_files(sprite: SpriteType, folder: Path) -> list[Path]:
     """The file for each facing, or none. Of an animation or a set of wall tiles, the first."""
     oriented = sprite.options["orientedImg"]
     name = (oriented or sprite.options["img"]).lower().removesuffix(".png")

@@ -14,32 +14,27 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.contracts import registry
 from core.errors import NeatbenchError
 from core.execution.workers import core_count
-from core.games.names import PAPER_GAMES
-from core.games.vgdl import catalogue
-from core.runs.settings import PLANNERS, TRAINERS, Settings
-from core.runs.start import names_atari
+from core.runs.settings import PARAMETERS, Settings
 from core.studies.file import to_toml
 from core.studies.plan import bearing
 from core.studies.report import file_name
 from core.studies.study import Study, Variant
-from workbench.controls.setup_bar import AGENTS
 from workbench.controls.widgets import label
 from workbench.model.choices import released
 
-_SHARED = ("planner.", "lookahead.", "atari.")  # the budget and the rules, which rivals take over
-
 
 def agent_name(settings: Settings) -> str:
-    return AGENTS[agent][0] if (agent := settings.run.agent) in AGENTS else agent
+    return settings.method.title if settings.method else settings.run.agent
 
 
 def study_of(sides: Mapping[str, Settings]) -> Study:
     """These settings over 20 seeds, on the game and level of the first."""
     variants = []
     for name, settings in sides.items():
-        if not (settings.plans or settings.run.agent in TRAINERS):
+        if settings.method is None:
             raise NeatbenchError(
                 "A study runs planners or training. To score a trained agent over many seeds, "
                 "use `neatbench evaluate`."
@@ -61,13 +56,11 @@ class StudyForm(QWidget):
         self.first_seed.setToolTip("Each play's seed is derived from this, its game and its level.")
         self.workers = QSpinBox(minimum=1, maximum=256, value=core_count())
         self.workers.setToolTip("Processes that play. Their number never changes a result.")
-        self.rivals = {agent: QCheckBox(AGENTS[agent][0]) for agent in PLANNERS}
+        self.rivals: dict[str, QCheckBox] = {}
         self._rivals = QWidget()
-        row = QHBoxLayout(self._rivals)
-        row.setContentsMargins(0, 0, 0, 0)
-        for box in self.rivals.values():
-            box.setToolTip("With the same budget and rollouts, and otherwise the paper's settings.")
-            row.addWidget(box)
+        self._rivals_row = QHBoxLayout(self._rivals)
+        self._rivals_row.setContentsMargins(0, 0, 0, 0)
+        self._list_rivals()
         controls = {
             "Games": self.games, "Repeats": self.repeats, "First seed": self.first_seed,
             "Workers": self.workers, "Also play": self._rivals,
@@ -86,19 +79,9 @@ class StudyForm(QWidget):
         """A study with no name is one made here, whose games and rivals are open to choice."""
         is_open = not study.name and not study.training
         offers = {"The study's own" if study.name else "This game": study}
-        if is_open and names_atari(study.games[0]):
-            offers["The Hybrid paper's four games"] = replace(study, games=PAPER_GAMES)
-        elif is_open:
-            offers = {
-                f"This level: {Path(study.games[0]).stem}, {Path(study.levels[0]).stem}": study,
-                "Every level of this game": replace(study, levels=()),
-            }
-            entries = catalogue.entries()
-            bundled = tuple(entry.name for entry in entries if entry.group == "bundled")
-            offers["The bundled games"] = replace(study, games=bundled, levels=())
-            if all(entry.group != "missing" for entry in entries):
-                paper = tuple(catalogue.PAPER_GAMES)
-                offers["The paper's 20 games"] = replace(study, games=paper, levels=())
+        if is_open:
+            offers = _wider(study)
+        self._list_rivals()
         self._offered = list(offers.values())
         self.games.clear()
         self.games.addItems(list(offers))
@@ -112,7 +95,13 @@ class StudyForm(QWidget):
     def study(self) -> Study:
         study = self._offered[self.games.currentIndex()]
         values = study.variants[0].values
-        shared = {key: value for key, value in values.items() if key.startswith(_SHARED)}
+        # Rivals take over the budget and the rules, but not the method's own parameters.
+        method = registry.method(study.variants[0].agent)
+        shared = {
+            key: value
+            for key, value in values.items()
+            if key in PARAMETERS and not (method and registry.section_of(key) in method.sections)
+        }
         rivals = [
             Variant(f"{box.text()} (baseline)", agent, values=shared)
             for agent, box in self.rivals.items()
@@ -123,3 +112,27 @@ class StudyForm(QWidget):
         name = f"{file_name(study.title)}-{zlib.crc32(to_toml(study).encode()):08x}"
         repeats, first_seed = self.repeats.value(), self.first_seed.value()
         return replace(study, name=study.name or name, repeats=repeats, first_seed=first_seed)
+
+    def _list_rivals(self) -> None:
+        """Every planner, with those of plugins that have been loaded since the last time."""
+        for name, method in registry.methods().items():
+            if method.kind == "planner" and name not in self.rivals:
+                box = self.rivals[name] = QCheckBox(method.title)
+                box.setToolTip("With the same budget and rollouts, and otherwise its own defaults.")
+                self._rivals_row.addWidget(box)
+
+
+def _wider(study: Study) -> dict[str, Study]:
+    """A study of one level, and the same on more of its family's games, by what each plays."""
+    family = registry.family_of(game := study.games[0])
+    offers = {"This game": study}
+    if family.has_levels:
+        offers = {
+            f"This level: {Path(game).stem}, {Path(study.levels[0]).stem}": study,
+            "Every level of this game": replace(study, levels=()),
+        }
+    for title, games in family.suites().items():
+        offers[title] = replace(
+            study, games=games, levels=() if family.has_levels else study.levels
+        )
+    return offers
