@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import core
 from assets import ASSETS
 from core.recording import sessions
 
@@ -27,8 +28,10 @@ def assets():
         return {each.relative_to(folder) for each in files}
 
     assert ASSETS.is_relative_to(sys.prefix)
-    assert not names(CHECKOUT / "assets") - names(ASSETS)
+    for package in "assets", "core":  # whose methods have their presets beside them
+        assert not names(CHECKOUT / package) - names(ASSETS.with_name(package))
     assert sessions.sample("play") and sessions.sample("training")
+    assert Path(core.__file__).with_name("py.typed").is_file() and core.start
 
 
 def window():
@@ -44,6 +47,9 @@ def window():
 
 
 def games_and_studies():
+    assert {"rhneat", "hybrid"} <= {
+        each["name"] for each in neatbench("methods", "--json")["methods"]
+    }
     variants = ["--variant", "Random", "--level", 0]
     study = neatbench("study", "small", "--repeats", 1, "--workers", 1, *variants, "--json")
     assert len(Path(study["csv"]).read_text().splitlines()) == 1 + 6

@@ -1,39 +1,30 @@
-"""neatbench without a window. What is exported here is the public API; the modules are private."""
+"""neatbench without a window. What is exported here is the public API; the modules are private.
 
-from importlib import import_module
-from typing import Any
+The names are listed once, in `__init__.pyi`, where type checkers and editors see them. Each is
+loaded on first use, so that `import core` stays quick.
+"""
+
+import ast as _ast
+from importlib import import_module as _import_module
+from pathlib import Path as _Path
 
 from core.registration import register_environment as _register_environment
 
 _register_environment()
 
-# Each name is loaded on first use, so that `import core` stays quick.
 _HOMES = {
-    "NeatbenchError": "core.errors",
-    "Settings": "core.runs.settings",
-    "resolve": "core.runs.presets",
-    "start": "core.runs.start",
-    "Run": "core.runs.run",
-    "Edit": "core.runs.records",
-    "Moment": "core.runs.records",
-    "Recorder": "core.recording.recorder",
-    "Recording": "core.recording.reader",
-    "fork": "core.recording.branches",
-    "resume": "core.recording.branches",
-    "compare": "core.recording.compare",
-    "load_plugin": "core.plugins.loading",
-    **dict.fromkeys(
-        ("planner", "learner", "sensor", "heuristic", "mutation", "patch_features", "parameter"),
-        "core.plugins.declare",
-    ),
+    alias.name: str(line.module)
+    for line in _ast.parse(_Path(__file__).with_suffix(".pyi").read_bytes()).body
+    if isinstance(line, _ast.ImportFrom)
+    for alias in line.names
 }
 __all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'core' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(_import_module(_HOMES[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from core.parameters import Parameter, Value
-from core.runs.settings import SECTIONS
+from core.contracts import registry
+from core.contracts.settings import RunSettings
+from core.parameters import Parameter, Section, Value
 
 INTRODUCTION = """\
 # Parameters
@@ -31,10 +32,17 @@ def _row(each: Parameter) -> str:
 
 def page() -> str:
     lines = [INTRODUCTION]
-    for name, section in SECTIONS.items():
-        lines += [f"## `[{name}]` {(section.__doc__ or '').splitlines()[0]}", ""]
+    sections: list[type[Section]] = [RunSettings]
+    for method in registry.methods().values():
+        sections += [method.shared, *method.sections, *method.picture_sections]
+    sections += [section for family in registry.families() for section in family.sections]
+    tables: dict[str, list[Parameter]] = {}
+    for section in dict.fromkeys(sections):
+        tables.setdefault(section.table, []).extend(section.parameters())
+    for name, parameters in tables.items():
+        lines += [f"## `[{name}]` {registry.section_of(parameters[0].key).title()}", ""]
         lines += ["| Key | Default | Paper | Allowed | Meaning |", "|---|---|---|---|---|"]
-        lines += [*map(_row, section.parameters(name)), ""]
+        lines += [*map(_row, parameters), ""]
     return "\n".join(lines)
 
 

@@ -32,7 +32,23 @@ def parameter(
     choices: Sequence[str] = (),
     restart: bool = False,
 ) -> Any:
-    """Make an argument a setting: `pull=parameter(0.5, "How strongly.", within=(0, 10))`."""
+    """Make an argument a setting, for `--set`, files, studies and live edits.
+
+    Args:
+        default: A number, text, True or False. The setting has the same type.
+        meaning: A sentence for the Parameters panel.
+        within: The lowest and the highest value. A number needs it.
+        choices: The lower-case words that a text may be.
+        restart: Whether a change needs a new run.
+
+    Raises:
+        NeatbenchError: If the default is not allowed, or `within` does not fit its type.
+
+    Example:
+        >>> @heuristic
+        ... def bold(state, pull: float = parameter(0.5, "How strongly.", within=(0, 10))):
+        ...     return state.value + pull * state.avatar[0]
+    """
     if type(default) not in (bool, int, float, str):
         raise NeatbenchError(f"A parameter is a number, text, True or False, not {default!r}.")
     if (type(default) in (int, float)) != (within is not None):
@@ -106,6 +122,14 @@ def planner(function: Function | None = None, /, *, inputs: bool = False) -> Any
 
     Args:
         inputs: Whether networks of its own steer rollouts, through `model.steer`.
+
+    Raises:
+        NeatbenchError: If the function's name or arguments are not of this form.
+
+    Example:
+        >>> @planner
+        ... def lazy(model: Model, rng: np.random.Generator):
+        ...     return model.roll_out([[each] for each in range(len(model.actions))]).argmax()
     """
     declare = partial(Declared, "planner", inputs=bool(inputs))
     return declare if function is None else declare(function)
@@ -122,6 +146,15 @@ def learner(function: Function | None = None, /, *, activation: str = "tanh") ->
 
     Args:
         activation: That of every node of its networks.
+
+    Raises:
+        NeatbenchError: If the activation is unknown, or the function is not of this form.
+
+    Example:
+        >>> @learner
+        ... def guess(training: TrainingView, rng: np.random.Generator):
+        ...     shape = training.outputs, training.inputs + 1
+        ...     yield [training.network(rng.normal(size=shape)) for _ in range(20)]
     """
     if activation not in FUNCTIONS:
         hint = suggestion(str(activation), FUNCTIONS) or f" There are: {', '.join(FUNCTIONS)}."
@@ -131,20 +164,56 @@ def learner(function: Function | None = None, /, *, activation: str = "tanh") ->
 
 
 def patch_features(function: Function) -> Declared:
-    """Declare `function(patch)`, which returns further inputs for one patch, by name."""
+    """Declare `function(patch)`, which returns further inputs for one patch, by name.
+
+    Raises:
+        NeatbenchError: If the function's name or arguments are not of this form.
+
+    Example:
+        >>> @patch_features
+        ... def light(patch: Patch):
+        ...     return {"brightness": patch.pixels.mean() / 255}
+    """
     return Declared("patch_features", function)
 
 
 def sensor(function: Callable[..., Any]) -> Declared:
-    """Declare `function(state)`, which returns a network's inputs by name."""
+    """Declare `function(state)`, which returns a network's inputs by name.
+
+    Raises:
+        NeatbenchError: If the function's name or arguments are not of this form.
+
+    Example:
+        >>> @sensor
+        ... def place(state: GridState):
+        ...     return {"x": state.avatar[0] / state.size[0]}
+    """
     return Declared("sensor", function)
 
 
 def heuristic(function: Callable[..., Any]) -> Declared:
-    """Declare `function(state)`, which returns how good that state is."""
+    """Declare `function(state)`, which returns how good that state is.
+
+    Raises:
+        NeatbenchError: If the function's name or arguments are not of this form.
+
+    Example:
+        >>> @heuristic
+        ... def hasty(state: GridState):
+        ...     return state.value - 0.01 * state.ticks
+    """
     return Declared("heuristic", function)
 
 
 def mutation(function: Callable[..., Any]) -> Declared:
-    """Declare `function(genome, rng)`, which changes a newly bred genome in place."""
+    """Declare `function(genome, rng)`, which changes a newly bred genome in place.
+
+    Raises:
+        NeatbenchError: If the function's name or arguments are not of this form.
+
+    Example:
+        >>> @mutation
+        ... def decay(genome: Child, rng: np.random.Generator):
+        ...     genome.weights *= 0.99
+    """
     return Declared("mutation", function)

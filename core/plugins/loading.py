@@ -27,6 +27,10 @@ def load_plugin(file: str | Path) -> tuple[str, ...]:
 
     Raises:
         NeatbenchError: If the file cannot be read or run. The message names its line.
+
+    Example:
+        >>> load_plugin("lazy.py")
+        ('lazy',)
     """
     source = Source(str(file), _read(file))
     declarations = source.declarations().values()

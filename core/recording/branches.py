@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -27,13 +28,33 @@ def fork(
     changes: Mapping[str, object] | None = None,
     *,
     path: str | Path | None = None,
-    workers: Any = 1,
+    workers: int | Executor = 1,
     repeat_edits: bool | None = None,
     overwrite: bool = False,
 ) -> tuple[Run, Recorder]:
     """A branch that shares all before tick `at`, or generation `at` in training, and runs on anew.
 
-    The original's later edits are made again if `repeat_edits`, by default if nothing `changes`.
+    Args:
+        recording: The original, which stays as it is.
+        at: From 0 to its length.
+        changes: Parameters to edit there, by key.
+        path: The branch's file; by default a new one in the sessions folder.
+        workers: As for `start`.
+        repeat_edits: Whether the original's later edits are made again; by default, only if
+            nothing `changes`.
+        overwrite: Whether `path` may replace a file that is not a recording.
+
+    Returns:
+        The run and its recorder. Close both.
+
+    Raises:
+        NeatbenchError: If `at` is out of range, a change needs a new run, a file is in the way, a
+            plugin is not loaded, or this release would not play the recording as it went.
+
+    Example:
+        >>> run, recorder = fork(Recording("a.neatbench"), 10, {"rhneat.add_node": 0.9})
+        >>> with run, recorder:
+        ...     recorder.add(run.step())
     """
     at, end = operator.index(at), recording.time
     if not 0 <= at <= end:
@@ -49,9 +70,24 @@ def fork(
 
 
 def resume(
-    path: str | Path, changes: Mapping[str, object] | None = None, *, workers: Any = 1
+    path: str | Path, changes: Mapping[str, object] | None = None, *, workers: int | Executor = 1
 ) -> tuple[Run, Recorder]:
-    """Go on in the same file, from its last whole tick or training generation."""
+    """Go on in the same file, from its last whole tick or training generation.
+
+    Args:
+        path: A recording that nothing else is writing.
+        changes: Parameters to edit from there on, by key.
+        workers: As for `start`.
+
+    Returns:
+        The run and its recorder. Close both.
+
+    Raises:
+        NeatbenchError: If the file is a sample or is being written, or as `fork` does.
+
+    Example:
+        >>> run, recorder = resume("training.neatbench", {"training.generations": 100})
+    """
     with Recording(path) as recording:
         if is_sample(recording.path):
             raise NeatbenchError("A sample cannot be changed. Fork it, or save a copy of it first.")
@@ -79,7 +115,7 @@ def _change(run: Run, changes: Mapping[str, object]) -> None:
 
 
 @contextmanager
-def _run_at(recording: Recording, at: int, workers: Any) -> Iterator[tuple[Run, int]]:
+def _run_at(recording: Recording, at: int, workers: int | Executor) -> Iterator[tuple[Run, int]]:
     """The run as it stood at a time, and how many moments led there. A failure closes the run."""
     setup, database = recording.setup, recording.database
     with database.reading():

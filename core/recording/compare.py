@@ -14,12 +14,23 @@ _STRETCH = 2000  # ticks or generations read at a time: most runs part early
 
 @dataclass(frozen=True)
 class Comparison:
+    """What `compare` found. `settings` holds only those that differ, with both values."""
+
     settings: dict[str, tuple[Value | None, Value | None]]  # as at each run's end; None if unknown
     first_difference: int | None  # a tick's action or, in training, a generation's figures
     shared: int  # ticks or generations that both runs have; 0 if only one is of training
 
 
 def compare(one: Recording, other: Recording) -> Comparison:
+    """Find the settings in which two recorded runs differ, and the time at which they part.
+
+    Raises:
+        NeatbenchError: If a recording is damaged.
+
+    Example:
+        >>> compare(Recording("a.neatbench"), Recording("b.neatbench")).first_difference
+        12
+    """
     ours, theirs = one.settings_at(), other.settings_at()
     pairs = {key: (ours.get(key), theirs.get(key)) for key in ours | theirs}
     settings = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}

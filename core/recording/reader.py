@@ -40,7 +40,21 @@ class _Extent:
 
 
 class Recording:
-    """A run's moments, as a sequence. It grows with the file, and any thread may use it."""
+    """A run's moments, as a sequence. It grows with the file, and any thread may use it.
+
+    Close it, or use `with`. Reading runs no game and no plugin.
+
+    Args:
+        path: A recording, of this release or an earlier one.
+
+    Raises:
+        NeatbenchError: If the file is missing, damaged, no recording, or of a newer release.
+
+    Example:
+        >>> with Recording("play.neatbench") as recording:
+        ...     scores = recording.tick_table()["score"]
+        ...     moment = recording[recording.at_tick(10)]
+    """
 
     def __init__(self, path: str | Path, *, announced: bool = True) -> None:
         """While it is open no process prunes it, unless it is not `announced`."""

@@ -55,6 +55,14 @@ class Recorder:
     With no path, the file is a new one in the sessions folder, and a play counts as unsaved.
     With `overwrite`, it may replace a file that is not a recording.
     A thread of its own does the writing, so the run does not wait for the disk.
+
+    Raises:
+        NeatbenchError: If the run has begun, a file is in the way, or the disk cannot be written.
+
+    Example:
+        >>> with start(settings) as run, Recorder(run, "play.neatbench") as recorder:
+        ...     while not run.finished:
+        ...         recorder.add(run.step())
     """
 
     def __init__(

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -50,10 +50,44 @@ def load_study(
     name: str | Path,
     *,
     preset: str | None = None,
-    config: Path | None = None,
+    config: str | Path | None = None,
     values: Mapping[str, object] | None = None,
+    games: Sequence[str] = (),
+    levels: Sequence[int | str] = (),
+    variants: Sequence[str] = (),
+    repeats: int | None = None,
+    seed: int | None = None,
 ) -> Study:
-    """A bundled study or a file. The options override what its variants share, not their own."""
+    """Read a study, for `run_study`.
+
+    Args:
+        name: A bundled study's name, or a study file.
+        preset, config, values: As for `resolve`. They override what the variants share, and not
+            their own settings.
+        games, levels: Play these in place of the study's.
+        variants: Keep only the variants of these names.
+        repeats, seed: In place of the study's number of repeats and its first seed.
+
+    Raises:
+        NeatbenchError: If there is no such study, or a key, a value or a name is wrong.
+
+    Example:
+        >>> load_study("small", games=["starfall"], repeats=3)
+    """
+    study = _read(name, preset, config, values)
+    return replace(
+        study.narrowed(games, [str(level) for level in levels], variants),
+        repeats=study.repeats if repeats is None else repeats,
+        first_seed=study.first_seed if seed is None else seed,
+    )
+
+
+def _read(
+    name: str | Path,
+    preset: str | None,
+    config: str | Path | None,
+    values: Mapping[str, object] | None,
+) -> Study:
     known = {file.stem: file for file in _FOLDER.glob("*.toml")}
     file = known.get(str(name).strip().lower(), expanded(name))
     if not file.suffix and not file.is_file():

@@ -63,6 +63,11 @@ class Runner:
             arrived.append((play, result))
         return arrived
 
+    def close(self) -> None:
+        """Withdraw the plays that wait for a worker."""
+        for future in self._running:
+            future.cancel()
+
     @property
     def status(self) -> str:
         """With the time left at the pace so far, which is fair as all repeats are alike."""

@@ -41,6 +41,8 @@ class Published:
 
 @dataclass(frozen=True)
 class Study:
+    """Which variants play which games, and how often. Get one from `load_study`."""
+
     name: str  # names its report
     title: str
     games: tuple[str, ...]

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from core.studies.plan import Plan, Play
@@ -18,7 +18,7 @@ _CURVE_POINTS = 100
 
 @dataclass
 class Figures:
-    """One variant's plays of one game, or of all."""
+    """One variant's plays of one game, or of all: `plays`, `wins`, `win_percent` and `score`."""
 
     wins: int | None = None  # None in training and on Atari
     scores: Mean = field(default_factory=Mean)
@@ -73,7 +73,10 @@ class Figures:
 
 @dataclass
 class Paired:
-    """A variant less a rival, over the plays that both have finished."""
+    """A variant less a rival, over the plays that both have finished.
+
+    `pairs` counts them. `win_points` and `score` are the differences, and `p_value` is McNemar's.
+    """
 
     gained: int = 0  # plays that only the variant won
     lost: int = 0
@@ -83,6 +86,10 @@ class Paired:
         self.gained += bool(result.win and not rival.win)
         self.lost += bool(rival.win and not result.win)
         self.scores.add(result.reported_score - rival.reported_score)
+
+    def reversed(self) -> "Paired":
+        """The rival less the variant."""
+        return Paired(self.lost, self.gained, replace(self.scores, mean=-self.scores.mean))
 
     @property
     def pairs(self) -> int:

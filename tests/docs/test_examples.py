@@ -11,10 +11,9 @@ import typer.main
 from typer.testing import CliRunner
 
 from core import load_plugin, resolve
-from core.games.names import is_task, task_id
+from core.contracts import registry
 from core.games.vgdl.catalogue import PAPER_GAMES, find_grid_game
 from core.runs.presets import read_toml
-from core.runs.settings import TRAINERS, planners
 from core.studies.file import load_study
 from workbench.cli import app
 from workbench.cli.options import settings_from
@@ -56,14 +55,14 @@ def check(words):
     given = context.params.get
     games = given("game") or ()
     for game in [games] if isinstance(games, str) else games:
-        if is_task(game):
-            task_id(game)
+        if registry.is_game_id(game):
+            registry.family_of(game).spelled(game)
         elif game.startswith("examples/") or not (Path(game).suffix or game in PAPER_GAMES):
             find_grid_game(game)
     if "set_" in context.params:
         settings_from(None, given("seed"), given("preset"), None, given("set_"))
     if command.name != "evaluate" and (agent := given("agent")) and not Path(agent).suffix:
-        assert agent in (*planners(), *TRAINERS) or is_task(agent)
+        assert agent in registry.methods() or registry.is_game_id(agent)
     if command.name == "study" and (name := given("name")) and name != "mine.toml":
         load_study(name).narrowed(variants=given("variant") or ())
     if command.name == "export":

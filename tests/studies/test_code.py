@@ -61,3 +61,11 @@ def test_all_that_a_play_can_import_counts_whatever_its_name(tmp_path):
             copy_with(f"{number} {x}", {entry: line, "core/new.py": f"x = {x}"}) for x in (1, 2)
         )
         assert one != other
+
+
+@pytest.mark.parametrize("file", ["methods/mcts/planner.py", "games/classic/xor.py"])
+def test_methods_and_families_count_though_only_the_registry_finds_them(tmp_path, file):
+    shutil.copytree(code._ROOT / "core", tmp_path / "core", ignore=shutil.ignore_patterns("*.pyc"))
+    with (tmp_path / "core" / file).open("a") as stream:
+        stream.write("x = 1")
+    assert code.computation(tmp_path) != code.computation(code._ROOT)

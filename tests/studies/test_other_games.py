@@ -5,7 +5,9 @@ import csv
 import pytest
 
 from core import NeatbenchError, start
+from core.contracts.settings import PlannerSettings
 from core.execution.agent_file import read_agent
+from core.games.atari.settings import AtariSettings, LookaheadSettings
 from core.runs.tally import Tally
 from core.studies.file import load_study
 from core.studies.fingerprint import fingerprint
@@ -51,13 +53,13 @@ def test_planners_on_atari_are_compared_by_score(plan_of, store, run):
     assert "win" not in row and row["ticks"] == "60"
     assert int(row["model_calls"]) == tally.model_calls
     assert float(row["score"]) == tally.score
-    assert plays[0].cell.code != fingerprint("rhneat")
+    assert plays[0].cell.code != fingerprint(())
 
 
 def test_the_bundled_atari_study_gives_both_planners_one_budget():
     for rhneat, rhea, _ in Plan(load_study("atari")).cells.values():
-        for section in ("planner", "lookahead", "atari"):
-            assert getattr(rhneat.settings, section) == getattr(rhea.settings, section)
+        for section in (PlannerSettings, LookaheadSettings, AtariSettings):
+            assert rhneat.settings.section(section) == rhea.settings.section(section)
 
 
 def test_hybrid_trains_on_each_level_without_its_files(plan_of, study_file, store, run):
@@ -67,13 +69,13 @@ def test_hybrid_trains_on_each_level_without_its_files(plan_of, study_file, stor
     run(plan, store)
     files = write_report(Summary(plan, store), store)
     agents = [read_agent(file.read_text("utf-8")) for file in files["agents"].iterdir()]
-    assert sorted(agent.task.grid.level_name for agent in agents) == ["0", "1"]
+    assert sorted(agent.game.level for agent in agents) == ["0", "1"]
 
 
 @pytest.mark.parametrize(
     ("games", "cause"),
     [
-        ("'CartPole-v1'", "rhneat cannot play CartPole-v1: it has no forward model"),
+        ("'CartPole-v1'", "rhneat plans on copies .* CartPole-v1 .* has no forward model"),
         ("['flies.txt', 'ALE/Pong-v5']", "but not both"),
         ("'unnamed:Game-v0'", "would run the Python module unnamed"),
     ],

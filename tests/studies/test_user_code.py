@@ -11,7 +11,7 @@ import pytest
 from core import NeatbenchError, Recorder, Recording, fork, load_plugin, resolve, start
 from core.execution.workers import Workers
 from core.games.gymnasium.own_module import import_game
-from core.runs import plugins
+from core.plugins import loading
 from core.studies.plan import Plan
 from core.studies.runner import Runner
 from core.studies.summary import Summary
@@ -163,7 +163,7 @@ def test_a_fork_notices_a_module_that_its_plugin_imports_indirectly(project, mon
     with Recording(path) as recording:
         load_plugin("idea.py")  # this process still runs the old module
         fork(recording, 1)[1].close()
-    monkeypatch.setattr(plugins, "_IMPORTED", {})  # as in a new process
+    monkeypatch.setattr(loading, "_IMPORTED", {})  # as in a new process
     load_plugin("idea.py")
     with Recording(path) as recording, pytest.raises(NeatbenchError, match="has other code"):
         fork(recording, 1)

@@ -10,8 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core import NeatbenchError, Recording, resolve
-from core.execution import workers
+from core import NeatbenchError, Recording, evaluation, resolve
 from core.execution.agent_file import load_agent
 from core.recording import sessions
 from core.runs.settings import PARAMETERS
@@ -28,8 +27,9 @@ class InThreads(ThreadPoolExecutor):
 def neatbench(neatbench, monkeypatch, tmp_path):
     """Runs a command and gives its JSON, or the line with which it refused."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(TrainingRun, "_hire", lambda *_: None)  # a process takes seconds to start
-    monkeypatch.setattr(workers, "Workers", InThreads)
+    # A process takes seconds to start.
+    monkeypatch.setattr(TrainingRun, "_start_workers", lambda *_: None)
+    monkeypatch.setattr(evaluation, "Workers", InThreads)
 
     def run(*arguments, code=0):
         ended, printed, said = neatbench(*arguments, "--json")
