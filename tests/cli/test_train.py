@@ -153,7 +153,7 @@ def test_evaluate_takes_a_bundled_agent_and_shows_the_controls(neatbench):
 
 
 def test_a_named_rule_replaces_the_agents_even_at_its_default(neatbench, tmp_path):
-    data = json.loads((Path(__file__).parents[1] / "training/data/agent-v1.json").read_text())
+    data = json.loads((Path(__file__).parents[1] / "execution/data/agent-v1.json").read_text())
     data["atari"] |= {"min_skip": 1, "max_skip": 1, "max_steps": 200}
     (tmp_path / "slow.json").write_text(json.dumps(data))
     data["atari"]["max_skip"] = 4

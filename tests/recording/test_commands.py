@@ -26,7 +26,7 @@ def result(output):
 def test_info(command, play):
     play.add_bookmark(0, "the start")
     facts = json.loads(command("info", play.path, "--json").out)
-    assert (facts["format_version"], facts["ticks"], facts["edits"]) == (1, 130, 10)
+    assert (facts["format_version"], facts["ticks"], facts["edits"]) == (2, 130, 10)
     assert facts["generations"] == play.generations
     text = command("info", play.path).out
     assert "130 ticks" in text and "rhneat.add_node = 0.9" in text and "the start" in text

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import ImageFont
 
 from core.contracts.grid_picture import BACKDROP
-from core.games.sketch import BLUE, FAINT, ORANGE, canvas
+from core.contracts.thumbnail_canvas import BLUE, FAINT, ORANGE, canvas
 
 
 def xor_thumbnail() -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.games.sketch import BLUE, FAINT, INK, ORANGE, canvas
+from core.contracts.thumbnail_canvas import BLUE, FAINT, INK, ORANGE, canvas
 
 
 def cartpole_thumbnail() -> np.ndarray:
