@@ -81,7 +81,7 @@ def test_writers_at_the_same_time_leave_whole_files(cache):
 
 def test_a_run_is_warm_only_while_its_kernels_are_whole(cache, monkeypatch):
     settings = Settings().changed({"run.game": "xor", "run.agent": "neat"})
-    monkeypatch.setitem(warm_up._EXERCISES, "training", compiles)
+    monkeypatch.setattr(warm_up, "load_kernels", lambda _: compiles())
     assert not warm_up.is_warm(settings)
     for pattern in ("double-*", "*.ready"):
         warm_up.warm_up(settings, lambda *_: None)

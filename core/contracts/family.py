@@ -56,7 +56,7 @@ class GameSpec(ABC):
     @property
     def copy_refusal(self) -> str:
         """Why it has no forward model, to go on from its name; nothing if it has one."""
-        return "cannot be copied in play, so it has no forward model"
+        return "cannot be copied and has no forward model"
 
     @property
     def rules_in_words(self) -> str:

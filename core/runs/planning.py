@@ -64,8 +64,8 @@ class PlanningRun(PlayingRun):
 
     def close(self) -> None:
         if self._own_workers is not None:
+            self.finished |= bool(self._own_workers.pids)  # it cannot go on without them
             self._own_workers.close()
-        self.finished = True
 
     def _advance(self, edits: tuple[Edit, ...]) -> Moment:
         orders = {edit.key: edit.value for edit in edits}

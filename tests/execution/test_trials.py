@@ -17,7 +17,7 @@ from core.methods.neat.population import Population
 from core.methods.neat.settings import NeatSettings
 from tests.games.specs import spec
 
-ATARI_AGENT = Path(__file__).parents[1] / "training" / "data" / "agent-v1.json"
+ATARI_AGENT = Path(__file__).parent / "data" / "agent-v1.json"
 
 
 def test_a_recurrent_network_moves_signals_one_link_a_step():

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from core import NeatbenchError, Recorder, Recording, fork, load_plugin, resolve, start
-from core.plugins.parts import LOADED
+from core.plugins.loading import forget_plugins
 from core.runs.presets import to_toml
 from workbench.cli import app
 
@@ -68,7 +68,7 @@ def test_a_fork_goes_on_exactly_and_needs_the_same_plugin(tmp_path, values):
         branch, recorder = fork(recording, 5)
         with recorder:
             assert course(branch, 8) == rest
-        LOADED.clear()
+        forget_plugins()
         with pytest.raises(NeatbenchError, match=r"of the plugin my_idea\.py\. Load that"):
             fork(recording, 5)
 

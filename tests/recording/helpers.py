@@ -56,6 +56,8 @@ def plain(value, without=()):
     if isinstance(value, np.ndarray | np.void):
         array = np.asarray(value)
         return array.shape, (array if array.dtype.names else array.astype(float)).tobytes()
+    if isinstance(value, dict):
+        return {key: plain(each, without) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [plain(each, without) for each in value]
     return "nan" if isinstance(value, float) and np.isnan(value) else value

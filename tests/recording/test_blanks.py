@@ -52,7 +52,7 @@ def test_a_recording_that_holds_zeros_for_them(tmp_path):
 def test_a_run_that_leaves_its_genomes_out(tmp_path):
     path = tmp_path / "a.neatbench"
     with start(resolve(PLAY), workers=0, genomes=False) as run, Recorder(run, path) as recorder:
-        assert not history.is_bred(history.figures(drive(run, recorder, 2)).rows).any()
+        assert not history.figures(drive(run, recorder, 2)).rows["bred"].any()
     assert blanks(path) == {"neat": OF_GENOMES - {"species"}}
 
 

@@ -111,7 +111,7 @@ def sql(statement):
         (cut(-4096), "cut off"),
         (lambda path: path.write_text("tick,score\n1,2\n"), "not a neatbench recording"),
         (sql("PRAGMA application_id = 0"), "not a neatbench recording"),
-        (sql("PRAGMA user_version = 2"), "format version 2, from a newer neatbench"),
+        (sql("PRAGMA user_version = 99"), "format version 99, from a newer neatbench"),
         (sql("DROP TABLE setup"), "damaged"),
     ],
 )

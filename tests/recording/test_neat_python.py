@@ -13,6 +13,7 @@ from core.contracts.agent import Agent
 from core.execution.trials import Trial, play_and_keep
 from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.population import Population
+from core.methods.neat.settings import NeatSettings
 from core.neat.network import ACTIVATIONS
 from core.recording.exports import export_agent, export_data
 from tests.games.specs import spec
@@ -52,7 +53,9 @@ def test_a_planners_network_gives_the_recorded_outputs(play, tmp_path):
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_an_agents_network_gives_our_outputs_through_an_episode(activation, recurrent, tmp_path):
     values = {"neat.recurrent": recurrent, "neat.add_node": 0.7, "neat.add_link": 1}
-    settings = resolve(values | {"neat.population": 12, "neat.weight_spread": 0.4}).neat
+    settings = resolve(values | {"neat.population": 12, "neat.weight_spread": 0.4}).section(
+        NeatSettings
+    )
     population, rng = Population(settings, 4, 2, seed=1), np.random.default_rng(0)
     for generation in range(25):
         population.breed(settings, generation)

@@ -4,6 +4,7 @@ import pytest
 
 from core import NeatbenchError, resolve, start
 from core.games.atari.game import AtariGame
+from core.games.atari.settings import AtariSettings
 from core.recording.plain import pack, unpack
 from tests.recording.helpers import course, drive
 
@@ -34,7 +35,7 @@ def test_rhneat_sees_patches_and_keeps_to_its_budget(rhneat):
 
 
 def test_planning_leaves_the_real_game_alone(rhneat):
-    game = AtariGame("ALE/Asteroids-v5", resolve(BRIEF).atari)
+    game = AtariGame("ALE/Asteroids-v5", resolve(BRIEF).section(AtariSettings))
     game.reset(rhneat[0].scene.seed)
     for moment in rhneat:
         if moment.decision:

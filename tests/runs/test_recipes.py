@@ -87,7 +87,9 @@ def test_training_goes_on_from_an_agent_with_its_sight_rules_and_steps(strong, t
     assert [m.scored.stage for m in moments if m.scored] == ["tuning", "tuning"]
     assert after.policy.joystick and after.game.rules.max_steps == 80
     assert (after.sensor.parameters == before.sensor.parameters).all()
-    assert np.allclose(after.genome.links["weight"], before.genome.links["weight"], atol=0.01)
+    assert np.allclose(
+        after.policy.genome.links["weight"], before.policy.genome.links["weight"], atol=0.01
+    )
     assert after.origin["steps"] == before.origin["steps"] + 2 * 8 * 80
     assert after.origin["start"] == before.origin
 

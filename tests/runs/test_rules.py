@@ -43,8 +43,11 @@ def test_an_id_gets_the_rules_that_ale_py_gives_it(name):
 
 def test_other_ids_keep_ours_and_given_rules_win():
     for name in (GAME, "Breakout-v0", "Taxi-v4"):
-        assert resolve({"run.game": name, "run.agent": "neat"}).atari == AtariSettings()
-    rules = resolve({"atari.stickiness": 0.25, "run.game": RAW}).atari
+        assert (
+            resolve({"run.game": name, "run.agent": "neat"}).section(AtariSettings)
+            == AtariSettings()
+        )
+    rules = resolve({"atari.stickiness": 0.25, "run.game": RAW}).section(AtariSettings)
     assert (rules.stickiness, rules.max_skip) == (0.25, 1)
 
 
@@ -104,8 +107,13 @@ def test_a_study_has_its_ids_rules_and_tells_a_given_default_from_none(tmp_path)
 def test_the_window_keeps_an_ids_rules_and_gives_an_agent_its_own():
     settings = resolve({"run.game": RAW})
     for preset in ("quick", "strong"):
-        assert (settings := choices.with_preset(settings, preset)).atari.max_skip == 1
-    assert choices.with_game(settings, "strong", "ALE/Pong-v5")[0].atari == AtariSettings()
+        assert (settings := choices.with_preset(settings, preset)).section(
+            AtariSettings
+        ).max_skip == 1
+    assert (
+        choices.with_game(settings, "strong", "ALE/Pong-v5")[0].section(AtariSettings)
+        == AtariSettings()
+    )
     recorded = choices.recorded(resolve({"run.game": GAME}).stored())
     assert played(choices.with_agent(recorded, "paper", AGENT)[0]) == OWN
 

@@ -114,7 +114,7 @@ def test_a_version_1_file_still_loads():
     [
         ({"run.game": "starfal"}, "Did you mean 'starfall'"),
         ({"run.game": "starfall", "run.agent": "mtcs"}, "Did you mean 'mcts'"),
-        ({"run.game": "xor", "run.agent": "RHEA"}, "not a grid game"),
+        ({"run.game": "xor", "run.agent": "RHEA"}, "has no forward model"),
     ],
 )
 def test_a_run_that_cannot_start_says_why(values, words):
