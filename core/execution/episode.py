@@ -9,7 +9,7 @@ import numpy as np
 
 from core.contracts.game import RUNNING, Frame, PixelFrame, VectorFrame
 from core.contracts.records import Decision, Scene, Sight
-from core.execution.frame_codec import REEL, compress, decompress, pack_frames, unpack_frame
+from core.execution.frame_codec import CHUNK_FRAMES, compress, decompress, pack_frames, unpack_frame
 from core.neat.genome import Genome
 
 
@@ -31,7 +31,7 @@ class Episode:
     # Either the parts of vector frames:
     task: str = ""
     values: np.ndarray | None = None
-    # or pictures and what attention made of them, REEL scenes to each `bytes`:
+    # or pictures and what attention made of them, CHUNK_FRAMES scenes to each `bytes`:
     pictures: tuple[bytes, ...] = ()
     importance: tuple[bytes, ...] = ()
     patches: np.ndarray | None = None
@@ -66,25 +66,27 @@ class Episode:
     def _frame(self, tick: int) -> Frame:
         if self.values is not None:
             return VectorFrame(self.task, self.values[tick])
-        return PixelFrame(unpack_frame(self.pictures[tick // REEL], tick % REEL))
+        return PixelFrame(unpack_frame(self.pictures[tick // CHUNK_FRAMES], tick % CHUNK_FRAMES))
 
     def _sight(self, tick: int) -> Sight | None:
         if self.patches is None:
             return None
         rows, columns, size, stride = self.grid
-        maps = np.frombuffer(decompress(self.importance[tick // REEL]), np.uint8)
-        return Sight(self.patches[tick], maps.reshape(-1, rows, columns)[tick % REEL], size, stride)
+        maps = np.frombuffer(decompress(self.importance[tick // CHUNK_FRAMES]), np.uint8)
+        return Sight(
+            self.patches[tick], maps.reshape(-1, rows, columns)[tick % CHUNK_FRAMES], size, stride
+        )
 
 
 def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome | None) -> Episode:
-    """Pack an episode as it is played, holding only one reel of pictures at a time."""
+    """Pack an episode as it is played, holding only one chunk of pictures at a time."""
     scores, inputs, decisions, values, patches, pictures, importance = [], [], [], [], [], [], []
     remaining = iter(ticks)
-    while reel := list(islice(remaining, REEL)):
-        scenes = [scene for scene, _ in reel]
+    while chunk := list(islice(remaining, CHUNK_FRAMES)):
+        scenes = [scene for scene, _ in chunk]
         scores += [scene.score for scene in scenes]
         inputs += [scene.inputs for scene in scenes]
-        decisions += [decision for _, decision in reel if decision]
+        decisions += [decision for _, decision in chunk if decision]
         values += [each.frame.values for each in scenes if isinstance(each.frame, VectorFrame)]
         if frames := [each.frame.rgb for each in scenes if isinstance(each.frame, PixelFrame)]:
             pictures.append(pack_frames(frames))

@@ -9,14 +9,14 @@ import zstandard
 
 from core.errors import NeatbenchError
 
-REEL = 32  # pictures to pack together: more saves room, fewer is quicker to open
+CHUNK_FRAMES = 32  # pictures to pack together: more saves room, fewer is quicker to open
 _HEADER = struct.Struct("<4I")  # pictures, height, width, colours
 _MAX_BYTES = 1 << 26
 _DAMAGED = "The pictures of this episode are damaged."
 
 
 def pack_frames(frames: Sequence[np.ndarray]) -> bytes:
-    """Pack about `REEL` RGB pictures of one size, without loss."""
+    """Pack about `CHUNK_FRAMES` RGB pictures of one size, without loss."""
     padded = np.zeros((len(frames), *frames[0].shape[:2], 4), np.uint8)
     for picture, frame in zip(padded, frames, strict=True):
         for channel in range(3):
@@ -31,9 +31,9 @@ def pack_frames(frames: Sequence[np.ndarray]) -> bytes:
     return compress(header + palette.tobytes() + indices.tobytes())
 
 
-def unpack_frame(reel: bytes, place: int) -> np.ndarray:
+def unpack_frame(chunk: bytes, place: int) -> np.ndarray:
     """One of the pictures that `pack_frames` was given."""
-    palette, indices = _open(reel)
+    palette, indices = _open(chunk)
     return palette.take(indices[place], axis=0, mode="clip")
 
 
@@ -56,8 +56,8 @@ def _index_type(colours: int) -> np.dtype:
 
 
 @lru_cache(maxsize=4)
-def _open(reel: bytes) -> tuple[np.ndarray, np.ndarray]:
-    data = decompress(reel)
+def _open(chunk: bytes) -> tuple[np.ndarray, np.ndarray]:
+    data = decompress(chunk)
     try:
         *shape, colours = _HEADER.unpack_from(data)
         # The four bytes before the palette stand in for index 0, which no finished picture has.

@@ -22,16 +22,16 @@ from core.execution.worker import receive, send
 
 T = TypeVar("T")
 ATTEMPTS = 3  # of one job; a job that kills every worker must not be tried for ever
-_DYING_SECONDS = 5
+_EXIT_SECONDS = 5
 _WINDOWS_FAULTS = {
     0xC0000005: "an access violation",
     0xC0000017: "out of memory",
     0xC00000FD: "a stack overflow",
 }
 _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
-_APART: dict[str, Any] = {"process_group": 0}  # so that Ctrl-C reaches only the parent
+_OWN_GROUP: dict[str, Any] = {"process_group": 0}  # so that Ctrl-C reaches only the parent
 if sys.platform == "win32":
-    _APART = {
+    _OWN_GROUP = {
         "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP
         | subprocess.BELOW_NORMAL_PRIORITY_CLASS
     }
@@ -102,26 +102,27 @@ class Workers(Executor):
                 continue
             try:
                 for _ in range(ATTEMPTS):
-                    process = process or self._spawn()
+                    process = process or self._start_worker()
                     if reply := _exchange(process, job):
                         break
                     with suppress(subprocess.TimeoutExpired):  # or our kill would hide the cause
-                        process.wait(_DYING_SECONDS)
+                        process.wait(_EXIT_SECONDS)
                     code = process.returncode
-                    self._bury(process)
+                    self._stop_worker(process)
                     process = None
                 else:
                     raise NeatbenchError(
-                        f"{ATTEMPTS} workers in a row died on the same job. The last {_end(code)}."
+                        f"{ATTEMPTS} workers in a row died on the same job. "
+                        f"The last {_describe_exit(code)}."
                     )
                 succeeded, result = pickle.loads(reply)
                 (future.set_result if succeeded else future.set_exception)(result)
             except Exception as error:
                 future.set_exception(CancelledError() if self._killed else error)
         if process is not None:
-            self._bury(process)
+            self._stop_worker(process)
 
-    def _spawn(self) -> "subprocess.Popen[bytes]":
+    def _start_worker(self) -> "subprocess.Popen[bytes]":
         places = [Path(__file__).parents[2], *(Path(place).absolute() for place in sys.path)]
         environment = {
             **os.environ,
@@ -134,12 +135,16 @@ class Workers(Executor):
             if self._killed:
                 raise CancelledError
             process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, **_APART
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=environment,
+                **_OWN_GROUP,
             )
             self._processes.append(process)
         return process
 
-    def _bury(self, process: "subprocess.Popen[bytes]") -> None:
+    def _stop_worker(self, process: "subprocess.Popen[bytes]") -> None:
         with self._lock:
             self._processes.remove(process)
         process.kill()
@@ -148,7 +153,7 @@ class Workers(Executor):
         process.wait()
 
 
-def _end(code: int | None) -> str:
+def _describe_exit(code: int | None) -> str:
     """How a process ended, by its return code."""
     if code is None:
         return "closed its pipe"

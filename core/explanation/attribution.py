@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.neat.activations import FUNCTIONS
+from core.neat.activations import ACTIVATIONS, FUNCTIONS
+from core.neat.forward import Network, compute_nodes, weighted_sum
 from core.neat.genome import Genome
 
 _FORMULAS = {
@@ -54,15 +55,14 @@ class Thought:
         self._sources, self._targets = (
             genome.links[end].astype(np.intp) for end in ("source", "target")
         )
-        self._read = np.zeros(len(genome.nodes)) if memory is None else memory.astype(float)
-        self._read[:count] = inputs
-        self.values, self.sums = self._read.copy(), np.zeros(len(genome.nodes))
-        if memory is None:
-            self._read = self.values
-        for layer in self._layers():
-            sums = genome.nodes["bias"] + self._gather(self._targets, self.sent)
-            self.sums[layer] = sums[layer]
-            self.values[layer] = FUNCTIONS[activation](self.sums[layer])
+        before = [0.0] * len(genome.nodes) if memory is None else memory.tolist()
+        before[:count] = inputs.tolist()
+        after, network = before if memory is None else before.copy(), self._network()
+        with np.errstate(over="ignore"):
+            compute_nodes(network, network.order[0], before, after, ACTIVATIONS.index(activation))
+        self._read, self.values = np.array(before, float), np.array(after, float)
+        self.sums, before = np.zeros(len(after)), self._read.tolist()
+        self.sums[count:] = [weighted_sum(network, n, before) for n in range(count, len(after))]
 
     @property
     def sent(self) -> np.ndarray:
@@ -99,6 +99,20 @@ class Thought:
         scales = np.ones(len(self.sums)) if self.compares_sums else self._slopes()
         return self._trace({node: scales[node], rival: -scales[rival]})
 
+    def _network(self) -> Network:
+        """Unlike a network that plays, it also computes the nodes that reach no output."""
+        nodes, first = self.genome.nodes, self.input_count
+        order = first + np.argsort(nodes["depth"][first:], kind="stable")
+        links = np.flatnonzero(self.genome.links["enabled"])
+        links = links[np.argsort(self._targets[links], kind="stable")]
+        return Network(
+            order=[len(order), *order.tolist()],
+            starts=self._targets[links].searchsorted(np.arange(len(nodes) + 1)).tolist(),
+            sources=self._sources[links].tolist(),
+            weights=self._weights[links].tolist(),
+            biases=nodes["bias"].tolist(),
+        )
+
     def _trace(self, shares: Mapping[int, float]) -> Trace:
         """A hidden node's value is f(0) + slope × sum, exactly, so the parts add up."""
         gains = np.zeros(len(self.sums))
@@ -123,10 +137,8 @@ class Thought:
         return (function(sums) - function(np.zeros(1))) / sums
 
     def _layers(self) -> list[np.ndarray]:
-        """The nodes that can be computed together, in order."""
+        """A feed-forward network's nodes of each depth, in order."""
         nodes = np.arange(self.input_count, len(self.genome.nodes))
-        if self.memory is not None:
-            return [nodes]
         depths = self.genome.nodes["depth"][nodes]
         return [nodes[depths == depth] for depth in np.unique(depths)]
 

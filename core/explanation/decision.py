@@ -8,9 +8,9 @@ import numpy as np
 
 from core.contracts.joystick import Stick
 from core.contracts.records import Decision, Scene
-from core.explanation.attribution import FUNCTIONS, Thought, Trace
+from core.explanation.attribution import Thought, Trace
 from core.explanation.sources import Source, masked_inputs, sources_of
-from core.neat.activations import SIGNED
+from core.neat.activations import ACTIVATIONS, SIGNED
 from core.neat.genome import Genome
 from core.runs.network import network_of
 from core.runs.records import Setup
@@ -152,7 +152,7 @@ def rethink(
     genome, recorded = decision.genome, decision.activations
     if genome is None or recorded is None or not fits(genome, scene.input_names):
         return None
-    for activation in dict.fromkeys([usual, *FUNCTIONS]):
+    for activation in dict.fromkeys([usual, *ACTIVATIONS]):
         thought = Thought(genome, activation, scene.inputs, memory)
         if np.allclose(thought.values[thought.outputs], recorded[thought.outputs], 1e-3, 1e-3):
             return thought

@@ -1,1 +1,1 @@
-"""Private. One NEAT for both methods: genomes as arrays, their operators, and networks."""
+"""NEAT for every method: genomes as arrays, their operators, speciation and networks."""

@@ -1,9 +1,12 @@
-"""Crossover: the fitter parent's structure, with each matching gene from either parent."""
+"""Crossover: the fitter parent's structure, with each matching gene from either parent.
+
+See the rhNEAT paper, section 1.3.2.
+"""
 
 import numpy as np
 
 from core.kernels import kernel
-from core.neat.pool import Pool, christen, copy_genome
+from core.neat.pool import Pool, assign_id, copy_genome
 from core.neat.structure import place_of_node
 from core.streams import bits
 
@@ -23,11 +26,11 @@ def crossover(
     if heads[other].fitness > heads[one].fitness or np.isnan(heads[one].fitness):
         one, other = other, one
     copy_genome(parents, one, children, child)
-    christen(children, child, heads[one].id, heads[other].id, counters)
+    assign_id(children, child, heads[one].id, heads[other].id, counters)
 
     theirs, their_end = 0, heads[other].links
     for place in range(heads[one].links):
-        link = children[2][child, place]
+        link = children.links[child, place]
         while theirs < their_end and links[other, theirs].innovation < link.innovation:
             theirs += 1
         if theirs == their_end:
@@ -38,7 +41,7 @@ def crossover(
             link.weight, link.enabled = match.weight, match.enabled
 
     for place in range(heads[one].inputs, heads[one].nodes):
-        node = children[1][child, place]
+        node = children.nodes[child, place]
         theirs = place_of_node(parents, other, node.id)
         if theirs >= 0 and nodes[other, theirs].bias != node.bias and bits(stream) & 1:
             node.bias = nodes[other, theirs].bias

@@ -1,18 +1,16 @@
-"""Genomes as arrays.
+"""Genomes as arrays (the rhNEAT paper, section 1.3.1).
 
 A genome's nodes are its inputs, then its outputs, then its hidden nodes in order of depth. Links
 are sorted by innovation number, and name their ends by place in that list of nodes.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 FIRST_HIDDEN_ID = 1 << 16  # inputs and outputs take their places as ids
-# relu in a loop can grow without end. This leaves room for sums, also in a recording's float32.
-RELU_LIMIT = 1e30
+SMALL_GENOME = 20  # below this many links, Equation 1 does not divide by the genome's size
 OPERATORS = (
     "add link",
     "add node",
@@ -99,16 +97,6 @@ class Genome:
         while not useful[sources := links["source"][useful[links["target"]]]].all():
             useful[sources] = True
         return useful
-
-    def feed_forward(self, inputs: np.ndarray) -> np.ndarray:
-        """Each node's value in rhNEAT's network. Slow, but needs no compiled kernel."""
-        values = np.zeros(len(self.nodes))
-        values[: len(inputs)] = inputs
-        links = self.links[self.links["enabled"] == 1]
-        for node in np.argsort(self.nodes["depth"], kind="stable")[len(inputs) :]:
-            into = links[links["target"] == node]
-            values[node] = 0.5 + 0.5 * math.tanh(0.5 * into["weight"] @ values[into["source"]])
-        return values
 
 
 @dataclass(frozen=True, eq=False)

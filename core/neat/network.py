@@ -1,38 +1,33 @@
 """A genome's network: wired once, then run many times."""
 
-import math
-
 import numpy as np
+from numba.extending import register_jitable
 
 from core.kernels import kernel
-from core.neat.genome import RELU_LIMIT
+from core.neat.activations import LOGISTIC, activate
+from core.neat.forward import Network, compute_nodes, weighted_sum
 from core.neat.pool import Pool
 
-# All but the last are scaled as in neat-python; the plain logistic is rhNEAT's.
-ACTIVATIONS = ("sigmoid", "tanh", "relu", "sin", "gauss", "clamped", "logistic")
-SIGMOID, TANH, RELU, SIN, GAUSS, CLAMPED, LOGISTIC = range(7)
-
-# order: the number of nodes to compute, then their places. starts: where each node's incoming
-# links begin in sources and weights. Then sources, weights, and each node's bias.
-Network = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+for _function in (activate, weighted_sum, compute_nodes):
+    register_jitable(_nrt=False, forceinline=True, error_model="numpy")(_function)
 
 
 def new_network(pool: Pool) -> Network:
     """Room for the network of any genome in a pool."""
-    nodes, links = pool[1].shape[1], pool[2].shape[1]
-    return (
-        np.zeros(2 * nodes + 1, np.uint32),
-        np.zeros(nodes + 2, np.uint32),
-        np.zeros(links, np.uint32),
-        np.zeros(links),
-        np.zeros(nodes),
+    nodes, links = pool.nodes.shape[1], pool.links.shape[1]
+    return Network(
+        order=np.zeros(2 * nodes + 1, np.uint32),  # with room for `wire` to work in
+        starts=np.zeros(nodes + 2, np.uint32),
+        sources=np.zeros(links, np.uint32),
+        weights=np.zeros(links),
+        biases=np.zeros(nodes),
     )
 
 
 @kernel(_nrt=False)
 def wire(pool: Pool, row: int, network: Network) -> None:
     """Fill `network` with a genome's enabled links, to compute only what reaches an output."""
-    head, links = pool[0][row], pool[2][row]
+    head, links = pool.heads[row], pool.links[row]
     order, starts, sources, weights, biases = network
     for node in range(head.nodes + 2):
         starts[node] = 0
@@ -40,7 +35,7 @@ def wire(pool: Pool, row: int, network: Network) -> None:
         starts[links[place].target + 2] += links[place].enabled
     for node in range(head.nodes):
         starts[node + 2] += starts[node + 1]
-        biases[node] = pool[1][row, node].bias
+        biases[node] = pool.nodes[row, node].bias
     for place in range(head.links):
         link = links[place]
         if link.enabled:
@@ -72,52 +67,21 @@ def wire(pool: Pool, row: int, network: Network) -> None:
 
 
 @kernel(_nrt=False)
-def _activate(z: float, activation: int) -> float:
-    if activation == LOGISTIC:
-        return 1.0 / (1.0 + math.exp(-z))
-    if activation == SIGMOID:
-        return 1.0 / (1.0 + math.exp(-max(-60.0, min(60.0, 5.0 * z))))
-    if activation == TANH:
-        return math.tanh(2.5 * z)
-    if activation == RELU:
-        return min(z, RELU_LIMIT) if z > 0.0 else 0.0
-    if activation == SIN:
-        return math.sin(max(-60.0, min(60.0, 5.0 * z)))
-    if activation == GAUSS:
-        return math.exp(-5.0 * min(z * z, 3.4**2))
-    return max(-1.0, min(1.0, z))
-
-
-@kernel(_nrt=False)
 def propagate(network: Network, before: np.ndarray, after: np.ndarray, activation: int) -> None:
-    """Compute nodes into `after` from the values in `before`, which starts with the inputs.
-
-    With one array as both, signals cross a feed-forward network in one call. With two, they move
-    one link per call, as in a recurrent network.
-    """
-    order, starts, sources, weights, biases = network
-    for turn in range(1, order[0] + 1):
-        node = order[turn]
-        total = biases[node]
-        for slot in range(starts[node], starts[node + 1]):
-            total += weights[slot] * before[sources[slot]]
-        after[node] = _activate(total, activation)
+    """`compute_nodes`, for all that were wired."""
+    compute_nodes(network, network.order[0], before, after, activation)
 
 
 @kernel(_nrt=False, forceinline=True)
 def choose(network: Network, values: np.ndarray, outputs: int) -> int:
-    """The highest output, or the first of them, of a feed-forward logistic network without biases.
+    """The highest output, or the first of them, of a feed-forward logistic network.
 
-    `values` starts with the inputs. The logistic keeps order, so the outputs are spared it.
+    `values` starts with the inputs. The logistic keeps order, so the outputs' sums are compared.
     """
-    order, starts, sources, weights, _ = network
-    first_output, best, highest = order[0] + 1 - outputs, 0, -np.inf
-    for turn in range(1, order[0] + 1):
-        node, total = order[turn], 0.0
-        for slot in range(starts[node], starts[node + 1]):
-            total += weights[slot] * values[sources[slot]]
-        if turn < first_output:
-            values[node] = 1.0 / (1.0 + math.exp(-total))
-        elif total > highest:
-            best, highest = turn - first_output, total
+    hidden, best, highest = network.order[0] - outputs, 0, -np.inf
+    compute_nodes(network, hidden, values, values, LOGISTIC)
+    for output in range(outputs):
+        total = weighted_sum(network, network.order[1 + hidden + output], values)
+        if total > highest:
+            best, highest = output, total
     return best

@@ -1,15 +1,23 @@
 """A pool: room for some genomes, one a row, in arrays that kernels change in place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from core.kernels import kernel
 from core.neat.genome import FIRST_HIDDEN_ID, HEAD, LINK, NODE, Genome, Genomes
 
-# heads (rows,), nodes (rows, node capacity), links (rows, link capacity). A plain tuple, which
-# numba takes from Python far faster than a named one.
-Pool = tuple[np.ndarray, np.ndarray, np.ndarray]
+# A named tuple's fields, as `tuple(named)`. numba takes that from Python three times as fast, so a
+# kernel that Python calls in a loop takes fields, and names them again: `Pool(*pool_fields)`.
+Fields = tuple[Any, ...]
+
+
+class Pool(NamedTuple):
+    heads: np.ndarray  # (rows,)
+    nodes: np.ndarray  # (rows, node capacity)
+    links: np.ndarray  # (rows, link capacity)
+
 
 # A run's counters are one int64 array, holding the generation and the next unused ids.
 GENERATION, NEXT_GENOME, NEXT_NODE, NEXT_INNOVATION, NEXT_SPECIES = range(5)
@@ -24,7 +32,7 @@ Mutator = Callable[[Pool, np.ndarray, np.ndarray, np.ndarray], None]
 
 
 def new_pool(rows: int, max_nodes: int, max_links: int) -> Pool:
-    return (
+    return Pool(
         np.zeros(rows, HEAD),
         np.zeros((rows, max_nodes), NODE),
         np.zeros((rows, max_links), LINK),
@@ -33,18 +41,26 @@ def new_pool(rows: int, max_nodes: int, max_links: int) -> Pool:
 
 def pack(pool: Pool, count: int) -> Genomes:
     """A copy of the first `count` genomes, for a record."""
-    heads, nodes, links = pool
-    node_count, link_count = _count_genes(heads, count)
+    node_count, link_count = _count_genes(pool.heads, count)
     packed = np.empty(count, HEAD), np.empty(node_count, NODE), np.empty(link_count, LINK)
-    _pack(heads, nodes, links, *packed)
+    _pack(*pool, *packed)
     return Genomes(*packed)
 
 
 def put(pool: Pool, row: int, genome: Genome) -> None:
-    heads, nodes, links = pool
-    heads[row] = genome.head
-    nodes[row, : len(genome.nodes)] = genome.nodes
-    links[row, : len(genome.links)] = genome.links
+    pool.heads[row] = genome.head
+    pool.nodes[row, : len(genome.nodes)] = genome.nodes
+    pool.links[row, : len(genome.links)] = genome.links
+
+
+def pool_of(genomes: Sequence[Genome]) -> Pool:
+    """A pool that holds these genomes, with no room for them to grow."""
+    nodes = max((len(each.nodes) for each in genomes), default=0)
+    links = max((len(each.links) for each in genomes), default=0)
+    pool = new_pool(len(genomes), nodes, links)
+    for row, genome in enumerate(genomes):
+        put(pool, row, genome)
+    return pool
 
 
 @kernel(_nrt=False)
@@ -78,17 +94,17 @@ def _pack(
 
 @kernel(_nrt=False)
 def copy_genome(source: Pool, row: int, target: Pool, place: int) -> None:
-    target[0][place] = source[0][row]
-    for node in range(source[0][row].nodes):
-        target[1][place, node] = source[1][row, node]
-    for link in range(source[0][row].links):
-        target[2][place, link] = source[2][row, link]
+    target.heads[place] = source.heads[row]
+    for node in range(source.heads[row].nodes):
+        target.nodes[place, node] = source.nodes[row, node]
+    for link in range(source.heads[row].links):
+        target.links[place, link] = source.links[row, link]
 
 
 @kernel(_nrt=False)
-def christen(pool: Pool, row: int, parent: int, mate: int, counters: np.ndarray) -> None:
+def assign_id(pool: Pool, row: int, parent: int, mate: int, counters: np.ndarray) -> None:
     """Give a genome a new id, as the unscored child of the genomes with these ids (or -1)."""
-    head = pool[0][row]
+    head = pool.heads[row]
     head.id, head.parent, head.mate = counters[NEXT_GENOME], parent, mate
     head.born, head.mutations, head.fitness = counters[GENERATION], 0, np.nan
     counters[NEXT_GENOME] += 1
@@ -97,10 +113,10 @@ def christen(pool: Pool, row: int, parent: int, mate: int, counters: np.ndarray)
 @kernel(_nrt=False)
 def clear_genome(pool: Pool, row: int, inputs: int, outputs: int, counters: np.ndarray) -> None:
     """Make a new genome with no link and no hidden node."""
-    head = pool[0][row]
+    head = pool.heads[row]
     head.inputs, head.outputs, head.nodes, head.links = inputs, outputs, inputs + outputs, 0
     head.species = 0
-    christen(pool, row, -1, -1, counters)
+    assign_id(pool, row, -1, -1, counters)
     for place in range(inputs + outputs):
-        node = pool[1][row, place]
+        node = pool.nodes[row, place]
         node.depth, node.bias, node.id, node.split = (0.0 if place < inputs else 1.0), 0, place, -1

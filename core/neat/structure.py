@@ -16,19 +16,19 @@ _TRIES = 100  # at finding two unlinked nodes
 @kernel(_nrt=False)
 def place_of_node(pool: Pool, row: int, node_id: int) -> int:
     """Where a genome holds the node with this id, or -1."""
-    head = pool[0][row]
+    head = pool.heads[row]
     if node_id < head.inputs + head.outputs:
         return node_id
     for place in range(head.inputs + head.outputs, head.nodes):
-        if pool[1][row, place].id == node_id:
+        if pool.nodes[row, place].id == node_id:
             return place
     return -1
 
 
 @kernel(_nrt=False)
 def _place_of_link(pool: Pool, row: int, source: int, target: int) -> int:
-    links = pool[2]
-    for place in range(pool[0][row].links):
+    links = pool.links
+    for place in range(pool.heads[row].links):
         if (links[row, place].source == source) & (links[row, place].target == target):
             return place
     return -1
@@ -36,12 +36,12 @@ def _place_of_link(pool: Pool, row: int, source: int, target: int) -> int:
 
 @kernel(_nrt=False)
 def _innovation(pool: Pool, source_id: int, target_id: int, counters: np.ndarray) -> int:
-    for row in range(len(pool[0])):
+    for row in range(len(pool.heads)):
         source = place_of_node(pool, row, source_id)
         target = place_of_node(pool, row, target_id) if source >= 0 else -1
         place = _place_of_link(pool, row, source, target) if target >= 0 else -1
         if place >= 0:
-            return pool[2][row, place].innovation
+            return pool.links[row, place].innovation
     counters[NEXT_INNOVATION] += 1
     return counters[NEXT_INNOVATION] - 1
 
@@ -51,7 +51,7 @@ def connect(
     pool: Pool, row: int, source: int, target: int, weight: float, counters: np.ndarray
 ) -> None:
     """Link two unlinked nodes, given by place, in a genome that has room."""
-    head, nodes, links = pool[0][row], pool[1][row], pool[2][row]
+    head, nodes, links = pool.heads[row], pool.nodes[row], pool.links[row]
     innovation = _innovation(pool, nodes[source].id, nodes[target].id, counters)
     place = head.links
     while place > 0 and links[place - 1].innovation > innovation:
@@ -65,7 +65,7 @@ def connect(
 
 @kernel(_nrt=False)
 def _remove_link(pool: Pool, row: int, place: int) -> None:
-    head, links = pool[0][row], pool[2][row]
+    head, links = pool.heads[row], pool.links[row]
     head.links -= 1
     for later in range(place, head.links):
         links[later] = links[later + 1]
@@ -74,17 +74,17 @@ def _remove_link(pool: Pool, row: int, place: int) -> None:
 @kernel(_nrt=False)
 def _count_enabled(pool: Pool, row: int) -> int:
     count = 0
-    for place in range(pool[0][row].links):
-        count += pool[2][row, place].enabled
+    for place in range(pool.heads[row].links):
+        count += pool.links[row, place].enabled
     return count
 
 
 @kernel(_nrt=False)
 def _make_room(pool: Pool, row: int) -> None:
     """If the genome is full, drop its oldest disabled link."""
-    if pool[0][row].links == pool[2].shape[1]:
+    if pool.heads[row].links == pool.links.shape[1]:
         place = 0
-        while pool[2][row, place].enabled:
+        while pool.links[row, place].enabled:
             place += 1
         _remove_link(pool, row, place)
 
@@ -94,8 +94,8 @@ def add_link(
     pool: Pool, row: int, weight: float, recurrent: bool, counters: np.ndarray, stream: np.ndarray
 ) -> bool:
     """Link two random nodes. Unless `recurrent`, links lead only deeper, so no cycle can form."""
-    head, nodes = pool[0][row], pool[1][row]
-    if _count_enabled(pool, row) == pool[2].shape[1]:
+    head, nodes = pool.heads[row], pool.nodes[row]
+    if _count_enabled(pool, row) == pool.links.shape[1]:
         return False
     for _ in range(_TRIES):
         source = below(stream, head.nodes)
@@ -111,10 +111,10 @@ def add_link(
 @kernel(_nrt=False)
 def _node_id(pool: Pool, row: int, split: int, counters: np.ndarray) -> int:
     """The id that another genome gave to a node in this link, unless this genome has that node."""
-    for other in range(len(pool[0])):
-        head = pool[0][other]
+    for other in range(len(pool.heads)):
+        head = pool.heads[other]
         for place in range(head.inputs + head.outputs, head.nodes):
-            node = pool[1][other, place]
+            node = pool.nodes[other, place]
             if node.split == split and place_of_node(pool, row, node.id) < 0:
                 return node.id
     counters[NEXT_NODE] += 1
@@ -124,7 +124,7 @@ def _node_id(pool: Pool, row: int, split: int, counters: np.ndarray) -> int:
 @kernel(_nrt=False)
 def add_node(pool: Pool, row: int, bias: float, counters: np.ndarray, stream: np.ndarray) -> bool:
     """Split a random enabled link: it is disabled, and its weight passes to the second half."""
-    head, nodes, links = pool[0][row], pool[1][row], pool[2][row]
+    head, nodes, links = pool.heads[row], pool.nodes[row], pool.links[row]
     enabled = _count_enabled(pool, row)
     if enabled == 0 or enabled == len(links) or head.nodes == len(nodes):
         return False
@@ -160,16 +160,16 @@ def add_node(pool: Pool, row: int, bias: float, counters: np.ndarray, stream: np
 
 @kernel(_nrt=False)
 def delete_link(pool: Pool, row: int, stream: np.ndarray) -> bool:
-    if pool[0][row].links == 0:
+    if pool.heads[row].links == 0:
         return False
-    _remove_link(pool, row, below(stream, pool[0][row].links))
+    _remove_link(pool, row, below(stream, pool.heads[row].links))
     return True
 
 
 @kernel(_nrt=False)
 def delete_node(pool: Pool, row: int, stream: np.ndarray) -> bool:
     """Delete a random hidden node with its links."""
-    head, nodes, links = pool[0][row], pool[1][row], pool[2][row]
+    head, nodes, links = pool.heads[row], pool.nodes[row], pool.links[row]
     first = head.inputs + head.outputs
     if head.nodes == first:
         return False

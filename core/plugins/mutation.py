@@ -26,7 +26,7 @@ class Child:
         recurrent: bool,
         biases: bool,
     ) -> None:
-        self._pool, self._row, self._head = pool, row, pool[0][row]
+        self._pool, self._row, self._head = pool, row, pool.heads[row]
         self._counters, self._stream = counters, stream
         self._recurrent, self._has_biases = recurrent, biases
 
@@ -85,7 +85,7 @@ class Child:
         depths = self._nodes["depth"]
         if (
             not (self._recurrent or depths[source] < depths[target])
-            or len(self._links) == self._pool[2].shape[1]
+            or len(self._links) == self._pool.links.shape[1]
             or (source, target) in self.links
         ):
             return False
@@ -101,11 +101,11 @@ class Child:
 
     @property
     def _links(self) -> np.ndarray:
-        return self._pool[2][self._row, : self._head["links"]]
+        return self._pool.links[self._row, : self._head["links"]]
 
     @property
     def _nodes(self) -> np.ndarray:
-        return self._pool[1][self._row, : self._head["nodes"]]
+        return self._pool.nodes[self._row, : self._head["nodes"]]
 
 
 class Mutation:
@@ -126,7 +126,7 @@ class Mutation:
             if not (np.isfinite(links["weight"]).all() and np.isfinite(nodes["bias"]).all()):
                 raise self._call.mistake("left a weight or a bias that is not a finite number")
             split = len(nodes) > len(before[0])  # which disables a link
-            pool[0]["mutations"][row] |= (
+            pool.heads["mutations"][row] |= (
                 _differ(before[1], links, "innovation", "weight") << SHIFT_WEIGHT
                 | (_differ(before[1], links, "innovation", "enabled") > split) << TOGGLE_LINK
                 | _differ(before[0], nodes, "id", "bias") << CHANGE_BIAS

@@ -10,7 +10,7 @@ from typing import Any
 from core.contracts.game import GridFrame, Look, PixelFrame, VectorFrame
 from core.contracts.records import Decision, Generation, Rollouts, Scene, Sight
 from core.execution.episode import Episode
-from core.execution.frame_codec import REEL, pack_frames, unpack_frame
+from core.execution.frame_codec import CHUNK_FRAMES, pack_frames, unpack_frame
 from core.recording.columns import Arrays, Cell, Reader, Rows, Table, Values, Writer
 from core.recording.genes import Genes
 from core.recording.migrations import was_bred
@@ -19,11 +19,14 @@ from core.runs.records import Edit, Moment, Progress, Setup
 
 
 class _Pictures:
-    """RGB pictures, as reels of differences."""
+    """RGB pictures, as chunks of differences."""
 
     def write(self, values: list[Any], tables: Writer) -> Any:
-        reels = [pack_frames(values[at : at + REEL]) for at in range(0, len(values), REEL)]
-        return {"length": REEL, "reels": reels}
+        chunks = [
+            pack_frames(values[at : at + CHUNK_FRAMES])
+            for at in range(0, len(values), CHUNK_FRAMES)
+        ]
+        return {"length": CHUNK_FRAMES, "reels": chunks}
 
     def read(self, stored: Any, tables: Reader) -> Cell:
         length = stored["length"]

@@ -50,11 +50,14 @@ def is_warm(settings: Settings) -> bool:
 
 
 def warm_up(settings: Settings, report: Report) -> None:
+    report(0.0, "Loading the compiler")
     from numba.core import event
 
-    report(0.0, "Loading the compiler")
+    from core.neat import species
+
     with event.install_listener("numba:compile", _listener(report)):
         load_kernels(settings)
+        species.load_kernels()  # explanations call these on the window's thread
     kernels = sorted(name for name in cache_files.used.copy() if not name.endswith(".ready"))
     cache_files.write(_marker(settings), "\n".join(kernels).encode())
     report(1.0, "Ready")

@@ -20,17 +20,18 @@ from core.execution.batch import finish, gather
 from core.execution.trials import game_of
 from core.games.atari.game import AtariGame
 from core.games.atari.settings import LookaheadSettings
-from core.neat.network import Network, choose, new_network, wire
+from core.neat.forward import Network
+from core.neat.network import choose, new_network, wire
 from core.neat.pool import Pool
 from core.sensors.clock import Clock, tell_time, with_clock
 from core.streams import bits
 
-Course = np.ndarray | Steering  # a plan of actions, or what chooses them
-_kept = threading.local()  # a cluster's worker may run several threads
+ActionSource = np.ndarray | Steering  # a plan of actions, or what chooses them
+_thread_local = threading.local()  # a cluster's worker may run several threads
 
 
 @dataclass(frozen=True, eq=False)
-class Origin:
+class RolloutStart:
     """What the rollouts of one decision share. With it, any worker anywhere can play one."""
 
     game: GameSpec
@@ -128,9 +129,9 @@ class AtariModel(ForwardModel):
     def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
         def steering(row: int) -> Steering:
             wire(pool, row, network := new_network(pool))
-            return partial(_choose, network, pool[1].shape[1], self.action_count)
+            return partial(_choose, network, pool.nodes.shape[1], self.action_count)
 
-        fitness, rollouts = self.new_batch(len(pool[0]))
+        fitness, rollouts = self.new_batch(len(pool.heads))
         count = self._run(steering, 0, len(fitness), fitness, rollouts, self._executor)
         return fitness, rollouts, count
 
@@ -146,7 +147,7 @@ class AtariModel(ForwardModel):
 
     def _run(
         self,
-        course: Callable[[int], Course],
+        source: Callable[[int], ActionSource],
         row: int,
         stop: int,
         fitness: np.ndarray,
@@ -154,12 +155,12 @@ class AtariModel(ForwardModel):
         executor: Executor | None,
     ) -> int:
         """Start together all that the budget is sure to allow, so that workers change nothing."""
-        origin = Origin(
+        start = RolloutStart(
             self._spec, self._snapshot, self._sensor, self.inputs, self._memory.copy(), self.clock,
             self._now, self.length, self.repeat, self.life_cost, self.discount,
         )  # fmt: skip
         while rows := range(row, min(stop, row + self.calls_left // self.length)):
-            jobs = [partial(roll_out, origin, course(each), bits(self.stream)) for each in rows]
+            jobs = [partial(roll_out, start, source(each), bits(self.stream)) for each in rows]
             for value, actions in finish(gather(executor, jobs)):
                 fitness[row], rollouts.lengths[row] = value, len(actions)
                 rollouts.actions[row, : len(actions)] = actions
@@ -168,41 +169,41 @@ class AtariModel(ForwardModel):
         return row
 
 
-def roll_out(origin: Origin, course: Course, seed: int) -> tuple[float, list[int]]:
+def roll_out(start: RolloutStart, source: ActionSource, seed: int) -> tuple[float, list[int]]:
     """A rollout's fitness and actions. Its skips and stickiness come from `seed`."""
-    game = game_of(origin.game)
+    game = game_of(start.game)
     assert isinstance(game, AtariGame)
-    game.restore(origin.snapshot)
+    game.restore(start.snapshot)
     game.reseed(seed)
-    act = course.item if isinstance(course, np.ndarray) else _steered(origin, course, game)
+    act = source.item if isinstance(source, np.ndarray) else _steered(start, source, game)
     actions: list[int] = []
     value = total = 0.0
     lost, weight = 0, 1.0
-    while len(actions) < origin.length and game.outcome == RUNNING:
+    while len(actions) < start.length and game.outcome == RUNNING:
         actions.append(act(len(actions)))
-        for _ in range(origin.repeat):
+        for _ in range(start.repeat):
             lives = game.lives
             game.step(actions[-1])
             lost += max(lives - game.lives, 0)
             if game.outcome != RUNNING:
                 break
-        value = game.score - origin.life_cost * lost
+        value = game.score - start.life_cost * lost
         total += weight * value
-        weight *= origin.discount
-    return value if origin.discount < 0 else total, actions
+        weight *= start.discount
+    return value if start.discount < 0 else total, actions
 
 
-def _steered(origin: Origin, steering: Steering, game: AtariGame) -> Callable[[int], int]:
+def _steered(start: RolloutStart, steering: Steering, game: AtariGame) -> Callable[[int], int]:
     """The action at each step of a rollout that is about to begin."""
-    assert origin.sensor is not None
-    reader, inputs = _reader_of(origin.sensor, game), origin.inputs.copy()
-    reader.memory[:] = origin.memory
+    assert start.sensor is not None
+    reader, inputs = _reader_of(start.sensor, game), start.inputs.copy()
+    reader.memory[:] = start.memory
 
     def act(step: int) -> int:
         if step:
             sensed = reader.read(game)
             inputs[: len(sensed)] = sensed
-            tell_time(origin.clock, origin.now + step, inputs, len(inputs))
+            tell_time(start.clock, start.now + step, inputs, len(inputs))
         return steering(inputs)
 
     return act
@@ -217,9 +218,9 @@ def _choose(network: Network, nodes: int, outputs: int, inputs: np.ndarray) -> i
 def _reader_of(sensor: Sensor, game: AtariGame) -> Reader:
     """This thread's own, kept between jobs because attention then projects only what changed."""
     key = sensor.values(), sensor.identity, game.name
-    if getattr(_kept, "key", None) != key:
-        _kept.reader, _kept.key = sensor.start(game), key
-    return _kept.reader
+    if getattr(_thread_local, "key", None) != key:
+        _thread_local.reader, _thread_local.key = sensor.start(game), key
+    return _thread_local.reader
 
 
 def _prepare(spec: GameSpec, sensor: Sensor | None) -> None:

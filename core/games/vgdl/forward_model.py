@@ -84,8 +84,10 @@ class GridModel(ForwardModel):
             chooser = (lambda row: plans[row].item) if len(plans) else self._wired
             return self._run_in_python(chooser, first, stop, fitness, rollouts)
         row, self.calls_left = roll_out(
-            (self.game.rules, self.game.state, self._copy, self._sensor.plan),
-            (self._pool, self._network, self._values, self.clock, self._now),
+            (self.game.rules, self.game.state, self._copy),
+            (self._sensor.plan, self._values, self.clock, self._now),
+            self._pool_fields,
+            self._network_fields,
             plans,
             first,
             stop,
@@ -99,7 +101,7 @@ class GridModel(ForwardModel):
     def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
         if pool is not self._pool:
             self._use(pool)
-        fitness, rollouts = self.new_batch(len(pool[0]))
+        fitness, rollouts = self.new_batch(len(pool.heads))
         return fitness, rollouts, self.run_plans(_NO_PLANS, 0, len(fitness), fitness, rollouts)
 
     def run_steered(self, steerings: Sequence[Steering]) -> tuple[np.ndarray, Rollouts, int]:
@@ -115,18 +117,19 @@ class GridModel(ForwardModel):
 
     def _use(self, pool: Pool) -> None:
         self._pool, self._network = pool, new_network(pool)
-        self._values = np.zeros((2, pool[1].shape[1]))
+        self._pool_fields, self._network_fields = tuple(pool), tuple(self._network)
+        self._values = np.zeros((2, pool.nodes.shape[1]))
 
     # What follows is the kernel `roll_out` a step at a time. It draws the same random numbers.
 
     @cached_property
-    def _twin(self) -> GridGame:
+    def _scratch_game(self) -> GridGame:
         """A second game of the same level, on which those rollouts are played."""
         return self._open_game()
 
     @cached_property
-    def _twin_view(self) -> GridState:
-        return GridState(self._twin, self._sensor)
+    def _scratch_view(self) -> GridState:
+        return GridState(self._scratch_game, self._sensor)
 
     def _run_in_python(
         self,
@@ -144,23 +147,23 @@ class GridModel(ForwardModel):
         return stop
 
     def _roll_out(self, action_at: _Chooser, row: int, rollouts: Rollouts) -> float:
-        twin, path = self._twin, rollouts.paths[row]
-        copy_state(self.game.state, twin.state)
-        reseed(twin.state, bits(self.stream))
-        path[0] = avatar_place(twin.state)
+        game, path = self._scratch_game, rollouts.paths[row]
+        copy_state(self.game.state, game.state)
+        reseed(game.state, bits(self.stream))
+        path[0] = avatar_place(game.state)
         step, total, weight = 0, 0.0, 1.0
-        while step < self.length and twin.outcome == RUNNING:
-            twin.step(action := action_at(step))
+        while step < self.length and game.outcome == RUNNING:
+            game.step(action := action_at(step))
             rollouts.actions[row, step] = action
             step += 1
-            path[step] = avatar_place(twin.state)
+            path[step] = avatar_place(game.state)
             if self.discount >= 0:
                 total += weight * self._value()
                 weight *= self.discount
         rollouts.lengths[row] = step
         total = self._value() if self.discount < 0 else total
         if self.novelty:
-            total += self.novelty * novelty_of(self.trail, twin.block, rollouts.paths, row, step)
+            total += self.novelty * novelty_of(self.trail, game.block, rollouts.paths, row, step)
         return total
 
     def _wired(self, row: int) -> _Chooser:
@@ -169,14 +172,14 @@ class GridModel(ForwardModel):
         return lambda step: choose(self._network, sensed(step), self.action_count)
 
     def _sensed(self, values: np.ndarray, step: int) -> np.ndarray:
-        """`values`, with the twin's inputs at their start."""
+        """`values`, with the copy's inputs at their start."""
         if (own := self._own_sensor) is not None:
-            values[: len(own.names)] = own.read(self._twin_view)
+            values[: len(own.names)] = own.read(self._scratch_view)
         else:
-            sense(self._twin.rules, self._twin.state, self._sensor.plan, values)
+            sense(self._scratch_game.rules, self._scratch_game.state, self._sensor.plan, values)
         if self.clock[0]:
             tell_time(self.clock, self._now + step, values, self.input_count)
         return values
 
     def _value(self) -> float:
-        return self._heuristic(self._twin_view) if self._heuristic else self._twin_view.value
+        return self._heuristic(self._scratch_view) if self._heuristic else self._scratch_view.value

@@ -1,7 +1,7 @@
-"""A batch of rollouts in a grid game, as one compiled call."""
+"""A batch of rollouts in a grid game, as one compiled call (the rhNEAT paper, section 3.2)."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,12 +11,42 @@ from core.games.vgdl.model import advance, avatar_place, copy_state, outcome_of,
 from core.games.vgdl.novelty import novelty_of
 from core.games.vgdl.object_sensor import sense
 from core.kernels import kernel
-from core.neat.network import Network, choose, wire
-from core.neat.pool import Pool
+from core.neat.forward import Network
+from core.neat.network import choose, wire
+from core.neat.pool import Fields, Pool
 from core.sensors.clock import Clock, tell_time
 from core.streams import bits
 
 int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # one width, one compilation
+
+
+class Simulation(NamedTuple):
+    rules: np.ndarray
+    real: np.ndarray  # the real game's state, which is only read
+    state: np.ndarray  # room for a copy
+
+
+class Sensing(NamedTuple):
+    plan: np.ndarray  # the object sensor's
+    values: np.ndarray  # two rows of room: for the nodes' values, and for the last step's inputs
+    clock: Clock
+    now: int  # the clock's time in the real game
+
+
+class Batch(NamedTuple):
+    """A row for each rollout, to be filled in."""
+
+    fitness: np.ndarray
+    lengths: np.ndarray
+    actions: np.ndarray
+    paths: np.ndarray
+
+
+class Reward(NamedTuple):
+    discount: float  # negative counts only the last state
+    novelty: float
+    trail: np.ndarray
+    block: int  # pixels along a side of the trail's cells
 
 
 @kernel(_nrt=False)
@@ -29,13 +59,15 @@ def _heuristic(state: np.ndarray) -> float:
 
 @kernel(_nrt=False)
 def roll_out(
-    game: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
-    brains: tuple[Pool, Network, np.ndarray, Clock, int],
+    simulation_fields: Fields,
+    sensing_fields: Fields,
+    pool_fields: Fields,
+    network_fields: Fields,
     plans: np.ndarray,
     first: int,
     stop: int,
-    batch: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
-    reward: tuple[float, float, np.ndarray, int],
+    batch_fields: Fields,
+    reward_fields: Fields,
     calls: int,
     stream: np.ndarray,
 ) -> tuple[int, int]:
@@ -43,12 +75,11 @@ def roll_out(
 
     One kernel serves both, because each caller of `advance` compiles the whole engine again.
     """
-    rules, real, state, sensor = game
-    pool, network, both, clock, now = brains
-    values, before = both[0], both[1]
-    discount, novelty, trail, block = reward
-    fitness, lengths, actions, paths = batch
-    length = actions.shape[1]
+    rules, real, state = Simulation(*simulation_fields)
+    sensing, pool, network = Sensing(*sensing_fields), Pool(*pool_fields), Network(*network_fields)
+    batch, reward = Batch(*batch_fields), Reward(*reward_fields)
+    values, before = sensing.values[0], sensing.values[1]
+    length = batch.actions.shape[1]
     for row in range(first, stop):
         if calls < length:
             return row, calls
@@ -56,29 +87,30 @@ def roll_out(
         reseed(state, bits(stream))
         if len(plans) == 0:
             wire(pool, row, network)
-        paths[row, 0, 0], paths[row, 0, 1] = avatar_place(state)
+        batch.paths[row, 0, 0], batch.paths[row, 0, 1] = avatar_place(state)
         step, total, weight, action = 0, 0.0, 1.0, 0
         while step < length and outcome_of(state) == RUNNING:
             if len(plans) == 0:
-                inputs, changed = int64(pool[0][row].inputs), step == 0
-                sense(rules, state, sensor, values)
-                tell_time(clock, now + step, values, inputs)
+                inputs, changed = int64(pool.heads[row].inputs), step == 0
+                sense(rules, state, sensing.plan, values)
+                tell_time(sensing.clock, sensing.now + step, values, inputs)
                 for place in range(inputs):
                     changed |= values[place] != before[place]
                     before[place] = values[place]
                 if changed:  # often nothing has: the avatar is pushing at a wall
-                    action = choose(network, values, int64(pool[0][row].outputs))
+                    action = choose(network, values, int64(pool.heads[row].outputs))
             else:
                 action = int64(plans[row, step])
             advance(rules, state, action)
-            actions[row, step] = action
+            batch.actions[row, step] = action
             step += 1
-            paths[row, step, 0], paths[row, step, 1] = avatar_place(state)
+            batch.paths[row, step, 0], batch.paths[row, step, 1] = avatar_place(state)
             total += weight * _heuristic(state)
-            weight *= discount
-        fitness[row] = _heuristic(state) if discount < 0 else total
-        if novelty:
-            fitness[row] += novelty * novelty_of(trail, block, paths, row, step)
-        lengths[row] = step
+            weight *= reward.discount
+        batch.fitness[row] = _heuristic(state) if reward.discount < 0 else total
+        if reward.novelty:
+            novelty = novelty_of(reward.trail, reward.block, batch.paths, row, step)
+            batch.fitness[row] += reward.novelty * novelty
+        batch.lengths[row] = step
         calls -= step
     return stop, calls

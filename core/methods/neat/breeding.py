@@ -1,4 +1,4 @@
-"""The kernels that make training's genomes: the first population, and each child."""
+"""Kernels that make the first population and each child (the Hybrid paper, section II-B)."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from core.neat.genome import (
     SHIFT_WEIGHT,
     TOGGLE_LINK,
 )
-from core.neat.pool import Pool, christen, clear_genome, copy_genome
+from core.neat.pool import Pool, assign_id, clear_genome, copy_genome
 from core.neat.structure import add_link, add_node, connect, delete_link, delete_node
 from core.streams import normal, uniform
 
@@ -58,19 +58,19 @@ def populate(
         for source in range(inputs + outputs):
             if source < inputs or (source == output and rates.recurrent):
                 connect(pool, 0, source, output, 0.0, counters)
-    for row in range(1, len(pool[0])):
+    for row in range(1, len(pool.heads)):
         copy_genome(pool, 0, pool, row)
-        christen(pool, row, -1, -1, counters)
-    for row in range(len(pool[0])):
-        links, kept = pool[2][row], 0
-        for place in range(pool[0][row].links):
+        assign_id(pool, row, -1, -1, counters)
+    for row in range(len(pool.heads)):
+        links, kept = pool.links[row], 0
+        for place in range(pool.heads[row].links):
             if uniform(stream) < rates.first_links:
                 links[kept] = links[place]
                 links[kept].weight = _fresh(rates, stream)
                 kept += 1
-        pool[0][row].links = kept
+        pool.heads[row].links = kept
         for output in range(inputs, inputs + outputs):
-            pool[1][row, output].bias = _fresh(rates, stream)
+            pool.nodes[row, output].bias = _fresh(rates, stream)
 
 
 @kernel(_nrt=False)
@@ -78,7 +78,7 @@ def mutate(
     pool: Pool, row: int, rates: np.record, counters: np.ndarray, stream: np.ndarray
 ) -> None:
     """One coin for each change of structure, then one for each weight, switch and bias."""
-    head, done = pool[0][row], 0
+    head, done = pool.heads[row], 0
     if uniform(stream) < rates.add_node:
         done |= add_node(pool, row, _fresh(rates, stream), counters, stream) << ADD_NODE
     if uniform(stream) < rates.delete_node:
@@ -90,7 +90,7 @@ def mutate(
         done |= delete_link(pool, row, stream) << DELETE_LINK
 
     for place in range(head.links):
-        link, coin = pool[2][row, place], uniform(stream)
+        link, coin = pool.links[row, place], uniform(stream)
         if coin < rates.shift_weight:
             link.weight = _within(link.weight + rates.shift_strength * normal(stream), rates)
             done |= 1 << SHIFT_WEIGHT
@@ -101,7 +101,7 @@ def mutate(
             link.enabled ^= 1
             done |= 1 << TOGGLE_LINK
     for place in range(head.inputs, head.nodes):
-        node, coin = pool[1][row, place], uniform(stream)
+        node, coin = pool.nodes[row, place], uniform(stream)
         if coin < rates.shift_bias:
             node.bias = _within(node.bias + rates.bias_strength * normal(stream), rates)
         elif coin < rates.shift_bias + rates.replace_bias:

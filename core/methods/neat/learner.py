@@ -21,8 +21,8 @@ from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.population import Population
 from core.methods.neat.settings import NeatSettings, TuningSettings
 from core.methods.neat.tuning import as_vector, reweighted
+from core.neat.activations import ACTIVATIONS
 from core.neat.genome import Genome, Genomes
-from core.neat.network import ACTIVATIONS
 from core.neat.threshold import are_mostly_alone, threshold_notice
 from core.streams import derive
 

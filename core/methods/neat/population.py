@@ -25,7 +25,7 @@ from core.neat.pool import (
     pack,
     put,
 )
-from core.neat.species import speciate
+from core.neat.species import Rule, speciate
 from core.streams import below, new_stream
 
 
@@ -42,9 +42,9 @@ class Population:
         inputs: int,
         outputs: int,
         seed: int,
-        founder: Genome | None = None,
+        ancestor: Genome | None = None,
     ) -> None:
-        """With a `founder`, the first generation is that genome and its children."""
+        """With an `ancestor`, the first generation is that genome and its children."""
         first_links = (inputs + settings.recurrent) * outputs
         self._room = inputs + outputs + settings.max_hidden, first_links + settings.extra_links
         self._shape = inputs, outputs
@@ -52,20 +52,20 @@ class Population:
         self._pool = new_pool(0, *self._room)
         self._records: dict[int, tuple[float, int]] = {}  # a species' best fitness, and its age
         self.representatives: np.ndarray | None = None  # of the latest speciation, as recorded
-        if founder is not None:
-            self._found(founder)
+        if ancestor is not None:
+            self._start_from(ancestor)
 
     @property
     def genomes(self) -> Genomes:
-        return pack(self._pool, len(self._pool[0]))
+        return pack(self._pool, len(self._pool.heads))
 
     @property
     def is_at_capacity(self) -> bool:
-        heads = self._pool[0]
+        heads = self._pool.heads
         return bool(heads["nodes"].max() == self._room[0] or heads["links"].max() == self._room[1])
 
     def ranking(self, settings: NeatSettings) -> np.ndarray:
-        heads = self._pool[0]
+        heads = self._pool.heads
         if settings.younger_wins:
             return np.lexsort((-heads["id"], -heads["fitness"]))
         return ranking(heads["fitness"])
@@ -85,13 +85,13 @@ class Population:
         else:
             populate(children, *self._shape, rates, self._counters, self._stream)
             if self.first_targets is not None:
-                _disable_all_but(children[2], self.first_targets, settings.axis_loops)
-        children[0]["fitness"] = np.nan
+                _disable_all_but(children.links, self.first_targets, settings.axis_loops)
+        children.heads["fitness"] = np.nan
         self._pool = children
         self._speciate(parents, [int(members[0]) for members in species], settings)
 
     def score(self, fitness: np.ndarray) -> None:
-        heads = self._pool[0]
+        heads = self._pool.heads
         heads["fitness"] = fitness
         records = {}
         for species, members in self._species(ranking(fitness)).items():
@@ -133,9 +133,9 @@ class Population:
     @property
     def is_scored(self) -> bool:
         """Whether there are genomes, and a record of each one's species."""
-        return set(self._pool[0]["species"].tolist()) == self._records.keys() != set()
+        return set(self._pool.heads["species"].tolist()) == self._records.keys() != set()
 
-    def _found(self, genome: Genome) -> None:
+    def _start_from(self, genome: Genome) -> None:
         genome.require_shape(*self._shape)
         self._room = max(self._room[0], len(genome.nodes)), max(self._room[1], len(genome.links))
         self._pool, counters = new_pool(1, *self._room), self._counters
@@ -150,7 +150,7 @@ class Population:
 
     def _species(self, order: np.ndarray) -> dict[int, np.ndarray]:
         """Each species' places, from its best genome down. The champion's species is first."""
-        ids = self._pool[0]["species"][order]
+        ids = self._pool.heads["species"][order]
         return {species: order[ids == species] for species in dict.fromkeys(ids.tolist())}
 
     def _surviving_species(self, settings: NeatSettings) -> list[np.ndarray]:
@@ -165,7 +165,7 @@ class Population:
         """The two parents of each place in the next generation."""
         least = max(settings.elites, 2)
         crowded = least * len(species) >= settings.population
-        fitness = [self._pool[0]["fitness"][members] for members in species]
+        fitness = [self._pool.heads["fitness"][members] for members in species]
         sizes = quotas(fitness, settings.population, 0 if crowded else least)
         pairs: list[tuple[int, int]] = []
         for members, size in zip(species, sizes, strict=True):
@@ -182,12 +182,13 @@ class Population:
 
     def _speciate(self, parents: Pool, leaders: list[int], settings: NeatSettings) -> None:
         """Each species is represented by its best genome; the older species are asked first."""
-        elders = new_pool(len(leaders) + settings.population, *self._room)
-        for row, place in enumerate(sorted(leaders, key=lambda each: parents[0]["species"][each])):
-            copy_genome(parents, place, elders, row)
-        asked = elders[0][: len(leaders)]
-        self.representatives = np.array((asked["species"], asked["id"])).T
-        speciate(self._pool, elders, len(leaders), settings.rule, self._counters)
+        representatives = new_pool(len(leaders) + settings.population, *self._room)
+        by_age = sorted(leaders, key=lambda each: parents.heads["species"][each])
+        for row, place in enumerate(by_age):
+            copy_genome(parents, place, representatives, row)
+        in_use = representatives.heads[: len(leaders)]
+        self.representatives = np.array((in_use["species"], in_use["id"])).T
+        speciate(self._pool, representatives, len(leaders), Rule(*settings.rule), self._counters)
 
 
 def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray:

@@ -7,9 +7,8 @@ from core.contracts.planner import Planner
 from core.contracts.records import Decision, Generation
 from core.contracts.settings import SettingsView
 from core.execution.ranking import fittest
-from core.kernels import kernel
+from core.methods.rhea.breeding import breed, draw_plans
 from core.methods.rhea.settings import RheaSettings
-from core.streams import below, bits
 
 
 class Rhea(Planner):
@@ -25,12 +24,12 @@ class Rhea(Planner):
         fitness, rollouts = model.new_batch(settings.population)
         plans, elites = np.empty_like(rollouts.actions), 0
         if last is None or plans.shape != self._plans.shape:
-            _draw(plans, model.action_count, self.stream)
+            draw_plans(plans, model.action_count, self.stream)
         else:
             assert last.rollouts is not None
             elites = min(settings.elites, settings.population - 1)
             rules = elites, settings.tournament, settings.mutated_genes, model.action_count
-            kept = _breed(self._plans, last.fitness, plans, rules, self.stream)
+            kept = breed(self._plans, last.fitness, plans, rules, self.stream)
             for place, row in enumerate(kept.tolist()):  # an elite keeps its rollout, at no cost
                 fitness[place] = last.fitness[row]
                 rollouts.lengths[place] = last.rollouts.lengths[row]
@@ -46,46 +45,3 @@ class Rhea(Planner):
         assert self._last is not None and self._last.rollouts is not None
         best = self._last.best
         return Decision(int(self._plans[best, 0]), path=self._last.rollouts.path(best))
-
-
-@kernel(_nrt=False)
-def _draw(plans: np.ndarray, actions: int, stream: np.ndarray) -> None:
-    for row in range(plans.shape[0]):
-        for gene in range(plans.shape[1]):
-            plans[row, gene] = below(stream, actions)
-
-
-@kernel(_nrt=False)
-def _tournament(fitness: np.ndarray, size: int, stream: np.ndarray) -> int:
-    winner = below(stream, len(fitness))
-    for _ in range(size - 1):
-        rival = below(stream, len(fitness))
-        if fitness[rival] > fitness[winner] or np.isnan(fitness[winner]):
-            winner = rival
-    return winner
-
-
-@kernel
-def _breed(
-    parents: np.ndarray,
-    fitness: np.ndarray,
-    children: np.ndarray,
-    rules: tuple[int, int, int, int],
-    stream: np.ndarray,
-) -> np.ndarray:
-    """Fill `children`, the elites first. Returns the elites' places among the parents."""
-    elites, tournament, mutated_genes, actions = rules
-    size, length = parents.shape
-    kept, unchosen = np.empty(elites, np.int64), fitness.copy()
-    for row in range(size):
-        if row < elites:
-            one = other = kept[row] = fittest(unchosen, stream)
-            unchosen[one] = np.nan
-        else:
-            one = _tournament(fitness, tournament, stream)
-            other = _tournament(fitness, tournament, stream)
-        for gene in range(length):
-            children[row, gene] = parents[one if bits(stream) & 1 else other, gene]
-        for _ in range(mutated_genes if row >= elites else 0):
-            children[row, below(stream, length)] = below(stream, actions)
-    return kept

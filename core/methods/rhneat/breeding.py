@@ -1,41 +1,58 @@
 """rhNEAT's evolution from one generation to the next (section 3.1)."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from core.kernels import kernel
 from core.neat.crossover import crossover
 from core.neat.genome import ADD_LINK, ADD_NODE, REPLACE_WEIGHT, SHIFT_WEIGHT, TOGGLE_LINK
-from core.neat.pool import Pool, christen, clear_genome, copy_genome
+from core.neat.pool import Fields, Pool, assign_id, clear_genome, copy_genome
 from core.neat.species import Rule, speciate
 from core.neat.structure import add_link, add_node
 from core.streams import below, uniform
 
-# The chances of the first five OPERATORS in their order, then W_s, W_r and the rounds.
-Rates = tuple[float, float, float, float, float, float, float, float]
-Newborn = tuple[int, int, int, float]  # a new genome's inputs, outputs and links, and W_r
+
+class Rates(NamedTuple):
+    """Settings of these names. The chances come first, in the order of OPERATORS."""
+
+    add_link: float
+    add_node: float
+    shift_weight: float
+    replace_weight: float
+    toggle_link: float
+    shift_strength: float  # W_s
+    weight_range: float  # W_r
+    mutation_rounds: float
+
+
+class InitialGenome(NamedTuple):
+    inputs: int
+    outputs: int
+    links: int
+    weight_range: float
 
 
 @kernel(_nrt=False)
 def mutate(pool: Pool, row: int, rates: Rates, counters: np.ndarray, stream: np.ndarray) -> None:
     """In each round, one coin for each operator, each touching one gene."""
-    head, shift_strength, weight_range = pool[0][row], rates[5], rates[6]
-    for toss in range(int(rates[7]) * (TOGGLE_LINK + 1)):
+    head = pool.heads[row]
+    for toss in range(int(rates.mutation_rounds) * (TOGGLE_LINK + 1)):
         operator = toss % (TOGGLE_LINK + 1)
         if uniform(stream) >= rates[operator]:
             continue
         amount, changed = 2.0 * uniform(stream) - 1.0, head.links > 0
         if operator == ADD_LINK:
-            changed = add_link(pool, row, amount * weight_range, False, counters, stream)
+            changed = add_link(pool, row, amount * rates.weight_range, False, counters, stream)
         elif operator == ADD_NODE:
             changed = add_node(pool, row, 0.0, counters, stream)
         elif changed:
-            link = pool[2][row, below(stream, head.links)]
+            link = pool.links[row, below(stream, head.links)]
             if operator == SHIFT_WEIGHT:
-                link.weight += amount * shift_strength
+                link.weight += amount * rates.shift_strength
             elif operator == REPLACE_WEIGHT:
-                link.weight = amount * weight_range
+                link.weight = amount * rates.weight_range
             else:
                 link.enabled ^= 1
         head.mutations |= changed << operator
@@ -63,14 +80,21 @@ def _share(discard: float, count: int) -> int:
 
 
 @kernel
-def classify(pool: Pool, elders: Pool, count: int, rule: Rule, counters: np.ndarray) -> int:
+def classify(
+    pool_fields: Fields,
+    representative_fields: Fields,
+    count: int,
+    rule_fields: Fields,
+    counters: np.ndarray,
+) -> int:
     """Speciate, forget the species that nobody joined, and return how many are left."""
-    kept = 0
-    for elder in range(speciate(pool, elders, count, rule, counters)):
-        for row in range(len(pool[0])):
-            if pool[0][row].species == elders[0][elder].species:
-                if kept < elder:
-                    copy_genome(elders, elder, elders, kept)
+    pool, representatives = Pool(*pool_fields), Pool(*representative_fields)
+    rule, kept = Rule(*rule_fields), 0
+    for representative in range(speciate(pool, representatives, count, rule, counters)):
+        for row in range(len(pool.heads)):
+            if pool.heads[row].species == representatives.heads[representative].species:
+                if kept < representative:
+                    copy_genome(representatives, representative, representatives, kept)
                 kept += 1
                 break
     return kept
@@ -96,27 +120,28 @@ def _roulette(means: np.ndarray, stream: np.ndarray) -> int:
 
 @kernel
 def breed_species(
-    pool: Pool,
+    pool_fields: Fields,
     fitness: np.ndarray,
-    elders: Pool,
+    representative_fields: Fields,
     count: int,
     discard: float,
     elites: int,
-    rates: Rates,
+    rate_fields: Fields,
     counters: np.ndarray,
     stream: np.ndarray,
 ) -> int:
     """Cull each species, refill its places, mutate all but the elites. Returns species left."""
-    heads, size = pool[0], len(fitness)
+    pool, representatives = Pool(*pool_fields), Pool(*representative_fields)
+    heads, rates, size = pool.heads, Rates(*rate_fields), len(fitness)
     ranking, survivors = np.empty(size, np.int64), np.empty(size, np.int64)
     starts, means = np.zeros(count + 1, np.int64), np.empty(count)
     free = np.ones(size, np.bool_)
     _rank(fitness, ranking, stream)
     alive = 0
-    for elder in range(count):
+    for representative in range(count):
         first, members, total = starts[alive], 0, 0.0
         for place in ranking[::-1]:
-            if heads[place].species == elders[0][elder].species:
+            if heads[place].species == representatives.heads[representative].species:
                 survivors[first + members] = place
                 members += 1
                 total += fitness[place]
@@ -124,7 +149,7 @@ def breed_species(
         if left > 1:
             for place in survivors[first : first + left]:
                 free[place] = False
-            copy_genome(pool, survivors[first + below(stream, left)], elders, alive)
+            copy_genome(pool, survivors[first + below(stream, left)], representatives, alive)
             starts[alive + 1], means[alive] = first + left, total / members
             alive += 1
 
@@ -142,17 +167,22 @@ def breed_species(
         if elite[place]:
             continue
         if not (free[place] and alive):
-            christen(pool, place, heads[place].id, -1, counters)
+            assign_id(pool, place, heads[place].id, -1, counters)
         mutate(pool, place, rates, counters, stream)
     return alive
 
 
 @kernel
-def breed_blindly(
-    pool: Pool, spare: Pool, rates: Rates, counters: np.ndarray, stream: np.ndarray
+def breed_unselected(
+    pool_fields: Fields,
+    spare_fields: Fields,
+    rate_fields: Fields,
+    counters: np.ndarray,
+    stream: np.ndarray,
 ) -> None:
     """Without speciation there is no selection: each place gets the child of any two genomes."""
-    size = len(pool[0])
+    pool, spare, rates = Pool(*pool_fields), Pool(*spare_fields), Rates(*rate_fields)
+    size = len(pool.heads)
     for place in range(size):
         copy_genome(pool, place, spare, place)
     for place in range(size):
@@ -162,24 +192,28 @@ def breed_blindly(
 
 
 @kernel(_nrt=False)
-def renew(pool: Pool, row: int, newborn: Newborn, counters: np.ndarray, stream: np.ndarray) -> None:
-    inputs, outputs, links, weight_range = newborn
-    clear_genome(pool, row, inputs, outputs, counters)
-    for _ in range(links):
-        add_link(pool, row, (2.0 * uniform(stream) - 1.0) * weight_range, False, counters, stream)
+def renew(
+    pool: Pool, row: int, initial: InitialGenome, counters: np.ndarray, stream: np.ndarray
+) -> None:
+    """Put a new genome, with random links, in a row."""
+    clear_genome(pool, row, initial.inputs, initial.outputs, counters)
+    for _ in range(initial.links):
+        weight = (2.0 * uniform(stream) - 1.0) * initial.weight_range
+        add_link(pool, row, weight, False, counters, stream)
 
 
 @kernel
 def carry(
-    pool: Pool,
+    pool_fields: Fields,
     fitness: np.ndarray,
     discard: float,
-    newborn: Newborn,
+    initial_fields: Fields,
     counters: np.ndarray,
     stream: np.ndarray,
 ) -> None:
     """Replace the worst share of a population with new genomes."""
+    pool, initial = Pool(*pool_fields), InitialGenome(*initial_fields)
     ranking = np.empty(len(fitness), np.int64)
     _rank(fitness, ranking, stream)
     for place in ranking[: _share(discard, len(fitness))]:
-        renew(pool, place, newborn, counters, stream)
+        renew(pool, place, initial, counters, stream)

@@ -15,22 +15,25 @@ from core.contracts.settings import SettingsView
 from core.execution.ranking import fittest
 from core.kernels import kernel
 from core.methods.rhneat.breeding import (
-    Newborn,
-    breed_blindly,
+    InitialGenome,
+    Rates,
     breed_species,
+    breed_unselected,
     carry,
     classify,
     renew,
 )
 from core.methods.rhneat.settings import RhneatSettings
+from core.neat.activations import LOGISTIC
 from core.neat.checks import checked_counters, checked_genomes
+from core.neat.forward import Network
 from core.neat.genome import Genome
-from core.neat.network import LOGISTIC, new_network, propagate, wire
-from core.neat.pool import GENERATION, new_counters, new_pool, pack, put
+from core.neat.network import new_network, propagate, wire
+from core.neat.pool import GENERATION, Fields, Pool, new_counters, new_pool, pack, put
 from core.neat.threshold import are_mostly_alone, threshold_notice
 
 _GENES = itemgetter("heads", "nodes", "links")
-_LONELY_GENERATIONS = 100  # in a row, with most genomes alone in a species, before a notice
+_SINGLETON_GENERATIONS = 100  # in a row, with most genomes alone in a species, before a notice
 
 
 class Rhneat(Planner):
@@ -50,11 +53,13 @@ class Rhneat(Planner):
         self.mutation = make(recurrent=False, biases=False) if make else None
         self._counters = new_counters()
         self._scored: list[Generation] = []  # this tick's last two
-        self._lonely = 0  # such generations so far; it stays at the limit once the notice is given
+        self._singleton_generations = 0  # it stays at the limit once the notice is given
         self.restart()
 
     def configure(self, settings: SettingsView) -> None:
         self.settings = settings.section(RhneatSettings)
+        self._rule = self.settings.rule
+        self._rates = tuple(float(getattr(self.settings, name)) for name in Rates._fields)
 
     @property
     def clock(self) -> tuple[int, int]:
@@ -74,21 +79,25 @@ class Rhneat(Planner):
         if not self.settings.carrying:
             self.restart()
         elif len(self._fitness):
-            rules = self.settings.discard, self._newborn()
-            carry(self._pool, self._fitness, *rules, self._counters, self.stream)
-            self._trials[self._pool[0]["parent"] < 0] = 0
+            rules = self.settings.discard, tuple(self._initial_genome())
+            carry(self._pool_fields, self._fitness, *rules, self._counters, self.stream)
+            self._trials[self._pool.heads["parent"] < 0] = 0
 
     def think(self, generation: int) -> Generation:
-        settings, heads = self.settings, self._pool[0]
+        settings, heads = self.settings, self._pool.heads
         if len(heads) != settings.population:
             self._resize()
-            heads = self._pool[0]
-        asked = None
+            heads = self._pool.heads
+        recorded = None
         if settings.speciation:
-            elders = self._elders[0][: self._species]
-            asked = np.array((elders["species"], elders["id"])).T
+            representatives = self._representatives.heads[: self._species]
+            recorded = np.array((representatives["species"], representatives["id"])).T
             self._species = classify(
-                self._pool, self._elders, self._species, settings.rule, self._counters
+                self._pool_fields,
+                self._representative_fields,
+                self._species,
+                self._rule,
+                self._counters,
             )
         else:
             self._species = heads["species"] = 0
@@ -108,7 +117,7 @@ class Rhneat(Planner):
             best,
             genomes,
             rollouts,
-            representatives=asked,
+            representatives=recorded,
             bred=True,
         )
         self._scored = [*self._scored[-1:], scored]
@@ -144,44 +153,52 @@ class Rhneat(Planner):
     def state(self) -> dict[str, Any]:
         return {
             "genomes": asdict(pack(self._pool, len(self._fitness))),
-            "elders": asdict(pack(self._elders, self._species)),
+            "elders": asdict(pack(self._representatives, self._species)),
             "fitness": self._fitness.copy(),
             "trials": self._trials.copy(),
             "counters": self._counters.copy(),
-            "lonely": self._lonely,
+            "lonely": self._singleton_generations,
         }
 
     def restore(self, state: dict[str, Any]) -> None:
         self._counters[:] = checked_counters(state["counters"])
         shape = self.model.input_count, self.model.action_count
         room = sum(shape) + self.settings.max_hidden, self.settings.max_links
-        genomes, elders = (
+        genomes, representatives = (
             checked_genomes(_GENES(state[name]), shape, room, self._counters)
             for name in ("genomes", "elders")
         )
         # Breeding gives each species a run of places, and has only as many as there are genomes.
-        species = len(np.unique(elders.heads["species"]))
-        stored.require(species == len(elders) <= len(genomes), "its species do not fit its genomes")
+        species = len(np.unique(representatives.heads["species"]))
+        stored.require(
+            species == len(representatives) <= len(genomes), "its species do not fit its genomes"
+        )
         self._make_room(len(genomes))
-        for pool, members in ((self._pool, genomes), (self._elders, elders)):
+        for pool, members in ((self._pool, genomes), (self._representatives, representatives)):
             for row, genome in enumerate(members):
                 put(pool, row, genome)
         self._species = species
         self._fitness[:] = stored.like(state["fitness"], "the fitness", self._fitness)
         self._trials[:] = stored.like(state["trials"], "the count of rollouts", self._trials)
         stored.require((self._trials >= 0).all(), "a count of rollouts is negative")
-        self._lonely = stored.whole(state.get("lonely", 0), "a count", high=_LONELY_GENERATIONS)
+        self._singleton_generations = stored.whole(
+            state.get("lonely", 0), "a count", high=_SINGLETON_GENERATIONS
+        )
 
     def _watch_species(self, species: np.ndarray) -> None:
-        if self._lonely < _LONELY_GENERATIONS:
-            self._lonely = self._lonely + 1 if are_mostly_alone(species) else 0
-            if self._lonely == _LONELY_GENERATIONS:
+        if self._singleton_generations < _SINGLETON_GENERATIONS:
+            self._singleton_generations = (
+                self._singleton_generations + 1 if are_mostly_alone(species) else 0
+            )
+            if self._singleton_generations == _SINGLETON_GENERATIONS:
                 self.notices += (threshold_notice("rhneat.threshold"),)
 
     def _make_room(self, size: int) -> None:
         nodes = self.model.input_count + self.model.action_count + self.settings.max_hidden
         self._pool = new_pool(size, nodes, self.settings.max_links)
-        self._elders = new_pool(2 * size, nodes, self.settings.max_links)
+        self._representatives = new_pool(2 * size, nodes, self.settings.max_links)
+        self._pool_fields = tuple(self._pool)
+        self._representative_fields = tuple(self._representatives)
         self._champion = new_pool(1, nodes, self.settings.max_links)
         self._network = new_network(self._champion)
         self._species = 0
@@ -193,19 +210,21 @@ class Rhneat(Planner):
         size = self.settings.population
         kept = np.argsort(-self._fitness, kind="stable")[:size]
         old = (*self._pool, self._fitness, self._trials)
-        elders, species = self._elders, min(self._species, size)
+        representatives, species = self._representatives, min(self._species, size)
         self._make_room(size)
         for new, values in zip((*self._pool, self._fitness, self._trials), old, strict=True):
             new[: len(kept)] = values[kept]
-        for new, values in zip(self._elders, elders, strict=True):
+        for new, values in zip(self._representatives, representatives, strict=True):
             new[:species] = values[:species]
         self._species = species
         for row in range(len(kept), size):
-            renew(self._pool, row, self._newborn(), self._counters, self.stream)
+            renew(self._pool, row, self._initial_genome(), self._counters, self.stream)
 
-    def _newborn(self) -> Newborn:
+    def _initial_genome(self) -> InitialGenome:
         model, settings = self.model, self.settings
-        return model.input_count, model.action_count, settings.first_links, settings.weight_range
+        return InitialGenome(
+            model.input_count, model.action_count, settings.first_links, settings.weight_range
+        )
 
     def _remember(self, fitness: np.ndarray, count: int) -> None:
         """Blend the first `count` values with what their places' genomes earned before."""
@@ -218,27 +237,33 @@ class Rhneat(Planner):
 
     def _breed(self) -> None:
         settings = self.settings
-        shared = settings.rates, self._counters, self.stream
-        ids = self._pool[0]["id"].copy() if self.mutation else None
+        shared = self._rates, self._counters, self.stream
+        ids = self._pool.heads["id"].copy() if self.mutation else None
         if settings.speciation:
             rules = settings.discard, settings.elites, *shared
             self._species = breed_species(
-                self._pool, self._fitness, self._elders, self._species, *rules
+                self._pool_fields, self._fitness, self._representative_fields, self._species, *rules
             )
         else:
-            breed_blindly(self._pool, self._elders, *shared)
+            breed_unselected(self._pool_fields, self._representative_fields, *shared)
         if self.mutation is not None:
-            self.mutation(self._pool, np.flatnonzero(self._pool[0]["id"] != ids), *shared[1:])
+            self.mutation(self._pool, np.flatnonzero(self._pool.heads["id"] != ids), *shared[1:])
         if settings.fitness_memory != "last":
-            self._trials[self._pool[0]["mate"] >= 0] = 0
+            self._trials[self._pool.heads["mate"] >= 0] = 0
 
     def _activations(self, genome: Genome) -> np.ndarray:
         values = np.zeros(len(genome.nodes))
         values[: self.model.input_count] = self.model.inputs
         put(self._champion, 0, genome)
-        wire(self._champion, 0, self._network)
-        propagate(self._network, values, values, LOGISTIC)
+        _evaluate(tuple(self._champion), tuple(self._network), values)
         return values
+
+
+@kernel(_nrt=False)
+def _evaluate(pool_fields: Fields, network_fields: Fields, values: np.ndarray) -> None:
+    network = Network(*network_fields)
+    wire(Pool(*pool_fields), 0, network)
+    propagate(network, values, values, LOGISTIC)
 
 
 @kernel(_nrt=False)

@@ -133,17 +133,3 @@ class RhneatSettings(Section):
         """These settings as the speciation kernel takes them."""
         genes = self.excess_coefficient, self.disjoint_coefficient
         return self.threshold, *genes, self.weight_coefficient, False
-
-    @property
-    def rates(self) -> tuple[float, float, float, float, float, float, float, float]:
-        """These settings as the mutation kernel takes them."""
-        weights = self.shift_weight, self.replace_weight
-        sizes = self.shift_strength, self.weight_range
-        return (
-            self.add_link,
-            self.add_node,
-            *weights,
-            self.toggle_link,
-            *sizes,
-            float(self.mutation_rounds),
-        )
