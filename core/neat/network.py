@@ -12,31 +12,39 @@ for _function in (activate, weighted_sum, compute_nodes):
     register_jitable(_nrt=False, forceinline=True, error_model="numpy")(_function)
 
 
-def new_network(pool: Pool) -> Network:
+def new_network(nodes: int, links: int) -> Network:
+    """Room for the network of a genome with up to so many nodes and links."""
+    order = np.zeros(2 * nodes + 1, np.uint32)  # with room for `wire_genes` to work in
+    starts, sources = np.zeros(nodes + 2, np.uint32), np.zeros(links, np.uint32)
+    return Network(order, starts, sources, np.zeros(links), np.zeros(nodes))
+
+
+def network_for(pool: Pool) -> Network:
     """Room for the network of any genome in a pool."""
-    nodes, links = pool.nodes.shape[1], pool.links.shape[1]
-    return Network(
-        order=np.zeros(2 * nodes + 1, np.uint32),  # with room for `wire` to work in
-        starts=np.zeros(nodes + 2, np.uint32),
-        sources=np.zeros(links, np.uint32),
-        weights=np.zeros(links),
-        biases=np.zeros(nodes),
-    )
+    return new_network(pool.nodes.shape[1], pool.links.shape[1])
 
 
 @kernel(_nrt=False)
 def wire(pool: Pool, row: int, network: Network) -> None:
+    head = pool.heads[row]
+    nodes, links = pool.nodes[row, : head.nodes], pool.links[row, : head.links]
+    wire_genes(nodes, links, head.inputs, head.outputs, network)
+
+
+@kernel(_nrt=False)
+def wire_genes(
+    nodes: np.ndarray, links: np.ndarray, inputs: int, outputs: int, network: Network
+) -> None:
     """Fill `network` with a genome's enabled links, to compute only what reaches an output."""
-    head, links = pool.heads[row], pool.links[row]
     order, starts, sources, weights, biases = network
-    for node in range(head.nodes + 2):
+    for node in range(len(nodes) + 2):
         starts[node] = 0
-    for place in range(head.links):
+    for place in range(len(links)):
         starts[links[place].target + 2] += links[place].enabled
-    for node in range(head.nodes):
+    for node in range(len(nodes)):
         starts[node + 2] += starts[node + 1]
-        biases[node] = pool.nodes[row, node].bias
-    for place in range(head.links):
+        biases[node] = nodes[node].bias
+    for place in range(len(links)):
         link = links[place]
         if link.enabled:
             slot = starts[link.target + 1]
@@ -44,12 +52,12 @@ def wire(pool: Pool, row: int, network: Network) -> None:
             starts[link.target + 1] += 1
 
     # Search back from the outputs, with the front of `order` as the stack and its tail as flags.
-    hidden, useful = head.inputs + head.outputs, order[len(biases) + 1 :]
-    for node in range(head.nodes):
+    hidden, useful = inputs + outputs, order[len(biases) + 1 :]
+    for node in range(len(nodes)):
         useful[node] = node < hidden
-    for output in range(head.outputs):
-        order[output] = head.inputs + output
-    waiting = head.outputs
+    for output in range(outputs):
+        order[output] = inputs + output
+    waiting = outputs
     while waiting:
         waiting -= 1
         node = order[waiting]
@@ -58,12 +66,12 @@ def wire(pool: Pool, row: int, network: Network) -> None:
                 useful[sources[slot]], order[waiting] = 1, sources[slot]
                 waiting += 1
     count = 0
-    for node in range(hidden, head.nodes):
+    for node in range(hidden, len(nodes)):
         order[count + 1] = node
         count += useful[node] != 0
-    for output in range(head.outputs):
-        order[count + 1 + output] = head.inputs + output
-    order[0] = count + head.outputs
+    for output in range(outputs):
+        order[count + 1 + output] = inputs + output
+    order[0] = count + outputs
 
 
 @kernel(_nrt=False)

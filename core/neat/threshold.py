@@ -9,8 +9,10 @@ _FEWEST_GENOMES = 5  # so few may all differ by chance
 
 def are_mostly_alone(species: np.ndarray) -> bool:
     """Whether over half of the genomes with these species' ids have a species to themselves."""
-    sizes = Counter(species.tolist()).values()  # numpy is slower on a planner's few genomes
-    return len(species) >= _FEWEST_GENOMES and 2 * list(sizes).count(1) > len(species)
+    ids = species.tolist()  # numpy is slower on a planner's few genomes
+    if len(ids) < _FEWEST_GENOMES or 2 * len(set(ids)) <= len(ids):
+        return False
+    return 2 * list(Counter(ids).values()).count(1) > len(ids)
 
 
 def threshold_notice(key: str) -> str:

@@ -21,7 +21,7 @@ from core.execution.trials import game_of
 from core.games.atari.game import AtariGame
 from core.games.atari.settings import LookaheadSettings
 from core.neat.forward import Network
-from core.neat.network import choose, new_network, wire
+from core.neat.network import choose, network_for, wire
 from core.neat.pool import Pool
 from core.sensors.clock import Clock, tell_time, with_clock
 from core.streams import bits
@@ -128,7 +128,7 @@ class AtariModel(ForwardModel):
 
     def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
         def steering(row: int) -> Steering:
-            wire(pool, row, network := new_network(pool))
+            wire(pool, row, network := network_for(pool))
             return partial(_choose, network, pool.nodes.shape[1], self.action_count)
 
         fitness, rollouts = self.new_batch(len(pool.heads))

@@ -17,7 +17,7 @@ from core.games.vgdl.novelty import leave_trail, novelty_of
 from core.games.vgdl.object_sensor import ObjectSensor, sense
 from core.games.vgdl.rollouts import roll_out
 from core.games.vgdl.state_view import GridState
-from core.neat.network import choose, new_network, wire
+from core.neat.network import choose, network_for, wire
 from core.neat.pool import Pool, new_pool
 from core.sensors.clock import tell_time, with_clock
 from core.streams import bits
@@ -116,7 +116,7 @@ class GridModel(ForwardModel):
         return self._own_sensor.refresh(self.view) if self._own_sensor else has_more
 
     def _use(self, pool: Pool) -> None:
-        self._pool, self._network = pool, new_network(pool)
+        self._pool, self._network = pool, network_for(pool)
         self._pool_fields, self._network_fields = tuple(pool), tuple(self._network)
         self._values = np.zeros((2, pool.nodes.shape[1]))
 

@@ -5,20 +5,20 @@ import numpy as np
 from core.kernels import kernel
 from core.neat.activations import ACTIVATIONS
 from core.neat.forward import Network
-from core.neat.genome import Genome
-from core.neat.network import new_network, propagate, wire
-from core.neat.pool import Fields, Pool, new_pool, put
+from core.neat.genome import LINK, NODE, Genome
+from core.neat.network import new_network, propagate, wire_genes
+from core.neat.pool import Fields
 
 
 class GenomeController:
     def __init__(self, genome: Genome, activation: str, recurrent: bool) -> None:
-        pool = new_pool(1, len(genome.nodes), len(genome.links))
-        put(pool, 0, genome)
-        self._network = tuple(new_network(pool))
-        _wire(tuple(pool), self._network)
-        self.values = np.zeros(len(genome.nodes))
-        self._before = np.zeros_like(self.values) if recurrent else self.values
-        self._outputs = self.values[genome.head["inputs"] :][: genome.head["outputs"]]
+        nodes, links = _for_kernels(genome.nodes, NODE), _for_kernels(genome.links, LINK)
+        inputs, outputs = int(genome.head["inputs"]), int(genome.head["outputs"])
+        self._network = tuple(new_network(len(nodes), len(links)))
+        _wire(nodes, links, inputs, outputs, self._network)
+        self.values = np.zeros(len(nodes))
+        self._before = np.zeros(len(nodes)) if recurrent else self.values
+        self._outputs = self.values[inputs : inputs + outputs]
         self._activation = ACTIVATIONS.index(activation)
 
     def act(self, inputs: np.ndarray) -> np.ndarray:
@@ -26,9 +26,16 @@ class GenomeController:
         return self._outputs
 
 
+def _for_kernels(genes: np.ndarray, dtype: np.dtype) -> np.ndarray:
+    """numba would compile anew for a read-only array, and look up anew an unpickled dtype."""
+    return genes if genes.dtype is dtype and genes.flags.carray else np.array(genes, dtype)
+
+
 @kernel(_nrt=False)
-def _wire(pool_fields: Fields, network_fields: Fields) -> None:
-    wire(Pool(*pool_fields), 0, Network(*network_fields))
+def _wire(
+    nodes: np.ndarray, links: np.ndarray, inputs: int, outputs: int, network_fields: Fields
+) -> None:
+    wire_genes(nodes, links, inputs, outputs, Network(*network_fields))
 
 
 @kernel(_nrt=False)

@@ -28,7 +28,7 @@ from core.neat.activations import LOGISTIC
 from core.neat.checks import checked_counters, checked_genomes
 from core.neat.forward import Network
 from core.neat.genome import Genome
-from core.neat.network import new_network, propagate, wire
+from core.neat.network import network_for, propagate, wire
 from core.neat.pool import GENERATION, Fields, Pool, new_counters, new_pool, pack, put
 from core.neat.threshold import are_mostly_alone, threshold_notice
 
@@ -90,8 +90,8 @@ class Rhneat(Planner):
             heads = self._pool.heads
         recorded = None
         if settings.speciation:
-            representatives = self._representatives.heads[: self._species]
-            recorded = np.array((representatives["species"], representatives["id"])).T
+            recorded = np.empty((self._species, 2), np.int32)
+            _name_representatives(self._representatives.heads, recorded)
             self._species = classify(
                 self._pool_fields,
                 self._representative_fields,
@@ -200,7 +200,7 @@ class Rhneat(Planner):
         self._pool_fields = tuple(self._pool)
         self._representative_fields = tuple(self._representatives)
         self._champion = new_pool(1, nodes, self.settings.max_links)
-        self._network = new_network(self._champion)
+        self._network = network_for(self._champion)
         self._species = 0
         self._fitness = np.full(size, -np.inf)
         self._trials = np.zeros(size, np.int64)
@@ -257,6 +257,13 @@ class Rhneat(Planner):
         put(self._champion, 0, genome)
         _evaluate(tuple(self._champion), tuple(self._network), values)
         return values
+
+
+@kernel(_nrt=False)
+def _name_representatives(heads: np.ndarray, table: np.ndarray) -> None:
+    """Fill each row with a species' id and its representative's."""
+    for row in range(len(table)):
+        table[row, 0], table[row, 1] = heads[row].species, heads[row].id
 
 
 @kernel(_nrt=False)
