@@ -119,7 +119,11 @@ class Genomes:
         )
 
     def __iter__(self) -> Iterator[Genome]:
-        return (self[place] for place in range(len(self)))
+        node = link = 0
+        counts = self.heads["nodes"].tolist(), self.heads["links"].tolist()
+        for head, nodes, links in zip(self.heads, *counts, strict=True):
+            yield Genome(head, self.nodes[node : node + nodes], self.links[link : link + links])
+            node, link = node + nodes, link + links
 
 
 def hidden_name(node: int) -> str:

@@ -6,21 +6,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.explanation.attribution import FUNCTIONS, Thought, formula
+from core.contracts.agent import NetworkKind
+from core.explanation.attribution import Thought, formula
 from core.explanation.decision import Question, explain, rethink
 from core.explanation.sources import masked_inputs, sources_of
 from core.games.vgdl.categories import CATEGORIES
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.memory import constants, words
 from core.games.vgdl.nearest import nearest
+from core.neat.activations import ACTIVATIONS, FUNCTIONS
 from core.neat.genome import Genome
-from core.neat.network import ACTIVATIONS, choose, new_network, propagate, wire
-from core.neat.pool import new_pool, put
+from core.neat.network import choose, network_for, propagate, wire
+from core.neat.pool import pool_of
 from core.runs.network import network_of
-from core.sensors.attention import input_names
 from core.sensors.settings import AttentionSettings
 from core.sensors.zones import ZONES, fill_zones
 from tests.recording.helpers import HYBRID, PLAY, begin, drive
+from tests.sensors.untrained import input_names
 
 GROWING = {"rhneat.first_links": 10, "rhneat.mutation_rounds": 2}
 
@@ -40,9 +42,8 @@ def hybrid():
 
 
 def wired(genome):
-    pool = new_pool(1, len(genome.nodes), len(genome.links))
-    put(pool, 0, genome)
-    wire(pool, 0, network := new_network(pool))
+    pool = pool_of([genome])
+    wire(pool, 0, network := network_for(pool))
     return network
 
 
@@ -83,7 +84,7 @@ def test_inputs_account_for_everything_where_nodes_rest_at_zero(play):
 
 def test_a_planners_action_is_explained_and_altered_as_its_kernel_would(play):
     setup, moments = play
-    assert network_of(setup) == ("logistic", False)
+    assert network_of(setup) == NetworkKind("logistic", compares_sums=True)
     changed = 0
     for moment in moments:
         scene, decision = moment.scene, moment.decision
@@ -104,7 +105,7 @@ def test_a_planners_action_is_explained_and_altered_as_its_kernel_would(play):
 
 def test_a_recurrent_step_needs_its_memory_and_finds_its_activation(hybrid):
     setup, episode = hybrid
-    assert network_of(setup) == ("sigmoid", True)
+    assert network_of(setup) == NetworkKind("sigmoid", recurrent=True)
     for tick in range(1, len(episode) - 1):
         (scene, decision), memory = episode[tick], episode.activations[tick - 1]
         why = explain(scene, setup, rethink(scene, decision, "relu", memory), Question(), None)

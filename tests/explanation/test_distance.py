@@ -1,6 +1,8 @@
 """Against the speciation kernels, on the populations of real runs."""
 
-from dataclasses import replace
+import subprocess
+import sys
+from dataclasses import astuple, replace
 from itertools import pairwise
 
 import numpy as np
@@ -8,15 +10,9 @@ import pytest
 
 from core import resolve
 from core.explanation.ancestry import changes
-from core.explanation.distance import (
-    MOST_COMPARED,
-    Distances,
-    Speciation,
-    line_up,
-    measure_of,
-)
+from core.explanation.distance import MOST_COMPARED, Distances, Speciation, line_up
 from core.neat.pool import new_counters, new_pool, put
-from core.neat.species import distance, speciate
+from core.neat.species import Rule, distance, speciate
 from tests.recording.helpers import PLAY, TRAINING, begin, drive
 
 GROWING = {"rhneat.threshold": 2.5, "rhneat.population": 16, "rhneat.mutation_rounds": 3}
@@ -34,7 +30,8 @@ def run(request):
     with begin(RUNS[request.param]) as running:
         scored = [each.scored for each in drive(running, until=25) if each.scored]
     known = {int(genome.head["id"]): genome for each in scored for genome in each.genomes}
-    return measure_of(settings), getattr(settings, request.param).rule, scored, known
+    measure = settings.method.species_rule(settings)
+    return measure, Rule(*astuple(measure)[1:]), scored, known
 
 
 def pooled(genomes, spare=0):
@@ -81,11 +78,13 @@ def test_the_runs_own_threshold_gives_the_runs_own_species(run):
 def test_another_threshold_gives_what_the_kernel_would(run, threshold):
     measure, rule, scored, known = run
     for each in scored[2::3]:
-        elders = pooled([known[n] for n in each.representatives[:, 1]], 20)
-        elders[0]["species"][: (count := len(each.representatives))] = each.representatives[:, 0]
+        representatives = pooled([known[n] for n in each.representatives[:, 1]], 20)
+        representatives.heads["species"][: (count := len(each.representatives))] = (
+            each.representatives[:, 0]
+        )
         pool, counters = pooled(list(each.genomes)), new_counters() + 10_000
-        speciate(pool, elders, count, (threshold, *rule[1:]), counters)
-        ours, real = Speciation(each, measure, known).species(threshold), pool[0]["species"]
+        speciate(pool, representatives, count, rule._replace(threshold=threshold), counters)
+        ours, real = Speciation(each, measure, known).species(threshold), pool.heads["species"]
         assert ((ours[:, None] == ours) == (real[:, None] == real)).all()
         assert (ours == real)[real < 10_000].all()
 
@@ -100,6 +99,41 @@ def test_an_older_recording_gets_an_estimate_and_a_crowd_a_sample(run):
     genes = {name: np.tile(part, 12) for name, part in vars(last.genomes).items()}
     crowd = replace(last, species=np.tile(last.species, 12), genomes=type(last.genomes)(**genes))
     assert len(Speciation(crowd, measure, {}).pairs[2]) == sum(range(MOST_COMPARED))
+
+
+def test_a_term_without_genes_is_exactly_zero(run):
+    measure, _, scored, _ = run
+    genomes = [*scored[0].genomes, *scored[-1].genomes]
+    distances = Distances(genomes, measure)
+    for place in range(len(genomes)):
+        terms = distances.terms(place)
+        assert (terms >= 0).all() and not terms[:, place].any()
+
+
+def test_kernels_load_only_for_distances_and_the_warm_up_has_them_all():
+    script = """
+import sys
+from core.explanation import ancestry, decision, distance
+assert "numba" not in sys.modules
+
+from core import resolve, start
+from core.runs.warm_up import warm_up
+settings = resolve({"run.game": "xor", "neat.population": 8})
+warm_up(settings, lambda *_: None)
+with start(settings, workers=0) as run:
+    while not (scored := run.step().scored):
+        pass
+from core.neat import species
+def signatures():
+    return [len(each.signatures) for each in vars(species).values() if hasattr(each, "py_func")]
+before, rule = signatures(), settings.method.species_rule(settings)
+distance.Distances(list(scored.genomes), rule).terms(0)
+distance.Distances(list(scored.genomes), rule).nodes.tally(0)
+speciation = distance.Speciation(scored, rule, {})
+speciation.pairs, speciation.species(1)
+assert signatures() == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_childs_changes_are_those_of_its_operators(run):

@@ -24,13 +24,13 @@ def steps(settings, ticks):
     """A play's setup, then each decision with its scene and the network's step, repeated."""
     with start(settings, workers=0) as run:
         setup, moments = run.setup, [each for each in drive(run, until=ticks) if each.decision]
-    (activation, recurrent), memory = network_of(setup), None
+    kind, memory = network_of(setup), None
     for moment in moments:
         scene, decision = moment.scene, moment.decision
         if scene.ticks == 0:
             memory = np.zeros(len(decision.activations))
-        thought = rethink(scene, decision, activation, memory if recurrent else None)
-        assert thought.activation == activation
+        thought = rethink(scene, decision, kind.activation, memory if kind.recurrent else None)
+        assert thought.activation == kind.activation
         yield setup, scene, decision, thought
         memory = decision.activations
 
@@ -77,7 +77,7 @@ def test_a_joysticks_action_comes_from_all_three_outputs():
             why = explain(scene, setup, thought, Question(masked=frozenset({name})), decision)
             assert [trace.total for trace in why.traces] == thought.sums[thought.outputs].tolist()
             values = why.altered.values[thought.outputs]
-            assert why.altered_choice == Stick(setup.actions, "tanh").action(values)
+            assert why.altered_choice == Stick(setup.actions, signed=True).action(values)
             changed += why.altered_choice != why.choice
     assert changed
 

@@ -6,12 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.neat import activations
+from core.neat.activations import ACTIVATIONS, LOGISTIC
 from core.neat.crossover import crossover
-from core.neat.network import ACTIVATIONS, LOGISTIC, choose, new_network, propagate, wire
+from core.neat.network import choose, network_for, propagate, wire
 from core.neat.pool import clear_genome, copy_genome, new_counters, new_pool, pack, put
-from core.neat.species import distance, speciate
+from core.neat.species import Rule, distance, speciate
 from core.neat.structure import add_link, add_node, connect, delete_link, delete_node
 from core.streams import new_stream
+from tests.neat.reference import feed_forward
 
 INPUTS, OUTPUTS, ROWS = 3, 2, 6
 seeds = st.integers(0, 2**32)
@@ -26,7 +29,7 @@ def evolved(seed, recurrent=False, max_links=40, steps=250):
         clear_genome(pool, row, INPUTS, OUTPUTS, counters)
     for _ in range(steps):
         row, one, other = rng.permutation(ROWS)[:3].tolist()
-        pool[0]["fitness"] = rng.integers(3, size=ROWS)
+        pool.heads["fitness"] = rng.integers(3, size=ROWS)
         match rng.choice(6, p=[0.5, 0.2, 0.05, 0.03, 0.12, 0.1]):
             case 0:
                 add_link(pool, row, rng.normal(), recurrent, counters, stream)
@@ -39,7 +42,7 @@ def evolved(seed, recurrent=False, max_links=40, steps=250):
             case 4:
                 crossover(pool, one, other, pool, row, counters, stream)
             case 5:
-                pool[2][row]["enabled"][rng.integers(max_links)] ^= 1
+                pool.links[row]["enabled"][rng.integers(max_links)] ^= 1
     return pool, counters
 
 
@@ -100,7 +103,7 @@ def test_a_full_genome_drops_disabled_links_and_then_stops_growing():
 @given(seeds, st.sampled_from([0.0, math.nan]))
 def test_a_child_has_the_fitter_parents_structure_and_either_parents_genes(seed, worse):
     pool, counters = evolved(seed, recurrent=True)
-    pool[0]["fitness"][:2] = worse, 1.0
+    pool.heads["fitness"][:2] = worse, 1.0
     crossover(pool, 0, 1, pool, 2, counters, new_stream(seed, "cross"))
     weaker, fitter, child = pack(pool, 3)
     assert (child.head["parent"], child.head["mate"]) == (fitter.head["id"], weaker.head["id"])
@@ -112,7 +115,7 @@ def test_a_child_has_the_fitter_parents_structure_and_either_parents_genes(seed,
 def test_crossover_takes_about_half_of_the_matching_genes_from_each_parent():
     (pool, counters), stream = evolved(3), new_stream(0, "cross")
     copy_genome(pool, 0, pool, 1)
-    pool[2]["weight"][0], pool[2]["weight"][1] = 0, 1
+    pool.links["weight"][0], pool.links["weight"][1] = 0, 1
     shares = []
     for _ in range(100):
         crossover(pool, 0, 1, pool, 2, counters, stream)
@@ -146,9 +149,9 @@ def test_distances_match_their_definitions(seed, steps):
     genomes = pack(pool, ROWS)
     for row in range(ROWS):
         pair = genomes[0], genomes[row]
-        ours = distance(pool, 0, pool, row, (0.0, 1.5, 0.7, 0.4, False))
+        ours = distance(pool, 0, pool, row, Rule(0.0, 1.5, 0.7, 0.4, False))
         assert ours == pytest.approx(equation_1(*pair, 1.5, 0.7, 0.4))
-        theirs = distance(pool, 0, pool, row, (0.0, 1.5, 0.7, 0.4, True))
+        theirs = distance(pool, 0, pool, row, Rule(0.0, 1.5, 0.7, 0.4, True))
         assert theirs == pytest.approx(neat_python_distance(*pair, 0.7, 0.4))
 
 
@@ -156,29 +159,31 @@ def test_distances_match_their_definitions(seed, steps):
 @given(seeds, st.floats(0, 8))
 def test_a_genome_joins_the_first_species_within_the_threshold(seed, threshold):
     pool, counters = evolved(seed)
-    founders, expected = [], []
+    leaders, expected = [], []
     for genome in pack(pool, ROWS):
-        near = [equation_1(genome, founder, 1, 1, 1) < threshold for founder in founders]
+        near = [equation_1(genome, leader, 1, 1, 1) < threshold for leader in leaders]
         expected.append([*near, True].index(True) + 1)
         if not any(near):
-            founders.append(genome)
-    elders = new_pool(ROWS, 15, 40)
-    assert speciate(pool, elders, 0, (threshold, 1.0, 1.0, 1.0, False), counters) == len(founders)
-    assert pool[0]["species"].tolist() == expected
+            leaders.append(genome)
+    representatives = new_pool(ROWS, 15, 40)
+    assert speciate(
+        pool, representatives, 0, Rule(threshold, 1.0, 1.0, 1.0, False), counters
+    ) == len(leaders)
+    assert pool.heads["species"].tolist() == expected
 
 
 @quick
 @given(seeds)
 def test_a_feed_forward_network_matches_the_slow_version(seed):
     pool, _ = evolved(seed)
-    network, values = new_network(pool), np.zeros(15)
+    network, values = network_for(pool), np.zeros(15)
     values[:INPUTS] = np.random.default_rng(seed).normal(size=INPUTS)
     for row, genome in enumerate(pack(pool, ROWS)):
         wire(pool, row, network)
         propagate(network, values, values, LOGISTIC)
-        useful, slow = genome.useful_nodes(), genome.feed_forward(values[:INPUTS])
+        useful, slow = genome.useful_nodes(), feed_forward(genome, values[:INPUTS])
         assert values[: len(slow)][useful] == pytest.approx(slow[useful])
-        assert network[0][0] == useful[INPUTS:].sum()
+        assert network.order[0] == useful[INPUTS:].sum()
 
 
 FUNCTIONS = {
@@ -195,7 +200,7 @@ FUNCTIONS = {
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_a_recurrent_network_moves_signals_one_link_a_step(activation):
     pool, _ = evolved(ACTIVATIONS.index(activation), recurrent=True)
-    genome, network = pack(pool, 1)[0], new_network(pool)
+    genome, network = pack(pool, 1)[0], network_for(pool)
     wire(pool, 0, network)
     size, links = len(genome.nodes), genome.links
     matrix = np.zeros((size, size))
@@ -216,7 +221,7 @@ def test_values_stay_finite_in_a_loop_that_amplifies_them(activation):
     clear_genome(pool, 0, 1, 2, counters)
     for source, target, weight in ((0, 1, 1), (1, 1, 30), (1, 2, 30), (2, 2, 9), (2, 1, -1)):
         connect(pool, 0, source, target, float(weight), counters)
-    wire(pool, 0, network := new_network(pool))
+    wire(pool, 0, network := network_for(pool))
     values = np.ones(3)
     for _ in range(1000):
         propagate(network, values.copy(), values, activation)
@@ -228,9 +233,9 @@ def test_a_node_without_inputs_still_feeds_its_output():
     clear_genome(pool, 0, 1, 1, counters)
     connect(pool, 0, 0, 1, 3.0, counters)
     assert add_node(pool, 0, 0.0, counters, new_stream(0, "split"))
-    links = pool[2][0]
+    links = pool.links[0]
     links["enabled"][links["target"] == 2] = 0
-    wire(pool, 0, network := new_network(pool))
+    wire(pool, 0, network := network_for(pool))
     propagate(network, values := np.zeros(3), values, LOGISTIC)
     assert values[1] == pytest.approx(FUNCTIONS["logistic"](3.0 * 0.5))
 
@@ -240,8 +245,24 @@ def test_the_first_of_equal_outputs_wins():
     clear_genome(pool, 0, 1, 3, counters)
     for output, weight in ((1, 0.2), (2, 0.7), (3, 0.7)):
         connect(pool, 0, 0, output, weight, counters)
-    wire(pool, 0, network := new_network(pool))
+    wire(pool, 0, network := network_for(pool))
     assert choose(network, np.ones(4), 3) == 1
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.filterwarnings("error")
+def test_the_activations_also_take_arrays(activation):
+    sums = np.array([-700, -13, -1.5, -0.2, 0, 0.2, 1.5, 13, 700])
+    assert activations.FUNCTIONS[activation](sums) == pytest.approx(FUNCTIONS[activation](sums))
+    assert np.isfinite(activations.FUNCTIONS[activation](np.array([-1e200, 1e200]))).all()
+
+
+def test_packed_genomes_are_the_same_by_place_and_in_turn():
+    genomes = pack(evolved(1)[0], ROWS)
+    assert len(list(genomes)) == ROWS
+    for place, genome in enumerate(genomes):
+        for part, array in vars(genomes[place]).items():
+            assert getattr(genome, part).tobytes() == array.tobytes()
 
 
 def test_a_packed_genome_can_be_put_back():

@@ -14,7 +14,7 @@ from core.execution.trials import Trial, play_and_keep
 from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.population import Population
 from core.methods.neat.settings import NeatSettings
-from core.neat.network import ACTIVATIONS
+from core.neat.activations import ACTIVATIONS
 from core.recording.exports import export_agent, export_data
 from tests.games.specs import spec
 from workbench.cli import app

@@ -7,6 +7,7 @@ from core import NeatbenchError, resolve, start
 from core.contracts.game import WON
 from core.games.vgdl.catalogue import PAPER_GAMES
 from core.runs.tally import Tally
+from tests.neat.reference import feed_forward
 
 THINKERS = ["rhneat", "rhea", "mcts"]
 
@@ -113,7 +114,7 @@ def test_an_unfinished_generation_does_not_breed_and_the_best_rollout_is_played(
             )
             genome = ended.decision.genome
             assert genome.head["fitness"] == latest.max()
-            values = genome.feed_forward(ended.scene.inputs)
+            values = feed_forward(genome, ended.scene.inputs)
             used = ended.decision.activations > 0  # a node that reaches no output is not computed
             assert used[len(ended.scene.inputs) :][:5].all()
             assert ended.decision.activations[used] == pytest.approx(values[used])

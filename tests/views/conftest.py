@@ -11,6 +11,7 @@ from core.contracts.records import Decision, Generation, Rollouts, Scene, Sight
 from core.neat.genome import HEAD, LINK, NODE, Genome, Genomes
 from core.runs.history import History
 from core.runs.records import Edit, Moment, Setup
+from tests.neat.reference import feed_forward
 from workbench.plots.canvas import Canvas
 
 ACTIONS = ("ACTION_LEFT", "ACTION_RIGHT", "ACTION_NIL")
@@ -66,7 +67,7 @@ def moments(ticks=10, win_at=None, edit_at=None):
             edits = (Edit(tick, number, "rhneat.threshold", 2.0),) * (number == edit_at)
             yield Moment(tick, number, now, scored=scored, population=scored, edits=edits)
         chosen = scored.genomes[1]
-        values = chosen.feed_forward(now.inputs)
+        values = feed_forward(chosen, now.inputs)
         decision = Decision(1, False, chosen, values, scored.rollouts.path(1))
         yield Moment(tick, number + 1, now, decision, population=scored)
 

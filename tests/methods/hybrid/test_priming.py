@@ -1,22 +1,22 @@
 import numpy as np
 import pytest
 
-from core.contracts.agent import Task
 from core.contracts.joystick import Stick, positions
 from core.execution.trials import game_of
 from core.methods.hybrid.priming import prime
 from core.sensors.attention import Attention
 from core.sensors.settings import AttentionSettings
+from tests.games.specs import spec
 
 
 def test_primed_attention_follows_the_cannon():
     settings = AttentionSettings(
-        patches=4, dimensions=1, merged=True, spacing=10, centred=True, priming=40,
+        patches=4, dimensions=1, merged=True, spacing=10, centred=True,
         marked_colours=16,
     )  # fmt: skip
-    parameters, steps = prime(task := Task("ALE/SpaceInvaders-v5"), settings, seed=0)
+    parameters, steps = prime(game_spec := spec("ALE/SpaceInvaders-v5"), settings, 40, seed=0)
     assert len(parameters) == settings.parameter_count and 2000 < steps < 6000
-    game, attention = game_of(task), Attention(settings, (210, 160), parameters)
+    game, attention = game_of(game_spec), Attention(settings, (210, 160), parameters)
     game.reset(5)
     seen, true = [], []
     for step in range(110):
@@ -34,10 +34,10 @@ def test_the_stick_reaches_every_action_and_takes_the_nearest_that_a_game_has(ac
     def outputs(*axes):
         return np.array(axes, float) if activation == "tanh" else (np.array(axes) + 1) / 2
 
-    actions = game_of(Task("ALE/Seaquest-v5")).actions
-    stick = Stick(actions, activation)
+    actions = game_of(spec("ALE/Seaquest-v5")).actions
+    stick = Stick(actions, activation == "tanh")
     for action, (down, right, fire) in enumerate(positions(actions)):
         assert stick.action(outputs(down, right, 2 * fire - 1)) == action
     assert actions[stick.action(outputs(0.3, -0.3, 0.1))] == "FIRE"
     assert actions[stick.action(outputs(0.4, -0.4, -0.1))] == "DOWNLEFT"
-    assert Stick(("NOOP", "LEFT", "LEFTFIRE"), activation).action(outputs(1, -1, 1)) == 2
+    assert Stick(("NOOP", "LEFT", "LEFTFIRE"), activation == "tanh").action(outputs(1, -1, 1)) == 2

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from core.execution.ranking import fittest
 from core.methods.rhneat.breeding import (
-    breed_blindly,
+    InitialGenome,
+    Rates,
     breed_species,
+    breed_unselected,
     carry,
     classify,
     mutate,
@@ -24,26 +26,30 @@ CHANCES = ("add_link", "add_node", "shift_weight", "replace_weight", "toggle_lin
 STILL = dict.fromkeys(CHANCES, 0.0)
 
 
-class Herd:
+def rates_of(settings):
+    return Rates._make(float(getattr(settings, name)) for name in Rates._fields)
+
+
+class Scored:
     """Scored genomes of six links, in species of the given sizes."""
 
     def __init__(self, fitness, sizes=None, seed=0):
         size = len(fitness)
-        self.pool, self.elders = new_pool(size, 20, 40), new_pool(2 * size, 20, 40)
+        self.pool, self.representatives = new_pool(size, 20, 40), new_pool(2 * size, 20, 40)
         self.counters, self.stream = new_counters(), new_stream(seed, "test")
-        self.fitness, self.heads = np.array(fitness, float), self.pool[0]
+        self.fitness, self.heads = np.array(fitness, float), self.pool.heads
         for row in range(size):
-            renew(self.pool, row, (4, 3, 6, 1.0), self.counters, self.stream)
+            renew(self.pool, row, InitialGenome(4, 3, 6, 1.0), self.counters, self.stream)
         self.sizes = sizes or [size]
         self.heads["fitness"] = fitness
         self.heads["species"] = np.repeat(np.arange(len(self.sizes)) + 1, self.sizes)
-        self.elders[0]["species"] = np.arange(2 * size) + 1
+        self.representatives.heads["species"] = np.arange(2 * size) + 1
         self.ids = self.heads["id"].copy()
         self.counters[GENERATION] = 1
 
     def breed(self, elites=0, **changes):
-        rates = RhneatSettings(**STILL | changes).rates
-        given = self.pool, self.fitness, self.elders, len(self.sizes), 0.2, elites, rates
+        rates = rates_of(RhneatSettings(**STILL | changes))
+        given = self.pool, self.fitness, self.representatives, len(self.sizes), 0.2, elites, rates
         return breed_species(*given, self.counters, self.stream)
 
     def survivors(self):
@@ -52,25 +58,27 @@ class Herd:
 
 @pytest.mark.parametrize("size", [3, 5, 10, 11, 15])
 def test_a_species_drops_its_worst_fifth_rounded_up(size):
-    herd = Herd(range(size))
-    assert herd.breed() == 1
+    group = Scored(range(size))
+    assert group.breed() == 1
     dropped = -(-size // 5)
-    assert herd.survivors() == list(range(dropped, size))
-    assert set(herd.heads["parent"]) | set(herd.heads["mate"][:dropped]) <= set(herd.ids[dropped:])
+    assert group.survivors() == list(range(dropped, size))
+    assert set(group.heads["parent"]) | set(group.heads["mate"][:dropped]) <= set(
+        group.ids[dropped:]
+    )
 
 
 def test_a_species_left_with_one_member_ends_however_fit():
-    herd = Herd([9, 9, 1, 2, 3, 4, 5], [2, 5])
-    assert herd.breed() == 1
-    assert herd.survivors() == [3, 4, 5, 6]
-    assert set(herd.heads["species"]) == {2}
+    group = Scored([9, 9, 1, 2, 3, 4, 5], [2, 5])
+    assert group.breed() == 1
+    assert group.survivors() == [3, 4, 5, 6]
+    assert set(group.heads["species"]) == {2}
 
 
 def test_when_every_species_ends_all_genomes_stay_and_mutate():
-    herd = Herd([1, 2, 3, 4], [2, 2])
-    assert herd.breed(add_node=1.0) == 0
-    assert herd.heads["parent"].tolist() == herd.ids.tolist()
-    assert (herd.heads["nodes"] == 8).all()
+    group = Scored([1, 2, 3, 4], [2, 2])
+    assert group.breed(add_node=1.0) == 0
+    assert group.heads["parent"].tolist() == group.ids.tolist()
+    assert (group.heads["nodes"] == 8).all()
 
 
 @pytest.mark.parametrize(
@@ -79,18 +87,18 @@ def test_when_every_species_ends_all_genomes_stay_and_mutate():
 def test_free_places_go_to_species_by_mean_fitness(means, share):
     children = Counter()
     for seed in range(150):
-        herd = Herd(np.repeat(means, 10), [10, 10], seed)
-        herd.breed()
-        children.update(herd.heads["species"][herd.heads["mate"] >= 0].tolist())
+        group = Scored(np.repeat(means, 10), [10, 10], seed)
+        group.breed()
+        children.update(group.heads["species"][group.heads["mate"] >= 0].tolist())
     assert children.total() == 600
     assert children[1] / 600 == pytest.approx(share, abs=0.07)
 
 
 def test_elites_pass_on_untouched_even_from_a_species_that_ends():
-    herd = Herd([9, 0, 1, 2, 3, 8], [1, 5])
-    before = pack(herd.pool, 6)
-    herd.breed(elites=2, add_node=1.0)
-    after = pack(herd.pool, 6)
+    group = Scored([9, 0, 1, 2, 3, 8], [1, 5])
+    before = pack(group.pool, 6)
+    group.breed(elites=2, add_node=1.0)
+    after = pack(group.pool, 6)
     same = [
         old.links.tobytes() == new.links.tobytes() for old, new in zip(before, after, strict=True)
     ]
@@ -99,13 +107,13 @@ def test_elites_pass_on_untouched_even_from_a_species_that_ends():
 
 @pytest.mark.parametrize("operator", range(5))
 def test_each_operator_has_its_own_coin(operator):
-    herd = Herd([0] * 400)
-    rates = RhneatSettings(**STILL | {CHANCES[operator]: 0.3}).rates
-    before = pack(herd.pool, 400)
+    group = Scored([0] * 400)
+    rates = rates_of(RhneatSettings(**STILL | {CHANCES[operator]: 0.3}))
+    before = pack(group.pool, 400)
     for row in range(400):
-        mutate(herd.pool, row, rates, herd.counters, herd.stream)
+        mutate(group.pool, row, rates, group.counters, group.stream)
     mutated = 0
-    for old, new in zip(before, pack(herd.pool, 400), strict=True):
+    for old, new in zip(before, pack(group.pool, 400), strict=True):
         changed = old.links.tobytes() != new.links.tobytes()
         assert new.mutations == [OPERATORS[operator]] * changed
         if changed and operator >= 2:
@@ -117,25 +125,31 @@ def test_each_operator_has_its_own_coin(operator):
 
 
 def test_mutation_rounds_repeat_the_coins():
-    herd = Herd([0])
-    rates = RhneatSettings(**STILL | {"add_node": 1.0, "mutation_rounds": 3}).rates
-    mutate(herd.pool, 0, rates, herd.counters, herd.stream)
-    assert herd.heads["nodes"][0] == 7 + 3
+    group = Scored([0])
+    rates = rates_of(RhneatSettings(**STILL | {"add_node": 1.0, "mutation_rounds": 3}))
+    mutate(group.pool, 0, rates, group.counters, group.stream)
+    assert group.heads["nodes"][0] == 7 + 3
 
 
 def test_without_speciation_nothing_selects():
     mates = Counter()
     for seed in range(100):
-        herd = Herd(range(10), seed=seed)
-        breed_blindly(herd.pool, herd.elders, RhneatSettings().rates, herd.counters, herd.stream)
-        mates.update([*herd.heads["parent"].tolist(), *herd.heads["mate"].tolist()])
-    assert all(150 < mates[each] < 250 for each in herd.ids)
+        group = Scored(range(10), seed=seed)
+        breed_unselected(
+            group.pool,
+            group.representatives,
+            rates_of(RhneatSettings()),
+            group.counters,
+            group.stream,
+        )
+        mates.update([*group.heads["parent"].tolist(), *group.heads["mate"].tolist()])
+    assert all(150 < mates[each] < 250 for each in group.ids)
 
 
 def test_carrying_empties_the_worst_fifth():
-    herd = Herd([5, 0, 7, 3, -1, 9, 8, 6, 4, 2])
-    carry(herd.pool, herd.fitness, 0.2, (4, 3, 0, 1.0), herd.counters, herd.stream)
-    assert np.flatnonzero(herd.heads["links"] == 0).tolist() == [1, 4]
+    group = Scored([5, 0, 7, 3, -1, 9, 8, 6, 4, 2])
+    carry(group.pool, group.fitness, 0.2, (4, 3, 0, 1.0), group.counters, group.stream)
+    assert np.flatnonzero(group.heads["links"] == 0).tolist() == [1, 4]
 
 
 def test_ties_go_by_lot_and_nan_ranks_last():
@@ -152,11 +166,19 @@ def test_ties_go_by_lot_and_nan_ranks_last():
     st.integers(0, 30),
 )
 def test_any_fitness_breeds_a_whole_population(fitness, threshold, elites):
-    herd, count, paper = Herd(fitness), 0, RhneatSettings(threshold=threshold)
+    group, count, paper = Scored(fitness), 0, RhneatSettings(threshold=threshold)
     for _ in range(5):
-        count = classify(herd.pool, herd.elders, count, paper.rule, herd.counters)
-        assert set(herd.heads["species"]) == set(herd.elders[0]["species"][:count])
-        herd.heads["fitness"] = fitness
-        given = herd.pool, herd.fitness, herd.elders, count, 0.2, elites, paper.rates
-        count = breed_species(*given, herd.counters, herd.stream)
-        assert len(set(herd.heads["id"])) == len(fitness)
+        count = classify(group.pool, group.representatives, count, paper.rule, group.counters)
+        assert set(group.heads["species"]) == set(group.representatives.heads["species"][:count])
+        group.heads["fitness"] = fitness
+        given = (
+            group.pool,
+            group.fitness,
+            group.representatives,
+            count,
+            0.2,
+            elites,
+            rates_of(paper),
+        )
+        count = breed_species(*given, group.counters, group.stream)
+        assert len(set(group.heads["id"])) == len(fitness)

@@ -1,29 +1,35 @@
 """The compiled rollouts against the same thing done slowly, with the real game."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
+from core.contracts.extensions import Extensions
 from core.contracts.game import LOST, RUNNING, WON
 from core.games.vgdl.catalogue import find_grid_game
+from core.games.vgdl.forward_model import GridModel
 from core.games.vgdl.game import GridGame
-from core.games.vgdl.object_sensor import ObjectSensor
-from core.games.vgdl.rollouts import GridModel
-from core.methods.rhneat.breeding import renew
+from core.methods.rhneat.breeding import InitialGenome, renew
 from core.neat.pool import new_counters, new_pool, pack
 from core.neat.structure import add_node
 from core.streams import new_stream
+from tests.neat.reference import feed_forward
 
 
 def model_of(hall, level, length=8):
     source = find_grid_game(hall, level)
-    game = GridGame(source.rules, source.level)
-    game.reset(0)
-    sensor = ObjectSensor(game)
-    sensor.refresh()
-    model = GridModel(game, sensor, new_stream(0, "test"))
+    opener = partial(GridGame, source.rules, source.level)
+    model = GridModel(opener, new_stream(0, "test"), Extensions())
+    model.reset(0)
     model.length, model.calls_left = length, 10**6
-    model.look()
-    return game, model
+    look(model)
+    return model.game, model
+
+
+def look(model):
+    model.look(model.game.ticks)
+    return model.input_names
 
 
 def slowly(game, model, choose):
@@ -31,13 +37,13 @@ def slowly(game, model, choose):
     start, actions, values = game.snapshot(), [], []
     places = game.sprite_positions()["avatar"][:1]
     while len(actions) < model.length and game.outcome == RUNNING:
-        model.look()
+        look(model)
         actions.append(choose(len(actions)))
         game.step(actions[-1])
         places.append(game.sprite_positions()["avatar"][0])
         values.append({RUNNING: game.score, WON: 1e6, LOST: -1e6}[game.outcome])
     game.restore(start)
-    model.look()
+    look(model)
     return actions, [list(place) for place in places], np.array(values)
 
 
@@ -62,17 +68,17 @@ def test_networks_play_their_strongest_output(hall, clock):
     game, model = model_of(hall, 0)
     game.step(len(game.actions) - 1)
     model.clock = clock
-    assert len(model.look()) == model.input_count
+    assert len(look(model)) == model.input_count
     pool, counters, stream = new_pool(40, 40, 60), new_counters(), new_stream(1, "test")
     for row in range(40):
-        renew(pool, row, (model.input_count, 5, 30, 2.0), counters, stream)
+        renew(pool, row, InitialGenome(model.input_count, 5, 30, 2.0), counters, stream)
         add_node(pool, row, 0.0, counters, stream)
     _, rollouts, count = model.run_networks(pool)
     assert count == 40 and len(np.unique(rollouts.actions, axis=0)) >= 5
     for row, genome in enumerate(pack(pool, 40)):
 
         def choose(_, genome=genome):
-            return int(genome.feed_forward(model.inputs)[model.input_count :][:5].argmax())
+            return int(feed_forward(genome, model.inputs)[model.input_count :][:5].argmax())
 
         actions, _, _ = slowly(game, model, choose)
         assert rollouts.actions[row, : rollouts.lengths[row]].tolist() == actions
@@ -82,7 +88,7 @@ def test_the_clock_runs_on_the_games_time(hall):
     game, model = model_of(hall, 0)
     model.clock, phases = (3, 2), []
     for _ in range(8):
-        assert model.look()[-3:] == ("clock 1", "clock 2", "clock 3")
+        assert look(model)[-3:] == ("clock 1", "clock 2", "clock 3")
         phases.append(model.inputs[-3:].tolist())
         game.step(len(game.actions) - 1)
     assert phases == np.eye(3)[[0, 0, 1, 1, 2, 2, 0, 0]].tolist()
@@ -111,8 +117,7 @@ def test_novelty_falls_with_the_trail_along_a_path(hall):
     model.novelty, visited = 0.5, []
     for action in [1, 1, 1, 4, 0]:
         visited.append(game.sprite_positions()["avatar"][0])
-        model.mark_place()
-        game.step(action)
+        model.play(action)
     plans = np.random.default_rng(0).integers(5, size=(20, 8), dtype=np.int8)
     fitness, rollouts = model.new_batch(20)
     model.run_plans(plans, 0, 20, fitness, rollouts)
