@@ -12,7 +12,6 @@ import numpy as np
 
 from core.contracts.method import SpeciesRule
 from core.contracts.records import Generation
-from core.neat.genome import SMALL_GENOME as SMALL_GENOME
 from core.neat.genome import Genome
 
 if TYPE_CHECKING:

@@ -33,6 +33,7 @@ class Student:
     def read(self):
         """The inspector's words."""
         self.user.frames(2)
+        self.user.wait(lambda: not self.view.is_loading)
         self._words.clear()
         self.view.redraw()
         self.view.grab()

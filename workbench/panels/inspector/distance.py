@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from core.explanation.ancestry import ends
-from core.explanation.distance import SMALL_GENOME, Distances, line_up
-from core.neat.genome import Genome
+from core.explanation.distance import Distances, line_up
+from core.neat.genome import SMALL_GENOME, Genome
 from workbench.model.selection import DISTANCE, GENOME, Selection, by_species
 from workbench.panels.inspector.page import Case, Page
 from workbench.plots.canvas import RIGHT, SMALL, Spot, faded, figure, signed

@@ -28,6 +28,8 @@ class InspectorView(View):
     title = "Inspector"
     hint = "Click the action, a node, a rollout's path or a species' band to see its details here."
 
+    is_loading = False  # the page's kernels
+
     edit_asked = Signal(str, float)
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -44,7 +46,13 @@ class InspectorView(View):
         self._open_pages()
         super().show_setup(setup)
 
+    def show_loading(self) -> None:
+        if not self.is_loading:
+            self.page, self.is_loading = None, True
+            self.redraw()
+
     def show_case(self, case: Case) -> None:
+        self.is_loading = False
         page, before, self.page = self.pages[case.selection.page], self.page, None
         page.prepare(case)
         self.page = page
@@ -55,7 +63,7 @@ class InspectorView(View):
     def draw(self, canvas: Canvas) -> None:
         sheet = Sheet(canvas, top := 4.0 - self.bar.value())
         if self.page is None:
-            canvas.message(self.hint)
+            canvas.message("Loading…" if self.is_loading else self.hint)
         else:
             self.page.draw(sheet)
         self.bar.setPageStep(self.height())

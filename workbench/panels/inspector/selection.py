@@ -17,7 +17,7 @@ from core.neat.genome import Genome
 from core.runs.games import find_game
 from core.runs.network import network_of
 from core.runs.records import DONE, Moment, Setup
-from workbench.model import choices
+from workbench.model import choices, species_kernels
 from workbench.model.archive import Archive
 from workbench.model.bench import Bench
 from workbench.model.playhead import Playhead
@@ -91,6 +91,10 @@ class Inquiry(QObject):
         if not self.selection.page:
             return
         bench, view, now = self._bench, self.panel.view, time.monotonic()
+        if self.selection.page in (DISTANCE, THRESHOLD) and not species_kernels.are_loaded():
+            self._shown = None
+            view.show_loading()
+            return
         remedy = self._remedy(playhead)
         state = moment, self.selection, bench.settings, dict(bench.drafts), remedy
         if state == self._shown or (playhead.moving and now < self._due):
