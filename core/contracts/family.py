@@ -113,8 +113,8 @@ class GameSpec(ABC):
         """The files that it was just read from. The window reloads it when one is saved."""
         return ()
 
-    def copy_into(self, folder: Path) -> str:
-        """Write a copy that the user can edit into a new folder, and return the copy's name.
+    def copy_into(self, folder: Path) -> tuple[str, str]:
+        """Write a copy to edit into a new folder. Returns its name, and that of this level in it.
 
         Only for a game that has `paths`.
         """

@@ -98,6 +98,12 @@ def test_a_comparison_repeats_both_sides_over_20_seeds(qtbot, window, settings):
     assert column(window.variants, 0) == ["<b>a</b>", "b"]
     assert column(window.variants, 1) == ["20", "20"] and len(set(column(window.plays, 2))) == 20
     assert column(window.variants, 4)[1].endswith("wins more")
+    table, verdict = window.variants, column(window.variants, 4)[1]
+    window.resize(window.minimumSizeHint().width(), 600)
+    qtbot.waitUntil(lambda: table.visualRect(table.model().index(1, 4)).right() < table.width())
+    cell = table.visualRect(table.model().index(1, 4))
+    needed = table.fontMetrics().boundingRect(cell, Qt.TextFlag.TextWordWrap, verdict)
+    assert cell.contains(needed) and table.viewport().rect().contains(cell)
 
 
 def test_a_running_study_reports_and_closing_ends_its_workers(qtbot, window, settings, opened):

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from core.recording import sessions
 from tests.window import scaled
+from tests.window.user import HALL
 from workbench.controls.palette import Palette
 from workbench.shell.actions import COMMANDS
 
@@ -36,12 +37,13 @@ def windows(user):
     for name in user.window.docks:
         user.window.docks.bring(name)
     user.window.tools.compare(sample, sample)
-    for name in ("recordings", "export", "study", "palette", "gallery"):
+    user.window.tools.edit_game((Path(HALL),))
+    for name in ("tour", "recordings", "export", "study", "palette", "gallery"):
         user.command(name)
     user.frames(2)
     opened = [each for each in user.window.findChildren(QWidget) if each.isWindow()]
     shown = [user.window, *(each for each in opened if each.isVisible())]
-    assert len(shown) == 7
+    assert len(shown) == 9
     return shown
 
 
@@ -71,7 +73,7 @@ def test_every_control_has_a_tooltip_and_every_window_fits_a_small_screen(window
 def test_every_command_is_in_a_menu_and_in_the_palette(user):
     window = user.window
     assert set(window.commands) == set(COMMANDS)
-    actions = [*window.commands.values(), *(d.toggleViewAction() for d in window.docks.values())]
+    actions = [*window.commands.values(), *window.docks.switches.values()]
     menus = window.menuBar().findChildren(QMenu)
     assert set(actions) <= {action for menu in menus for action in menu.actions()}
     keys = [each.toString() for action in actions for each in action.shortcuts()]

@@ -7,7 +7,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from core.execution.agent_file import find_agent
 from core.methods.rhneat.planner import Rhneat
 from core.runs.presets import resolve
 from core.runs.settings import PARAMETERS
@@ -191,22 +190,6 @@ def test_a_failure_in_the_background_is_a_notice_and_the_window_lives_on(user, m
     assert user.bench.recording.name == "Up to the failure" and user.bench.recording.ticks > 1
     user.opens(user.press, "Ctrl+R")
     user.wait(lambda: user.moment.tick > 1)
-
-
-def test_the_charts_make_way_for_a_trained_agent_and_come_back(new_user):
-    def charts():
-        return [user.window.docks[name].isVisible() for name in ("species", "fitness", "evolution")]
-
-    user = new_user()
-    for values in (XOR, None):
-        user.start({"run.game": "xor", "run.agent": str(find_agent("xor"))})
-        assert charts() == [False, False, False]
-        if values:
-            user.start(values)
-        else:
-            user.window.close()
-            user = new_user()
-        assert charts() == [True, True, False]
 
 
 def test_the_theme_and_the_layout_are_remembered_and_can_be_reset(new_user):

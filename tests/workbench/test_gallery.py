@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
-from core.games import names
+from core.games.atari import names
 from core.games.vgdl import catalogue
-from workbench.dialogs.gallery import ATARI, TABS, Gallery
+from workbench.dialogs.gallery import Gallery
 
 PATIENCE = 60_000  # milliseconds
 
@@ -48,13 +48,13 @@ def test_a_click_chooses_a_game_and_ends_the_worker(qtbot):
 def test_the_papers_games_are_grey_beside_the_command_that_gets_them(qtbot, gallery):
     grey = {game for game, card in cards(gallery).items() if not card.isEnabled()}
     assert grey == set(catalogue.PAPER_GAMES)
-    assert {names.XOR, names.CARTPOLE, *names.PAPER_GAMES} <= set(cards(gallery))
+    assert {"xor", "CartPole-v1", *names.PAPER_GAMES} <= set(cards(gallery))
     click(qtbot, next(each for each in gallery.findChildren(QPushButton) if each.text() == "Copy"))
     assert QApplication.clipboard().text() == catalogue.GET_GVGAI
 
 
 def test_any_atari_game_can_be_found_seen_and_chosen(qtbot, gallery):
-    gallery.tabs.setCurrentIndex(TABS.index(ATARI))
+    gallery.open_tab("Atari")
     qtbot.waitUntil(lambda: len(gallery.cards()) > 100, timeout=PATIENCE)
     assert tuple(cards(gallery))[:4] == names.PAPER_GAMES
     qtbot.keyClicks(gallery.search, "ms PAC")

@@ -2,8 +2,8 @@
 
 import math
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
@@ -16,10 +16,13 @@ from PySide6.QtWidgets import (
 
 from core.parameters import Parameter, Value
 from workbench.controls.widgets import Caption, Choice, label, styled, tip
+from workbench.shell.theme import text_scale
 
 _NOTCHES = 1000
 _USUAL_PLACE = 0.3  # a default near the low end of a wide range is drawn this far along
 _SETTLE_MILLISECONDS = 300  # a slider that rests this long counts as set
+_AFTER_RESTART = "A change waits for a restart."
+_AT_ONCE = "A change applies in this run, the next time that the value is used."
 
 
 def spelled(value: Value) -> str:
@@ -36,9 +39,39 @@ class Field(QLineEdit):
     def __init__(self, name: str, width: int) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
         self.setAccessibleName(name)
-        self.setFixedWidth(width)
+        self._width = width
+        self.fit_text()
         self.editingFinished.connect(self._finish)
-        self.returnPressed.connect(self.clearFocus)
+        self.returnPressed.connect(self._leave)
+        self._was_clicked, self._shown = False, ""
+
+    def setText(self, text: str | None) -> None:
+        self._shown = text or ""
+        super().setText(text)
+
+    def fit_text(self) -> None:
+        self.setFixedWidth(round(self._width * text_scale()))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        by_keys = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self._was_clicked = event.reason() not in by_keys
+        super().focusInEvent(event)
+
+    def _leave(self) -> None:
+        """Enter hands the keys back to the transport. Whoever came by Tab goes on from here."""
+        if self._was_clicked:
+            self.clearFocus()
+
+    def event(self, event: QEvent) -> bool:
+        """With no typing to take back, undo and redo are the window's. Esc drops the typing."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+                return True  # and, not being accepted, it goes on as a shortcut
+            if event.key() == Qt.Key.Key_Escape:
+                self.setText(self._shown)
+                self.clearFocus()
+        return super().event(event)
 
     def _finish(self) -> None:
         if self.isModified():
@@ -92,6 +125,8 @@ class Editor(QWidget):
         self.scale = Scale(parameter) if parameter.low is not None else None
         self.control = self._make_control()
         self.reset = self._make_reset()
+        self.stops = [each for each in (self.control, self.scale, self.reset) if each is not None]
+        self.value = parameter.default
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._settling.timeout.connect(self._ask_scale)
         self.setToolTip(_described(parameter))
@@ -119,6 +154,7 @@ class Editor(QWidget):
         rows.addWidget(self.meaning)
 
     def show_value(self, value: Value) -> None:
+        self.value = value
         if self.scale is not None:
             if self.scale.isSliderDown() or self._settling.isActive():
                 return
@@ -180,5 +216,5 @@ def _described(parameter: Parameter) -> str:
     facts = [parameter.meaning, f"Allowed: {parameter.allowed}."]
     if parameter.paper is not None:
         facts.append(f"In the paper: {spelled(parameter.paper)}.")
-    facts.append("Needs a restart." if parameter.restart else "Applies at the next generation.")
+    facts.append(_AFTER_RESTART if parameter.restart else _AT_ONCE)
     return tip("\n".join(facts), f"{parameter.label} · {parameter.key}")

@@ -1,18 +1,17 @@
-"""Notices float over a corner of the window. They never take the focus, nor stop anything."""
+"""Notices have a strip of their own, so they cover nothing. They never take the focus."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolBar, QToolButton, QVBoxLayout, QWidget
 
 from workbench.controls.icons import icon
 from workbench.controls.widgets import label, push_button, styled, tip
 from workbench.model.notice import Notice
 from workbench.shell.theme import current_theme
 
-_WIDTH = 460
 _MOST = 3
-_LONGEST = 600  # characters
+_LONGEST, _MOST_LINES = 600, 4  # characters and lines; the tooltip has the rest
 _FADE_MILLISECONDS = 8000
 
 
@@ -25,11 +24,14 @@ class Card(QFrame):
             "Card { background: palette(button); border: 1px solid palette(mid); "
             f"border-left: 4px solid {colour}; border-radius: 4px; }}"
         )
-        text = label(notice.text[:_LONGEST] + "…" * (len(notice.text) > _LONGEST), wrap=True)
+        shown = "\n".join(notice.text.splitlines()[:_MOST_LINES])[:_LONGEST]
+        text = label(shown + "…" * (len(shown) < len(notice.text.rstrip())), wrap=True)
+        text.setToolTip(tip(notice.text[: 5 * _LONGEST]))
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        text.setMinimumWidth(1)  # so that a long path does not widen the window
         row = QHBoxLayout(self)
-        row.setContentsMargins(12, 8, 6, 8)
+        row.setContentsMargins(10, 1, 4, 1)
         row.addWidget(text, 1)
         if notice.offer is not None:
             words, accept = notice.offer
@@ -37,7 +39,7 @@ class Card(QFrame):
             self.button.clicked.connect(self.dismiss)
             self.button.clicked.connect(lambda: stack.attempt(accept))
             row.addWidget(self.button)
-        close = styled(
+        self.close_button = close = styled(
             QToolButton(), icon=icon("close"), toolTip=tip("Dismiss"), accessibleName="Dismiss"
         )
         close.clicked.connect(self.dismiss)
@@ -51,16 +53,17 @@ class Card(QFrame):
         self._stack.remove(self)
 
 
-class NoticeStack(QWidget):
-    """Sits in its parent's right corner, just above `floor`."""
-
-    def __init__(self, parent: QWidget, floor: QWidget, attempt: Callable[..., None]) -> None:
-        super().__init__(parent)
+class NoticeStack(QToolBar):
+    def __init__(self, attempt: Callable[..., None]) -> None:
+        super().__init__(movable=False)
+        self.setObjectName("notices")
         self.attempt = attempt
         self.cards: list[Card] = []
-        self._window, self._floor = parent, floor
-        self._column = QVBoxLayout(self)
+        self._content = QWidget()
+        self._column = QVBoxLayout(self._content)
         self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(2)
+        self.addWidget(self._content)
         self.hide()
 
     def add(self, notice: Notice) -> None:
@@ -73,24 +76,28 @@ class NoticeStack(QWidget):
         self.cards.append(card := Card(notice, self))
         self._column.addWidget(card)
         card.show()
-        self.place()
+        self.refresh()
 
     def clear(self, topic: str) -> None:
         for card in self.cards[:]:
             if topic and card.notice.topic == topic:
                 self.remove(card)
 
+    def dismiss_all(self) -> None:
+        for card in self.cards[:]:
+            card.close_button.click()
+
     def remove(self, card: Card) -> None:
         if card in self.cards:
             self.cards.remove(card)
             card.hide()
             card.deleteLater()
-            self.place()
+            self.refresh()
 
-    def place(self) -> None:
+    def refresh(self) -> None:
+        """A tool bar does not ask how high its wrapped text is."""
         self.setVisible(bool(self.cards))
-        self._column.invalidate()
-        height = max(self._column.totalHeightForWidth(_WIDTH), 0)
-        left, top = self._window.width() - _WIDTH - 12, self._floor.y() - height - 10
-        self.setGeometry(left, top, _WIDTH, height)
-        self.raise_()
+        if self.cards:
+            width = self.window().width() - 16
+            self._column.invalidate()
+            self._content.setFixedHeight(max(self._column.totalHeightForWidth(width), 0))

@@ -71,7 +71,7 @@ class SetupBar(QWidget):
 
     def refresh(self) -> None:
         bench, settings = self._bench, self._bench.settings
-        icon_key = self._gallery.icon().cacheKey()  # changes with the theme
+        icon_key = self._gallery.icon().cacheKey()  # changes with the theme and text
         shown = (settings.run, bench.preset, bench.playhead, list(LOADED), icon_key)
         if shown == self._shown:
             return
@@ -96,6 +96,7 @@ class SetupBar(QWidget):
         for box, is_shown in (self.level, has_levels), (self.preset, self.preset.count() > 1):
             box.setVisible(bool(is_shown))
             self._names[box].setVisible(bool(is_shown))
+        self.seed.fit_text()
         self.seed.setText(str(settings.run.seed))
 
     def _title(self, settings: Settings) -> str:

@@ -12,9 +12,9 @@ from workbench.controls.widgets import tip
 from workbench.plots.canvas import CENTRE, SMALL, Canvas, faded, figure
 from workbench.plots.names import MOST_LISTED, shortened
 from workbench.plots.plot import ticks
-from workbench.shell.theme import current_theme
+from workbench.shell.theme import current_theme, text_scale
 
-_EDGE = 12.0
+_EDGE, _HEIGHT = 12.0, 38  # these and the next grow with the text
 _TRACK = 19.0  # the height of the track's middle
 _REACH = 4.0  # how near the pointer must be to a mark, in pixels
 # Each kind of mark has a colour and a shape of its own. Later kinds are drawn on top.
@@ -43,8 +43,16 @@ class Timeline(QWidget):
         self._past = False
         self._held_span: int | None = None  # the scale stands still under a drag
         self.setAccessibleName("Timeline")
-        self.setFixedHeight(38)
+        self.setFixedHeight(round(_HEIGHT * text_scale()))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    @property
+    def _width(self) -> float:
+        return self.width() / text_scale()
+
+    def changeEvent(self, event: QEvent) -> None:
+        self.setFixedHeight(round(_HEIGHT * text_scale()))
+        super().changeEvent(event)
 
     def show_time(self, now: int, extent: int, past: bool) -> None:
         if (now, extent, past) != (self.now, self.extent, self._past):
@@ -59,22 +67,23 @@ class Timeline(QWidget):
 
     def x_of(self, times: np.ndarray | float) -> np.ndarray:
         share = np.minimum(np.asarray(times) / self._span(), 1)
-        return _EDGE + share * (self.width() - 2 * _EDGE)
+        return _EDGE + share * (self._width - 2 * _EDGE)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = current_theme()
         with QPainter(self) as painter:
-            canvas = Canvas(painter, theme, (self.width(), self.height()), self.devicePixelRatioF())
+            painter.scale(zoom := text_scale(), zoom)
+            canvas = Canvas(painter, theme, (self._width, _HEIGHT), self.devicePixelRatioF() * zoom)
             now, end = self.x_of(np.array([self.now, self.extent])).tolist()
             colour = theme.warning if self._past else theme.accent
             for right, fill in (
-                (self.width() - _EDGE, theme.raised),
+                (self._width - _EDGE, theme.raised),
                 (end, theme.border),
                 (now, faded(colour, 0.75)),
             ):
                 canvas.rounded(QRectF(_EDGE, _TRACK - 2.5, right - _EDGE, 5), fill, radius=2.5)
-            for when in ticks(0, self._span(), self.width() / 130, True):
-                x = min(float(self.x_of(when)), self.width() - 20)
+            for when in ticks(0, self._span(), self._width / 130, True):
+                x = min(float(self.x_of(when)), self._width - 20)
                 canvas.text(x, _TRACK + 13, figure(when), theme.faint, CENTRE, SMALL)
             for kind, role in _ROLES.items():
                 xs = np.unique(self.x_of(self._times[self._kinds == kind]) // 2 * 2) + 0.5
@@ -84,8 +93,9 @@ class Timeline(QWidget):
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
-        near = self._marks_near(event.pos().x())
-        lines = [f"{self.unit.title()} {getattr(mark, self.unit):,}: {mark.text}" for mark in near]
+        near = self._marks_near(event.pos().x() / text_scale())
+        clock = "Run's tick" if self.unit == "tick" else self.unit.title()
+        lines = [f"{clock} {getattr(mark, self.unit):,}: {mark.text}" for mark in near]
         text = "\n".join(shortened(lines, MOST_LISTED))
         QToolTip.showText(event.globalPos(), tip(text or _LEGEND), self)
         return True
@@ -94,15 +104,15 @@ class Timeline(QWidget):
         if event.button() != Qt.MouseButton.LeftButton:
             return
         self._held_span = self._span()
-        near = self._marks_near(event.position().x())
-        if near and event.position().y() < _TRACK - 3:
+        near = self._marks_near(event.position().x() / text_scale())
+        if near and event.position().y() / text_scale() < _TRACK - 3:
             self.picked.emit(near[0])
         else:
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held_span is not None:
-            share = (event.position().x() - _EDGE) / (self.width() - 2 * _EDGE)
+            share = (event.position().x() / text_scale() - _EDGE) / (self._width - 2 * _EDGE)
             self.sought.emit(min(max(round(share * self._held_span), 0), self.extent))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

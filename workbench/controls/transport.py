@@ -12,7 +12,7 @@ from workbench.model.bench import Bench
 from workbench.model.pace import SPEEDS, speed_name
 from workbench.plots.canvas import mixed
 from workbench.shell.actions import Actions
-from workbench.shell.theme import current_theme
+from workbench.shell.theme import current_theme, text_scale
 
 
 class PlayButton(QToolButton):
@@ -52,7 +52,6 @@ class Transport(QWidget):
         self.speed = speed_choice()
         self.speed.activated.connect(lambda: setattr(bench, "speed", self.speed.currentData()))
         self.state = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
-        self.state.setFixedSize(self.fontMetrics().horizontalAdvance("In the past") + 30, 22)
         self.state.setToolTip(tip("What the run, or the view of it, is doing."))
         self.details = Caption()
         self.progress = QProgressBar(maximum=1000, textVisible=False)
@@ -109,8 +108,10 @@ class Transport(QWidget):
     def _show_state(self, word: str, role: str) -> None:
         theme = current_theme()
         self.state.setText(word)
-        if self._painted != (theme, role):
-            self._painted, colour = (theme, role), getattr(theme, role)
+        if self._painted != (theme, role, scale := text_scale()):
+            self._painted, colour = (theme, role, scale), getattr(theme, role)
+            widest = self.fontMetrics().horizontalAdvance("In the past")
+            self.state.setFixedSize(widest + 30, round(22 * scale))
             self.state.setStyleSheet(
                 f"QLabel {{ color: {colour}; background: {mixed(theme.window, colour, 0.16)}; "
                 "border-radius: 11px; font-weight: 600; }"

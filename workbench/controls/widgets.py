@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QComboBox,
     QFileDialog,
     QInputDialog,
@@ -86,9 +87,23 @@ def ask_games_folder(parent: QWidget, start: str = "") -> str:
     return QFileDialog.getExistingDirectory(parent, title, start)
 
 
+def tab_stops(parent: QWidget | None) -> list[QWidget]:
+    """The controls in a widget, or the widget itself, that Tab reaches, in its order."""
+    if parent is None:
+        return []
+    stops, widget = [], parent.window()
+    while (widget := widget.nextInFocusChain() or parent.window()) is not parent.window():
+        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled()
+        if takes_tab and widget.isVisible() and (widget is parent or parent.isAncestorOf(widget)):
+            stops.append(widget)
+    return stops
+
+
 def owns_key(focused: QWidget | None, event: QKeyEvent) -> bool:
     """Whether a control that was reached with Tab needs a key that is also a shortcut."""
-    if isinstance(focused, QSlider | QTabBar):
+    if isinstance(focused, QComboBox) and event.key() == Qt.Key.Key_Space:
+        return True
+    if isinstance(focused, QSlider | QTabBar | QComboBox | QAbstractItemView):
         return Qt.Key.Key_Home <= event.key() <= Qt.Key.Key_PageDown
     return isinstance(focused, QAbstractButton) and event.key() == Qt.Key.Key_Space
 

@@ -19,10 +19,11 @@ from PySide6.QtWidgets import (
 from core.errors import NeatbenchError
 from core.recording import sessions
 from core.recording.sessions import Session
-from core.words import count
 from workbench.controls.widgets import ask_name, label, push_button, say, styled, tip
+from workbench.model import recordings
+from workbench.plots.canvas import figure
 
-_COLUMNS = ("Name", "Length", "Recorded", "Size", "State")
+_COLUMNS = ("Name", "Score", "Length", "Recorded", "Size", "State")
 
 
 class Browser(QDialog):
@@ -32,7 +33,7 @@ class Browser(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Recordings")
-        self.resize(860, 500)
+        self.resize(940, 500)
         self.sessions: list[Session] = []
         self._shown: Path | None = None  # in the main window
         self._against: Path | None = None
@@ -104,13 +105,18 @@ class Browser(QDialog):
     def _fill(self) -> None:
         before = {session.path for session in self.chosen()}
         self.table.clear()
-        self.sessions = sessions.listing()
+        self.sessions = recordings.listing()
         for session in self.sessions:
             state = "On show" if self._is_shown(session) else _state(session)
             when, size = f"{session.created:%Y-%m-%d %H:%M}", f"{session.size / 1e6:,.1f} MB"
-            item = QTreeWidgetItem(self.table, [session.name, _length(session), when, size, state])
+            score, meaning = recordings.score(session)
+            length = "" if session.problem else recordings.length(session)
+            item = QTreeWidgetItem(
+                self.table, [session.name, figure(score), length, when, size, state]
+            )
+            item.setToolTip(1, meaning)
             item.setToolTip(0, tip(session.problem or str(session.path), session.name))
-            for column in (1, 3):
+            for column in (1, 2, 4):
                 item.setTextAlignment(
                     column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                 )
@@ -168,18 +174,11 @@ class Browser(QDialog):
             self._fill()
 
 
-def _length(session: Session) -> str:
-    if session.problem:
-        return ""
-    if session.training:
-        return count(session.generations, "generation")
-    return count(session.ticks, "tick")
-
-
 def _state(session: Session) -> str:
     states = (
         (session.problem, "Damaged"), (session.sample, "Sample"),
         (session.being_written, "Running"), (session.crashed, "Interrupted"),
+        (recordings.is_elsewhere(session), "Elsewhere"),
         (session.kept, "Saved"), (not session.disposable, "Kept"),
     )  # fmt: skip
     return next((word for holds, word in states if holds), "Unsaved")

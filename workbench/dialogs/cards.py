@@ -37,6 +37,8 @@ class Offer:
     note: str = ""  # stands beside the title
     thumbnail: Callable[[], np.ndarray] | None = None  # None: the game is not here
     problem: str = ""
+    is_featured: bool = True  # shown even where its section is cut short
+    is_slow: bool = False  # its thumbnail is left to a worker
 
     def matches(self, query: str) -> bool:
         text = f"{self.game} {self.title} {self.description}".casefold()

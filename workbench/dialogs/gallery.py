@@ -1,7 +1,7 @@
 """The dialog in which a game is chosen.
 
-Only cards that come on screen get a thumbnail: a grid game's is drawn between events, and an
-Atari game's comes from a worker process.
+The families of games say what it lists. Only cards that come on screen get a thumbnail: a quick
+one is drawn between events, and a slow one comes from a worker process.
 """
 
 from collections.abc import Callable
@@ -25,25 +25,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.contracts import registry
+from core.contracts.family import GameFamily
+from core.contracts.listing import Entry, Group
 from core.errors import NeatbenchError
 from core.execution.workers import Workers
-from core.games import names
-from core.games.vgdl import catalogue
 from core.words import count
-from workbench.controls.widgets import ask_games_folder, label, push_button, say
+from workbench.controls.widgets import ask_games_folder, label, push_button, say, tip
 from workbench.dialogs.cards import Card, Offer, Shelf
-from workbench.dialogs.thumbnails import atari_thumbnail, grid_thumbnail, task_thumbnail
+from workbench.dialogs.thumbnails import further_entries, thumbnail
 
-ALL, BUNDLED, ADDED, ATARI, TASKS = TABS = ("All", "Bundled", "GVGAI and added", "Atari", "Tasks")
-_GLIMPSE = {ADDED: 12, ATARI: len(names.PAPER_GAMES)}  # cards of the long sections under "All"
-_ABOUT = {
-    "ALE/Asteroids-v5": "Turn, thrust and shoot to break up drifting rocks.",
-    "ALE/Berzerk-v5": "Shoot robots in a maze whose walls are deadly.",
-    "ALE/SpaceInvaders-v5": "Shoot the invaders before they land.",
-    "ALE/Seaquest-v5": "Rescue divers, shoot sharks and surface for air.",
-    names.XOR: "The smallest problem that needs a hidden node.",
-    names.CARTPOLE: "Balance a pole by pushing its cart left or right.",
-}
+ALL = "All"
 
 
 class Gallery(QDialog):
@@ -58,7 +50,10 @@ class Gallery(QDialog):
         self.search.setFixedWidth(240)
         self.search.setToolTip("Search names and descriptions. Enter plays the first match.")
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
-        for tab in TABS:
+        groups = {group for family in registry.families() for group in family.groups}
+        self._groups = sorted(groups, key=lambda group: group.order)
+        self._tabs = list(dict.fromkeys([ALL, *(group.tab for group in self._groups)]))
+        for tab in self._tabs:
             self.tabs.addTab(tab)
         self.tabs.setToolTip("Show one kind of game. A search goes through them all.")
         self.add_button = push_button("Add folder…", "Add a GVGAI checkout, or your own VGDL games")
@@ -80,7 +75,7 @@ class Gallery(QDialog):
         layout.addWidget(self._scroll, 1)
 
         self._sections: list[_Section] = []
-        self._atari = list(names.PAPER_GAMES)
+        self._further: dict[str, list[Entry]] = {}  # by family, once a worker has listed them
         self._worker: Workers | None = None
         self._listing: Future | None = None
         self._queue: list[Card] = []
@@ -96,8 +91,14 @@ class Gallery(QDialog):
         return [card for section in self._sections for card in section.shelf.shown]
 
     def add_folder(self, folder: str | Path) -> None:
+        family, group = next(
+            (family, group)
+            for family in registry.families()
+            for group in family.groups
+            if group.is_added
+        )
         try:
-            added = catalogue.add_folder(folder)
+            added = family.add_folder(folder)
         except NeatbenchError as error:
             say(self.notice, str(error))
             return
@@ -107,13 +108,13 @@ class Gallery(QDialog):
         say(self.notice, f"{added.summary}.{rest}", "good")
         self.search.clear()
         self._fill()
-        self.tabs.setCurrentIndex(TABS.index(ADDED))
+        self.open_tab(group.tab)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if not event.spontaneous():  # as opposed to coming back from being minimised
             self._worker = Workers(1)
-            self._listing = self._worker.submit(names.atari_roms)
+            self._listing = None if self._further else self._worker.submit(further_entries)
             self.notice.hide()
             self._fill()
             self.search.setFocus()
@@ -144,27 +145,15 @@ class Gallery(QDialog):
             super().keyPressEvent(event)
 
     def _fill(self) -> None:
-        try:
-            entries = catalogue.entries()
-        except NeatbenchError as error:
-            entries = []
-            say(self.notice, str(error))
-        grid = {
-            group: [_grid_offer(entry) for entry in entries if entry.group == group]
-            for group in ("bundled", "added", "missing")
-        }
-        atari = [_task_offer(game) for game in self._atari]
-        tasks = [_task_offer(game) for game in (names.XOR, names.CARTPOLE)]
-        self._sections = [
-            _Section(
-                BUNDLED, "Bundled games", "for rhNEAT and the other planners", grid["bundled"]
-            ),
-            _Section(ADDED, "Added games", "from your folders", grid["added"]),
-            _Section(ATARI, "Atari", "for Hybrid; the first four are its paper's", atari),
-            _Section(TASKS, "Small tasks", "for plain NEAT", tasks),
-            _Section(ADDED, "The rhNEAT paper's games", "not added yet", grid["missing"]),
-        ]
-        self._sections[-1].body.insertLayout(1, _command_row())
+        offers: dict[Group, list[Offer]] = {group: [] for group in self._groups}
+        for family in registry.families():
+            try:
+                for entry in (*family.entries(), *self._further.get(family.name, ())):
+                    offers[entry.group].append(_offer(family, entry))
+            except NeatbenchError as error:
+                say(self.notice, str(error))
+        first = self._groups[0]
+        self._sections = [_Section(group, offers[group], group is first) for group in offers]
         self._nothing = label("No game matches.", "muted")
         page = QWidget()
         column = QVBoxLayout(page)
@@ -173,7 +162,7 @@ class Gallery(QDialog):
         self._group.setExclusive(False)
         for section in self._sections:
             column.addWidget(section)
-            section.more.clicked.connect(partial(self._open_tab, section.tab))
+            section.more.clicked.connect(partial(self.open_tab, section.group.tab))
             for card in section.shelf.cards:
                 self._adopt(card)
         column.addWidget(self._nothing)
@@ -188,12 +177,12 @@ class Gallery(QDialog):
         card.wants_picture.connect(partial(self._want, card))
         card.focused.connect(partial(self._scroll.ensureWidgetVisible, card))
 
-    def _open_tab(self, tab: str) -> None:
-        self.tabs.setCurrentIndex(TABS.index(tab))
+    def open_tab(self, tab: str) -> None:
+        self.tabs.setCurrentIndex(self._tabs.index(tab))
 
     def _filter(self) -> None:
         for section in self._sections:
-            section.narrow(TABS[self.tabs.currentIndex()], self.search.text().strip())
+            section.narrow(self._tabs[self.tabs.currentIndex()], self.search.text().strip())
         self._nothing.setVisible(not self.cards())
         self._scroll.verticalScrollBar().setValue(0)
 
@@ -213,28 +202,29 @@ class Gallery(QDialog):
         assert self._worker
         if self._listing and self._listing.done():
             listing, self._listing = self._listing, None
-            self._extend_atari([game for game in listing.result() if game not in self._atari])
+            self._extend(listing.result())
         if self._job and self._job[1].done():
             (card, future), self._job = self._job, None
             _complete(card, future.result)
         self._queue.sort(key=lambda card: card.visibleRegion().isEmpty())
-        slow = [card for card in self._queue if card.offer.game in self._atari]
+        slow = [card for card in self._queue if card.offer.is_slow]
         quick = [card for card in self._queue if card not in slow]
         if slow and not self._job:
             self._queue.remove(slow[0])
-            self._job = slow[0], self._worker.submit(atari_thumbnail, slow[0].offer.game)
-        if quick and (thumbnail := quick[0].offer.thumbnail):
+            self._job = slow[0], self._worker.submit(thumbnail, slow[0].offer.game)
+        if quick and (draw := quick[0].offer.thumbnail):
             self._queue.remove(quick[0])
-            _complete(quick[0], thumbnail)
+            _complete(quick[0], draw)
         elif not (self._job or self._listing):
             self._timer.stop()
 
-    def _extend_atari(self, games: list[str]) -> None:
-        self._atari += games
-        section = next(section for section in self._sections if section.tab == ATARI)
-        for game in games:
-            self._adopt(section.shelf.add(_task_offer(game)))
-        section.narrow(TABS[self.tabs.currentIndex()], self.search.text().strip())
+    def _extend(self, further: dict[str, list[Entry]]) -> None:
+        self._further, sections = further, {each.group: each for each in self._sections}
+        for family in registry.families():
+            for entry in further.get(family.name, ()):
+                self._adopt(sections[entry.group].shelf.add(_offer(family, entry)))
+        for section in self._sections:
+            section.narrow(self._tabs[self.tabs.currentIndex()], self.search.text().strip())
         self._nothing.setVisible(not self.cards())
 
     def _ask_for_folder(self) -> None:
@@ -243,44 +233,48 @@ class Gallery(QDialog):
 
 
 class _Section(QWidget):
-    def __init__(self, tab: str, title: str, remark: str, offers: list[Offer]) -> None:
+    def __init__(self, group: Group, offers: list[Offer], is_first: bool) -> None:
         super().__init__()
-        self.tab = tab
-        self.shelf = Shelf(offers, 300, even_rows=True) if tab == BUNDLED else Shelf(offers, 250)
-        self.more = push_button("", f"Open the tab {tab}")
+        self.group = group
+        self.shelf = Shelf(offers, 300, even_rows=True) if is_first else Shelf(offers, 250)
+        self.more = push_button("", f"Open the tab {group.tab}")
         heading = QHBoxLayout()
-        heading.addWidget(label(title, "heading"))
-        heading.addWidget(label(remark, "muted"))
+        heading.addWidget(label(group.title, "heading"))
+        heading.addWidget(label(group.remark, "muted"))
         heading.addStretch()
         heading.addWidget(self.more)
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(0, 2, 0, 2)
         self.body.addLayout(heading)
+        if group.how_to_get:
+            self.body.addLayout(_command_row(group))
         self.body.addWidget(self.shelf)
 
     def narrow(self, tab: str, query: str) -> None:
         """A search goes through every tab."""
         cards = [card for card in self.shelf.cards if card.offer.matches(query)]
-        shown = cards if query or tab in (ALL, self.tab) else []
-        if tab == ALL and not query and all(card.isEnabled() for card in cards):
-            shown = cards[: _GLIMPSE.get(self.tab)]
+        shown = cards if query or tab in (ALL, self.group.tab) else []
+        if tab == ALL and not query:
+            shown = [card for card in cards if card.offer.is_featured]
         self.more.setText(f"Show all {len(cards)}")
         self.more.setVisible(len(shown) < len(cards))
         self.shelf.show_only(shown)
         self.setVisible(bool(shown))
 
 
-def _grid_offer(entry: catalogue.Entry) -> Offer:
-    if not entry.levels:
+def _offer(family: GameFamily, entry: Entry) -> Offer:
+    if entry.group.how_to_get:
         return Offer(entry.name, entry.title, entry.description)
-    note = count(len(entry.levels), "level")
-    thumbnail = partial(grid_thumbnail, entry.name, entry.levels[0])
-    return Offer(entry.name, entry.title, entry.description, note, thumbnail, entry.problem)
-
-
-def _task_offer(game: str) -> Offer:
-    thumbnail = partial(atari_thumbnail if names.is_atari(game) else task_thumbnail, game)
-    return Offer(game, names.task_title(game), _ABOUT.get(game, ""), thumbnail=thumbnail)
+    return Offer(
+        entry.name,
+        entry.title,
+        entry.description,
+        count(len(entry.levels), "level") if entry.levels else "",
+        partial(family.thumbnail, entry.name),
+        entry.problem,
+        entry.featured,
+        family.has_slow_thumbnails,
+    )
 
 
 def _complete(card: Card, picture: Callable[[], np.ndarray]) -> None:
@@ -290,12 +284,12 @@ def _complete(card: Card, picture: Callable[[], np.ndarray]) -> None:
         card.show_problem(str(error))
 
 
-def _command_row() -> QHBoxLayout:
-    command = QLineEdit(catalogue.GET_GVGAI, readOnly=True, cursorPosition=0)
+def _command_row(group: Group) -> QHBoxLayout:
+    command = QLineEdit(group.how_to_get, readOnly=True, cursorPosition=0)
     command.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-    command.setToolTip("They are GVGAI's, under the GPL, and do not come with neatbench.")
+    command.setToolTip(tip(group.why_missing))
     copy = push_button("Copy", "Copy the command")
-    copy.clicked.connect(lambda: QApplication.clipboard().setText(catalogue.GET_GVGAI))
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(group.how_to_get))
     row = QHBoxLayout()
     row.addWidget(label("To get them, run"))
     row.addWidget(command, 1)

@@ -7,6 +7,9 @@ from core.contracts import registry
 from core.contracts.method import Example, Method
 from core.errors import NeatbenchError
 from core.execution.agent_file import find_agent, load_agent
+from core.plugins.method import method_of
+from core.plugins.parts import LOADED
+from core.runs.games import find_game, game_title
 from core.runs.presets import resolve
 from core.runs.settings import Settings
 from core.runs.warm_start import learner_for
@@ -28,14 +31,25 @@ def of_methods() -> list[Offer]:
     return [Offer(example, method.name) for method in methods for example in method.examples]
 
 
+def of_plugins() -> list[Offer]:
+    """A plugin's method declares no examples, so it borrows the game of one."""
+    offers = []
+    for method in (method_of(part) for part in LOADED.values() if part.is_method):
+        game = game_for(method)
+        title = f"{method.title} on {game_title(game) if registry.is_game_id(game) else game}"
+        offers.append(Offer(Example(title, "From a plugin", method.summary, game), method.name))
+    return offers
+
+
 def game_for(method: Method) -> str:
-    """The game to open when only a method is named."""
+    """The game to open when only a method is named: its own example's, or else a quick one."""
     if method.examples:
         return method.examples[0].game
-    methods = registry.methods().values()
-    alike = [each.game for other in methods if other.kind == method.kind for each in other.examples]
-    games = (Settings().changed({"run.game": game}) for game in alike)
-    return next((s.run.game for s in games if not method.refusal(s.family.resolve(s))), alike[0])
+    alike = [each for each in registry.methods().values() if each.kind == method.kind]
+    games = [example.game for other in alike for example in other.examples]
+    games.sort(key=lambda game: not registry.family_of(game).is_instant(game))
+    specs = ((game, find_game(Settings().changed({"run.game": game}))) for game in games)
+    return next((game for game, spec in specs if not method.refusal(spec)), games[0])
 
 
 def bundled_agents() -> list[Offer]:

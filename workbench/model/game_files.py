@@ -1,9 +1,28 @@
-"""The files of the game that is being played, watched for an editor's saves."""
+"""The files of the game that is being played: copied to be edited, and watched for saves."""
 
+import re
+from itertools import count
 from pathlib import Path
 
+from core.folders import data_folder
+from core.runs.games import find_game
 from core.runs.settings import Settings
 from workbench.model.choices import game_of
+
+
+def paths_of(settings: Settings) -> tuple[Path, ...]:
+    """None for a trained agent, which plays the copy in its own file."""
+    game = game_of(settings) if settings.family.has_levels and settings.method else None
+    return game.paths() if game else ()
+
+
+def editable_copy(settings: Settings) -> tuple[str, str]:
+    """Copy the game to a new folder of the user's. Returns the copy, and its level on show."""
+    game = find_game(settings)
+    stem = re.sub(r"^my_|_\d+$", "", game.paths()[0].stem)
+    names = (f"my_{stem}" + f"_{number}" * (number > 1) for number in count(1))
+    folder = next(each for name in names if not (each := data_folder() / "games" / name).exists())
+    return game.copy_into(folder)
 
 
 class GameFiles:
@@ -11,8 +30,7 @@ class GameFiles:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        game = game_of(settings) if settings.family.has_levels else None
-        self._files = game.paths() if game else ()
+        self._files = paths_of(settings)
         self._seen = self._settling = self._stamps()
 
     def saved(self) -> bool:

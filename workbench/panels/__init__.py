@@ -9,6 +9,7 @@ from enum import Enum, Flag, auto
 from pkgutil import resolve_name
 from typing import Any
 
+from core.contracts.method import PlannerMethod
 from core.runs.network import network_of
 from core.runs.records import Setup
 
@@ -34,11 +35,12 @@ class Place(Enum):
 class Panel:
     name: str  # in stored layouts and in exports
     title: str
-    needs: Records
+    needs: Records  # any one of them will do
     place: Place
     source: str  # its class, as "module:Class" within this package
     is_open: bool = False  # in the first layout
     behind: str = ""  # an earlier panel, with which it shares its room as a tab
+    height: int = 0  # in pixels; a lower row grows to this when the panel is opened
     reads_bench: bool = False  # its class is given the `Bench`, so exports cannot draw it
 
     @property
@@ -56,11 +58,12 @@ _LEFT, _VIEWS, _CHARTS, _RIGHT = Place
 PANELS = {each.name: each for each in (
     Panel("parameters", "Parameters", Records.NOTHING, _LEFT, "parameters:ParametersPanel", True),
     Panel("game", "Game", Records.NOTHING, _VIEWS, "game:GamePanel", True),
-    Panel("genome", "Genome", Records.NETWORKS, _VIEWS, "genome:GenomePanel", True),
+    Panel("genome", "Genome", Records.NETWORKS | Records.GENERATIONS, _VIEWS, "genome:GenomePanel",
+          True),
     Panel("species", "Species", Records.GENOMES, _CHARTS, "species:SpeciesPanel", True),
     Panel("fitness", "Fitness", Records.GENERATIONS, _CHARTS, "fitness:FitnessPanel", True),
     Panel("evolution", "Evolution", Records.GENERATIONS, _CHARTS, "evolution:EvolutionPanel",
-          behind="species"),
+          behind="species", height=320),
     Panel("inspector", "Inspector", Records.NOTHING, _RIGHT, "inspector.panel:InspectorPanel"),
 )}  # fmt: skip
 
@@ -73,7 +76,7 @@ def records_of(setup: Setup, metrics: Sequence[str] = ()) -> Records:
         return ~Records.NOTHING
     holds = {
         Records.NETWORKS: network_of(setup),
-        Records.GENERATIONS: method and method.stages,
+        Records.GENERATIONS: method.rolls_out if isinstance(method, PlannerMethod) else method,
         Records.GENOMES: method and method.species_rule(setup.first_settings),
         Records.METRICS: metrics or (method and method.metrics),
     }
@@ -83,7 +86,7 @@ def records_of(setup: Setup, metrics: Sequence[str] = ()) -> Records:
 def offered(setup: Setup, metrics: Sequence[str] = ()) -> list[Panel]:
     """The panels that have something to show of a run."""
     records = records_of(setup, metrics)
-    return [panel for panel in PANELS.values() if panel.needs in records]
+    return [panel for panel in PANELS.values() if not panel.needs or panel.needs & records]
 
 
 def exported() -> list[Panel]:

@@ -1,10 +1,12 @@
-"""The Parameters panel: a handful of sliders, or everything that bears on this game and agent."""
+"""The Parameters panel: a handful of sliders, all that bears on the run, or the run's edits."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
+    QCheckBox,
     QHBoxLayout,
     QLabel,
     QLineEdit,
@@ -17,14 +19,23 @@ from PySide6.QtWidgets import (
 from core.contracts.registry import section_of
 from core.plugins.parts import LOADED
 from core.runs.settings import PARAMETERS, Settings
+from workbench.controls.edit_list import EditList
 from workbench.controls.editor import Editor
-from workbench.controls.widgets import label, push_button, styled, tip, tool_button
+from workbench.controls.widgets import label, push_button, styled, tab_stops, tip, tool_button
 from workbench.model.bench import Bench
 from workbench.model.choices import HOLD
+from workbench.model.search import matching
 from workbench.shell.actions import Actions
+from workbench.shell.theme import text_scale
 
 # These have their own controls.
 _ELSEWHERE = ("run.game", "run.level", "run.agent", "run.seed", HOLD)
+_TABS = {
+    "Main": "The few that matter most.",
+    "All": "Every parameter.",
+    "Edits": "What was changed during this run, and when.",
+}
+MAIN, ALL, EDITS = range(len(_TABS))
 
 
 class ParametersPanel(QWidget):
@@ -33,41 +44,90 @@ class ParametersPanel(QWidget):
         self._bench, self._actions, self._attempt = bench, actions, attempt
         self.editors: dict[str, Editor] = {}
         self._headings: dict[str, QLabel] = {}
-        self._listed: list[str] | None = None
+        self._listed: object = None
         self._shown: object = None
-        self.tabs = styled(QTabBar(expanding=False), focusPolicy=Qt.FocusPolicy.TabFocus)
-        for text, meaning in (("Main", "The few that matter most."), ("All", "Every parameter.")):
+        self._edits_shown: object = None
+        self.tabs = styled(
+            QTabBar(expanding=False, usesScrollButtons=False), focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        for text, meaning in _TABS.items():
             self.tabs.setTabToolTip(self.tabs.addTab(text), tip(meaning))
-        self.tabs.currentChanged.connect(self._filter)
+        self.tabs.currentChanged.connect(self._turn_to)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setToolTip(tip("Find any parameter by its name, symbol or meaning."))
+        self.search.setToolTip(
+            tip("Find any parameter by its name, its meaning or its symbol, such as μl or mu_l.")
+        )
         self.search.textChanged.connect(self._filter)
-        self.search.returnPressed.connect(self.search.clearFocus)
+        self.search.returnPressed.connect(self._go_to_first)
+        self.differing = styled(
+            QCheckBox("Differs from the paper"), focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        self.differing.setToolTip(
+            tip("Only those that are not at the paper's value or, where it has none, the default.")
+        )
+        self.differing.toggled.connect(self._filter)
         self._area = styled(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._nothing = label()
+        self.edit_list = EditList()
+        self.edit_list.sought.connect(lambda time: attempt(bench.playback.seek_time, time))
+        self.nothing = label(role="muted", wrap=True)
         self.waiting = label(role="warning", wrap=True)
         self.go_on = push_button("", "")
         self.go_on.clicked.connect(lambda: actions[self._remedy()].trigger())
         self.discard = push_button("Discard", "Forget the changes that wait.")
         self.discard.clicked.connect(lambda: attempt(bench.edits.discard))
+        self._lay_out()
+        self._filter()
 
-        top, waiting, bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
+    def sizeHint(self) -> QSize:
+        return QSize(270, 500)
+
+    def begin_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def show_differing(self) -> None:
+        self.search.clear()
+        self.tabs.setCurrentIndex(ALL)
+        self.differing.setChecked(True)
+
+    def show_edits(self) -> None:
+        self.search.clear()
+        self.tabs.setCurrentIndex(EDITS)
+        self.edit_list.setFocus()
+
+    def refresh(self) -> None:
+        bench = self._bench
+        shown = (bench.settings, dict(bench.drafts), bench.opening, [*LOADED], text_scale())
+        if (shown, remedy := self._remedy()) != self._shown:
+            self._shown = shown, remedy
+            self._show_settings(bench.wanted)
+            self._show_waiting(0 if bench.opening else len(bench.drafts), remedy)
+        self._show_edits()
+
+    def _lay_out(self) -> None:
+        top, filters, waiting, bottom = (QHBoxLayout() for _ in range(4))
         top.addWidget(self.tabs)
         top.addWidget(self.search, 1)
+        filters.addWidget(self.differing)
         waiting.addWidget(self.go_on, 1)
         waiting.addWidget(self.discard)
-        for name in ("load_settings", "save_settings", "defaults"):
-            bottom.addWidget(tool_button(actions[name]))
+        bottom.setSpacing(0)
+        for name in ("load_settings", "save_settings", "undo", "redo", "defaults"):
+            bottom.addWidget(tool_button(self._actions[name]))
         bottom.insertStretch(2)
+        for row in (top, waiting, bottom):
+            row.setContentsMargins(6, 0, 8, 0)
+        for part in (filters, self.nothing, self.waiting):
+            part.setContentsMargins(10, 2, 8, 0)
         rows = QVBoxLayout(self)
         rows.setContentsMargins(0, 5, 0, 3)
         rows.setSpacing(4)
-        for row in (top, waiting, bottom):
-            row.setContentsMargins(6, 0, 8, 0)
-        self.waiting.setContentsMargins(10, 2, 8, 0)
         rows.addLayout(top)
+        rows.addLayout(filters)
+        rows.addWidget(self.nothing)
         rows.addWidget(self._area, 1)
+        rows.addWidget(self.edit_list, 1)
         rows.addWidget(self.waiting)
         rows.addLayout(waiting)
         rows.addLayout(bottom)
@@ -75,27 +135,39 @@ class ParametersPanel(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setMinimumWidth(230)
 
-    def sizeHint(self) -> QSize:
-        return QSize(270, 500)
-
-    def refresh(self) -> None:
-        bench = self._bench
-        if (shown := (bench.settings, dict(bench.drafts), bench.opening)) == self._shown:
-            return
-        self._shown, wanted = shown, bench.wanted
+    def _show_settings(self, wanted: Settings) -> None:
         keys = [*wanted.bearing(), *(() if wanted.learns else wanted.run.values())]
-        if (listed := [*keys, *LOADED]) != self._listed:  # a plugin adds to the choices
+        # A plugin adds to the choices.
+        is_new = (listed := (keys, wanted.parts, [*LOADED], text_scale())) != self._listed
+        if is_new:
             self._listed = listed
             self._list(keys, wanted)
         for key, editor in self.editors.items():
             editor.show_value(wanted[key])
-        count = 0 if bench.opening else len(bench.drafts)
+        if is_new or self.differing.isChecked():
+            self._filter()
+
+    def _show_waiting(self, count: int, remedy: str) -> None:
         for part in (self.waiting, self.go_on, self.discard):
             part.setVisible(count > 0)
         changes = "1 change waits" if count == 1 else f"{count} changes wait"
-        self.waiting.setText(f"{changes} for a {self._remedy()}.")
-        self.go_on.setText(self._actions[self._remedy()].text())
-        self.go_on.setToolTip(self._actions[self._remedy()].toolTip())
+        self.waiting.setText(f"{changes} for a {remedy}.")
+        self.go_on.setText(self._actions[remedy].text())
+        self.go_on.setToolTip(self._actions[remedy].toolTip())
+
+    def _show_edits(self) -> None:
+        """The recording is read only while the list is open, and when it may have more."""
+        bench, playhead = self._bench, self._bench.playhead
+        if self.edit_list.isHidden():
+            return
+        is_waiting = any(change.time is None for change in self.edit_list.changes)
+        length = playhead.length() if playhead and is_waiting else 0
+        marks = [mark for mark in playhead.marks if mark.kind == "edit"] if playhead else []
+        if (state := (playhead, self._shown, length, marks)) != self._edits_shown:
+            self._edits_shown, changes = state, bench.edits.changes()
+            self.edit_list.show_changes(changes, playhead.unit if playhead else "", bench.settings)
+        self.nothing.setText("No parameter has been changed during this run.")
+        self.nothing.setVisible(not self.edit_list.changes)
 
     def _remedy(self) -> str:
         """The command that would make the waiting changes count."""
@@ -107,47 +179,80 @@ class ParametersPanel(QWidget):
     def _list(self, keys: list[str], settings: Settings) -> None:
         self.editors, self._headings = {}, {}
         titles = {part.name: f"{part.name}, a {part.kind}" for part in settings.parts}
-        page = styled(QWidget(), objectName="rows")
-        rows = QVBoxLayout(page)
-        rows.setContentsMargins(10, 0, 8, 6)
-        rows.setSpacing(3)
+        sections: dict[str, list[Editor]] = {}
         for key in keys:
             parameter = settings.declared(key)
             if key in _ELSEWHERE or len(parameter.choices) == 1:
                 continue
             if parameter.chooses:  # of interest as soon as there is a choice
                 parameter = replace(parameter, basic=True)
-            if (table := key.partition(".")[0]) not in self._headings:
-                title = section_of(key).title() if key in PARAMETERS else titles[table]
-                heading = self._headings[table] = label(title, "heading", wrap=True)
-                heading.setContentsMargins(0, 8, 0, 0)
-                rows.addWidget(heading)
+            title = section_of(key).title() if key in PARAMETERS else titles[key.partition(".")[0]]
             editor = self.editors[key] = Editor(parameter)
             editor.asked.connect(self._ask)
-            rows.addWidget(editor)
-        self._nothing = label(role="muted", wrap=True)
-        rows.addWidget(self._nothing)
+            sections.setdefault(title, []).append(editor)
+        page = styled(QWidget(), objectName="rows")
+        rows = QVBoxLayout(page)
+        rows.setContentsMargins(10, 0, 8, 6)
+        rows.setSpacing(3)
+        for title, editors in sections.items():
+            rows.addWidget(heading := label(title, "heading", wrap=True))
+            heading.setContentsMargins(0, 8, 0, 0)
+            for editor in editors:
+                self._headings[editor.parameter.key] = heading
+                rows.addWidget(editor)
         rows.addStretch()
         self._area.setWidget(page)
+        # Qt puts new controls at the end of the window's order, after all the other panels.
+        stops = [stop for each in sections.values() for editor in each for stop in editor.stops]
+        for one, other in pairwise([self.tabs, self.search, self.differing, *stops]):
+            self.setTabOrder(one, other)
+
+    def _turn_to(self, tab: int) -> None:
+        self.search.clear()
         self._filter()
 
     def _filter(self) -> None:
-        words = self.search.text().lower().split()
-        everything = self.tabs.currentIndex() == 1
-        shown = []
+        typed, tab = self.search.text().strip(), self.tabs.currentIndex()
+        lists_edits = tab == EDITS and not typed
+        self._area.setVisible(not lists_edits)
+        self.edit_list.setVisible(lists_edits)
+        self.differing.setVisible(tab == ALL)
+        if lists_edits:
+            self._show_edits()
+            return
+        only_differing = tab == ALL and self.differing.isChecked()
+        parameters = [editor.parameter for editor in self.editors.values()]
+        if only_differing:
+            parameters = [each for each in parameters if self._differs(each.key)]
+        if typed:
+            parameters = matching(parameters, typed)
+        shown = {each.key for each in parameters if typed or tab == ALL or each.basic}
         for key, editor in self.editors.items():
-            each = editor.parameter
-            about = f"{key} {each.label} {each.symbol} {each.meaning}".lower()
-            fits = all(word in about for word in words) if words else everything or each.basic
-            editor.setVisible(fits)
-            editor.meaning.setVisible(bool(words) or not everything)
-            shown += [key.partition(".")[0]] * fits
-        for section, heading in self._headings.items():
-            heading.setVisible(section in shown and (everything or bool(words)))
-        self._nothing.setText(
-            "No parameter matches." if words else "This agent has nothing to tune."
-        )
-        self._nothing.setVisible(not shown)
+            editor.setVisible(key in shown)
+            editor.meaning.setVisible(bool(typed) or only_differing or tab == MAIN)
+        headed = {self._headings[key] for key in shown if typed or tab == ALL}
+        for heading in self._headings.values():
+            heading.setVisible(heading in headed)
+        if typed:
+            self.nothing.setText("No parameter matches.")
+        elif only_differing:
+            self.nothing.setText("Every parameter is as in the paper.")
+        else:
+            self.nothing.setText("This agent has nothing to tune.")
+        self.nothing.setVisible(not shown)
+
+    def _differs(self, key: str) -> bool:
+        """One that is being edited stays, even as its value passes through the paper's."""
+        editor, wanted = self.editors[key], self._bench.wanted
+        if key in wanted.run.values():  # how long it goes on is no part of a method
+            return False
+        is_dragged = editor.scale is not None and editor.scale.isSliderDown()
+        return editor.value != editor.usual or is_dragged or any(s.hasFocus() for s in editor.stops)
+
+    def _go_to_first(self) -> None:
+        self.search.clearFocus()
+        for stop in tab_stops(self._area)[:1]:
+            stop.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _ask(self, key: str, value: object) -> None:
         self._shown = None  # so that a refused value does not stay on show

@@ -61,6 +61,22 @@ MENUS: dict[str, list[list[Command]]] = {
                     ("Ctrl+Z",), "undo"),
             Command("redo", "Redo the edit", "Make an undone edit again.",
                     ("Ctrl+Shift+Z", "Ctrl+Y"), "redo"),
+            Command("edits", "List the run's edits", "What was changed and when, in Parameters.",
+                    ("Ctrl+H",)),
+        ],
+        [
+            Command("find", "Find a parameter", "By its name, its meaning or the paper's symbol.",
+                    ("Ctrl+F",)),
+            Command("differing", "Show what differs from the paper",
+                    "Only those parameters that are not at the paper's value.", ("Ctrl+Shift+F",)),
+            Command("defaults", "Reset all parameters", "Back to the preset's values.",
+                    label="Reset"),
+        ],
+        [
+            Command("copy_game", "Copy and edit this game…", "Play your own copy of a grid game, "
+                    "and change its rules and level while you watch.", ("Ctrl+Shift+G",)),
+            Command("edit_game", "Edit this game…",
+                    "The rules and level of a grid game of your own, in their files."),
         ],
     ],
     "&Run": [
@@ -82,11 +98,9 @@ MENUS: dict[str, list[list[Command]]] = {
                     ("Ctrl+R",), "restart"),
             Command("new_seed", "Restart with a new seed", "Start again with a random seed.",
                     ("Ctrl+Shift+R",), "dice"),
-            Command("defaults", "Reset all parameters", "Back to the preset's values.",
-                    label="Reset"),
             Command("train", "Train this agent further",
                     "Start a training from the trained agent on show, with its own settings."),
-            Command("demo", "Start the demo", "rhNEAT on a bundled game."),
+            Command("demo", "Start the demo", "The first example of the welcome page."),
         ],
         [
             Command("fork", "Fork from here", "Go on from the moment on show as a new branch, with "
@@ -150,12 +164,28 @@ MENUS: dict[str, list[list[Command]]] = {
             Command("light", "Light theme", "Switch between dark and light.", ("Ctrl+T",), "theme",
                     switch=True),
             Command("reset_layout", "Reset the layout", "Put the panels back where they began."),
+            Command("next_panel", "Go to the next panel", "Give it the keyboard.", ("F6",)),
+            Command("dismiss", "Dismiss the notices", "Those above the timeline.", ("Shift+Esc",)),
+        ],
+        [
+            Command("present", "Presentation mode", "Larger text, on the full screen.", ("F5",),
+                    switch=True),
+            Command("large_text", "Larger text", "In every panel and window.", ("Ctrl+Shift+T",),
+                    switch=True),
+            Command("full_screen", "Full screen", "Without the window's frame.", ("F11",),
+                    switch=True),
+            Command("maximise", "Maximise this panel", "Give all the room to the panel that has "
+                    "the keyboard or the pointer. A panel's own key then goes to that one.",
+                    ("Ctrl+M",), switch=True),
         ],
     ],
     "&Help": [
         [
             Command("welcome", "Welcome page", "Examples, trained agents and recent files.",
                     ("Ctrl+0",)),
+            Command("tour", "Tour", "Ten minutes through the window, step by step.", ("F2",)),
+            Command("glossary", "Glossary", "The words of neuroevolution and of this window.",
+                    ("F3",)),
             Command("palette", "Find a command…", "All commands and their shortcuts, by name.",
                     ("Ctrl+K", "Ctrl+P", "F1")),
             Command("about", "About neatbench", "What it is, and whose methods."),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from assets import ASSETS
 from core.execution.agent_file import load_agent
 from core.file_kinds import is_recording
 from core.outputs import writing
@@ -14,11 +15,11 @@ from core.recording import sessions
 from core.recording.database import SUFFIX
 from core.runs.presets import resolve, to_toml
 from workbench.controls.widgets import ask_games_folder, ask_name
-from workbench.model import choices
+from workbench.model import choices, recent
 from workbench.model.bench import Bench
 from workbench.model.champion import save_champion
+from workbench.model.game_files import editable_copy, paths_of
 from workbench.model.notice import Notice
-from workbench.shell import recent
 from workbench.shell.tools import Tools
 
 _RECORDINGS, _GAMES = f"Recordings (*{SUFFIX})", "VGDL games and levels (*.txt *.vgdl)"
@@ -30,7 +31,8 @@ class Files:
     def __init__(self, window: QWidget, bench: Bench, tools: Tools) -> None:
         self._window, self._bench, self._tools = window, bench, tools
         self._folder = Path.cwd()  # where the last file was
-        self.recent = recent.files_there()
+        self.recent = recent.FILES.files()
+        self._possible: tuple[object, dict[str, bool]] = None, {}
         bench.opened.connect(self._remember_recording)
 
     def handlers(self) -> dict[str, Callable[..., object]]:
@@ -42,11 +44,22 @@ class Files:
                 "Load a plugin", "Python (*.py)", self.plug_in
             ),
             "add_folder": self._ask_for_folder,
+            "copy_game": self._copy_game,
+            "edit_game": lambda: self._tools.edit_game(self._game_files()),
             "keep": self._keep,
             "save_copy": self._save_copy,
             "save_settings": self._save_settings,
             "save_agent": self._save_agent,
         }
+
+    def possible(self) -> dict[str, bool]:
+        """Finding a game reads its files, so it is done once for each run."""
+        bench = self._bench
+        if self._possible[0] != (asked := (bench.playhead, bench.settings.run)):
+            files = self._game_files()
+            is_own = bool(files) and not any(file.is_relative_to(ASSETS) for file in files)
+            self._possible = asked, {"copy_game": bool(files), "edit_game": is_own}
+        return self._possible[1]
 
     def open(self, path: Path) -> None:
         """Whatever was picked or dropped."""
@@ -91,7 +104,9 @@ class Files:
         self._remember(file)
 
     def _remember(self, file: Path) -> None:
-        self.recent = recent.remember(file)
+        self.recent = recent.FILES.add(file)
+        if is_recording(file) and file.resolve().parent != sessions.folder().resolve():
+            recent.RECORDINGS.add(file)
 
     def _remember_recording(self) -> None:
         if self._bench.live is None and self._bench.recording is not None:
@@ -100,6 +115,17 @@ class Files:
     def _ask_for_folder(self) -> None:
         if folder := ask_games_folder(self._window, str(self._folder)):
             self.open(Path(folder))
+
+    def _game_files(self) -> tuple[Path, ...]:
+        return paths_of(self._bench.settings)
+
+    def _copy_game(self) -> None:
+        if not self._tools.close_editor():
+            return
+        game, level = editable_copy(self._bench.settings)
+        self._bench.runs.restart({"run.game": game, "run.level": level})
+        self._remember(Path(game))
+        self._tools.edit_game(self._game_files())
 
     def _keep(self) -> None:
         recording = self._bench.recording

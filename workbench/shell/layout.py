@@ -1,21 +1,22 @@
-"""Where the panels are, and what else the window remembers from one start to the next."""
+"""Where the panels are, and which of them are on show."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
 
-from core.folders import data_folder
-from workbench.controls.widgets import styled
+from workbench.controls.widgets import styled, tab_stops, tip
+from workbench.model.preferences import preferences
 from workbench.panels import PANELS, Place
+from workbench.shell.theme import text_scale
 
 _VERSION = 4  # a layout stored under another is ignored
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-
-
-def preferences() -> QSettings:
-    return QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+_OWN_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
+_CHARTS_SHARE = 0.38  # of the height, in the first layout
 
 
 def _row(place: Place) -> list[str]:
@@ -23,25 +24,36 @@ def _row(place: Place) -> list[str]:
 
 
 class Docks(dict[str, QDockWidget]):
+    """A dock for each of `PANELS`, and the welcome page's.
+
+    A panel that is open is set aside while the run lacks its records, or while another is
+    maximised. It comes back to its place and its size.
+    """
+
     def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
         self._window, self._first = window, QByteArray()
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.is_first_start = True
-        self._resting: list[str] = []
+        self.switches: dict[str, QAction] = {}  # each is checked while its panel can be seen
+        self.maximised = ""
+        self._visiting = ""  # a closed panel that is open only while it is maximised
+        self._lacking: set[str] = set()
+        self._aside: list[str] = []
+        self._sizes: dict[str, QSize] = {}  # of the panels in front, before any was set aside
         for number, name in enumerate([*PANELS, "welcome"], 1):
             title = PANELS[name].title if name in PANELS else "Welcome"
             dock = self[name] = styled(QDockWidget(title, window), objectName=name)
-            dock.setWidget(panels[name])
-            switch = dock.toggleViewAction()
+            if name in panels:  # one that needs the window's commands is given later
+                dock.setWidget(panels[name])
+            switch = self.switches[name] = QAction(title, window, checkable=True)
             if name in PANELS and number < 10:  # Welcome has a command of its own
                 switch.setShortcut(f"Ctrl+{number}")
-            switch.triggered.connect(dock.raise_)
-            switch.setToolTip(f"Show or hide the {title} panel")
-            if name == "inspector":
-                switch.toggled.connect(self._fit_inspector)
+            switch.setToolTip(tip(f"Bring the {title} panel to the front or, if it is, hide it."))
+            switch.triggered.connect(partial(self._switch, name))
             window.addAction(switch)
+        self["inspector"].toggleViewAction().toggled.connect(self._fit_inspector)
 
     def restore(self) -> None:
         window, stored = self._window, preferences()
@@ -62,75 +74,206 @@ class Docks(dict[str, QDockWidget]):
             window.setWindowState(shape)
 
     def store(self) -> None:
-        self.offer(PANELS)
-        stored = preferences()
-        stored.setValue("geometry", self._window.saveGeometry())
-        stored.setValue("layout", self._window.saveState(_VERSION))
+        self._lacking = set()
+        self.maximise("")
+        preferences().setValue("layout", self._window.saveState(_VERSION))
+
+    def reset(self) -> None:
+        self.maximised, self._visiting, self._aside, self._sizes = "", "", [], {}
+        self._window.restoreState(self._first, _VERSION)
+        self._share_room()
+        self._lay_out_now()
+        self._set_aside()
+
+    def is_in_front(self, name: str) -> bool:
+        """Whether a panel can be seen. Qt counts one behind another's tab as visible."""
+        return not self[name].visibleRegion().isEmpty()
 
     def bring(self, name: str) -> None:
         """Show a panel, in front of any that share its place."""
+        if self.maximised and name != "inspector":
+            self.maximise(name)
         self[name].show()
         self[name].raise_()
+        self._lay_out_now()
+        wanted = PANELS[name].height * text_scale() if name in PANELS else 0
+        wanted = min(wanted, 0.45 * self._window.height())
+        if self._docked([name]) and (room := self._room_of(name).height()) < wanted:
+            above = [n for n in self._docked(self) if self._is_above(n, name)]
+            shares = {each: self._room_of(each).height() - (wanted - room) for each in above}
+            self._share(shares | {name: wanted}, _DOWN)
 
     def offer(self, names: Collection[str]) -> None:
-        """Put away the panels that are not among these, until a run has their records."""
-        for name in PANELS:
-            dock, is_offered = self[name], name in names
-            dock.toggleViewAction().setEnabled(is_offered)
-            if not is_offered and not dock.isHidden():
-                self._resting.append(name)
-                dock.hide()
-            elif is_offered and name in self._resting:
-                self._resting.remove(name)
-                dock.show()
+        """Only these of `PANELS` have anything to show of the run."""
+        if (lacking := PANELS.keys() - names) == self._lacking:
+            return
+        self._lacking = lacking
+        for name, switch in self.switches.items():
+            switch.setEnabled(name not in lacking)
+            switch.setVisible(name not in lacking)
+        if self.maximised in lacking:
+            self.maximise("")
+        self._set_aside()
 
-    def reset(self) -> None:
-        self._resting = []
-        self._window.restoreState(self._first, _VERSION)
-        self._share_room()
+    def maximise(self, name: str) -> None:
+        """Give a panel all the room. With no name, the others come back."""
+        if self._visiting and self._visiting != name:
+            self[self._visiting].hide()
+        if name != self.maximised:
+            is_closed = bool(name) and self[name].isHidden() and name not in self._aside
+            self._visiting = name if is_closed else ""
+        self.maximised = name
+        self._set_aside()
+        if name:
+            self[name].show()
+            self[name].raise_()
+
+    def current(self) -> str:
+        """The panel that has the keyboard, or else the pointer; by default the first in a row."""
+        shown = [name for name in self if self.is_in_front(name)]
+        pointed = [name for name in shown if self[name].underMouse()]
+        views = [name for name in shown if name in PANELS and PANELS[name].is_view]
+        return self._focused() or next(iter([*pointed, *views, *shown]), "")
+
+    def focus(self, name: str) -> None:
+        self._lay_out_now()
+        for widget in tab_stops(self[name].widget())[:1]:
+            widget.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def focus_next(self) -> None:
+        shown = [name for name in self if self.is_in_front(name) and tab_stops(self[name].widget())]
+        if shown:
+            now = shown.index(name) if (name := self._focused()) in shown else -1
+            self.focus(shown[(now + 1) % len(shown)])
+
+    def refresh(self) -> None:
+        focused = self._focused()
+        for name, dock in self.items():
+            self.switches[name].setChecked(self.is_in_front(name))
+            if bool(dock.property("focused")) != (name == focused):
+                dock.setProperty("focused", name == focused)
+                dock.style().polish(dock)
+                dock.update()
+
+    def fit_text(self, growth: float) -> None:
+        """The side panels hold words, so they widen with the text."""
+        sides = [name for name in self if name not in PANELS or not PANELS[name].is_view]
+        self._lay_out_now()
+        self._share({name: self[name].width() * growth for name in self._docked(sides)}, _ACROSS)
+
+    def _focused(self) -> str:
+        widget = self._window.focusWidget()
+        return next((name for name in self if widget and self[name].isAncestorOf(widget)), "")
+
+    def _switch(self, name: str, *_: object) -> None:
+        if not self.is_in_front(name):
+            self.bring(name)
+            if name != "inspector":  # which comments on the game, so the keys stay with that
+                self.focus(name)
+        elif name == self.maximised:
+            self.maximise("")
+        else:
+            self[name].hide()
+
+    def _docked(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if self.is_in_front(name) and not self[name].isFloating()]
+
+    def _set_aside(self) -> None:
+        """The inspector stays beside a maximised panel, since closing it clears the selection."""
+        away = set(self._lacking)
+        if self.maximised:
+            docked = {name for name in self if not self[name].isFloating()}
+            away |= docked - {self.maximised, "inspector"}
+        going = [name for name in self if name in away and not self[name].isHidden()]
+        coming = [name for name in self._aside if name not in away]
+        if not (going or coming):
+            return
+        self._lay_out_now()
+        if not self._aside:
+            self._sizes = {name: self._room_of(name) for name in self._docked(self)}
+        for name in coming:
+            self[name].show()
+        for name in going:
+            self[name].hide()
+        self._aside = [name for name in self._aside if name not in coming] + going
+        if coming:
+            self._restore_sizes(coming)
+
+    def _is_above(self, one: str, other: str) -> bool:
+        return self[one].geometry().bottom() < self[other].y()
+
+    def _room_of(self, name: str) -> QSize:
+        """With the tabs above it, as `resizeDocks` counts it."""
+        box = self[name].geometry()
+        for tabs in self._window.findChildren(QTabBar, options=_OWN_CHILDREN):
+            if tabs.isVisible() and tabs.geometry().contains(box.left() + 1, box.top() - 2):
+                box.setTop(tabs.y())
+        return box.size()
+
+    def _restore_sizes(self, returned: Collection[str]) -> None:
+        sizes = {name: size for name, size in self._sizes.items() if not self[name].isHidden()}
+        for name in sizes.keys() & returned:
+            self[name].raise_()
+        self._lay_out_now()
+        # Each row fills what the sides leave, in its old proportions.
+        self._share({name: size.width() for name, size in sizes.items()}, _ACROSS)
+        self._share({name: size.height() for name, size in sizes.items()}, _DOWN)
+        self._lay_out_now()
+        sides = {name: sizes[name].width() for name in sizes.keys() & {"parameters", "welcome"}}
+        self._share(sides, _ACROSS)
+        self._lay_out_now()
+
+    def _lay_out_now(self) -> None:
+        if (layout := self._window.layout()) is not None and self._window.isVisible():
+            layout.activate()
 
     def _arrange(self) -> None:
-        """Parameters on the left; the game and the genome above the charts; the inspector."""
+        """Parameters on the left; a row of views above a row of charts; the inspector."""
         window = self._window
         window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self["parameters"])
         views, charts = _row(Place.VIEWS), _row(Place.CHARTS)
-        splits = [("parameters", "inspector", _ACROSS), ("parameters", views[0], _ACROSS)]
+        splits = [("parameters", name, _ACROSS) for name in (*_row(Place.RIGHT), views[0])]
         splits.append((views[0], charts[0], _DOWN))
         splits += [(*pair, _ACROSS) for row in (views, charts) for pair in pairwise(row)]
         for first, second, way in splits:
             window.splitDockWidget(self[first], self[second], way)
-        for panel in PANELS.values():
-            if panel.behind:
-                window.tabifyDockWidget(self[panel.behind], self[panel.name])
-                self[panel.behind].raise_()
+        behind = {name: panel.behind for name, panel in PANELS.items() if panel.behind}
+        behind |= dict.fromkeys([*_row(Place.LEFT)[1:], "welcome"], "parameters")
+        for name, front in behind.items():
+            window.tabifyDockWidget(self[front], self[name])
+            self[front].raise_()
+        for name, panel in PANELS.items():
             if not panel.is_open:
-                self[panel.name].hide()
-        window.tabifyDockWidget(self["parameters"], self["welcome"])
-        self["parameters"].raise_()
+                self[name].hide()
 
     def _share_room(self) -> None:
         window = self._window
-        side = round(min(max(window.width() * 0.2, 270), 320))
+        side = round(min(max(window.width() * 0.2, 270), 320) * text_scale())
         width, height = window.width() - side, window.height() - 130
-        self._share({"game": width * 0.56, "genome": width * 0.44}, _ACROSS)
-        self._share({"species": width / 2, "fitness": width / 2}, _ACROSS)
+        (first, *views), charts = _row(Place.VIEWS), _row(Place.CHARTS)
+        self._share({first: width * 0.56} | dict.fromkeys(views, width * 0.44), _ACROSS)
+        self._share(dict.fromkeys(charts, width / 2), _ACROSS)
         self._share({"parameters": side}, _ACROSS)
-        self._share({"game": height * 0.66, "species": height * 0.34}, _DOWN)
+        self._share({first: height * (1 - _CHARTS_SHARE), charts[0]: height * _CHARTS_SHARE}, _DOWN)
 
     def _fit_inspector(self, is_open: bool) -> None:
         """Its room comes from the middle, and goes back there. Qt has not yet moved anything."""
-        inspector, left = self["inspector"], self["parameters"]
-        if not self._window.isVisible() or inspector.isFloating():
+        window = self._window
+        if not window.isVisible() or self["inspector"].isFloating():
             return
-        side = left.width() * (left.isVisible() and not left.isFloating())
-        own = round(min(max(self._window.width() * 0.22, 290), 360)) * is_open
-        width = self._window.width() - side - own - 5 * (bool(side) + 1 + is_open)
-        share = self["game"].width() / max(self["game"].width() + self["genome"].width(), 1)
-        sizes = {"game": width * share, "genome": width * (1 - share)}
-        sizes |= {"parameters": side, "inspector": own}
-        sizes = {name: size for name, size in sizes.items() if size}
-        QTimer.singleShot(0, self._window, lambda: self._share(sizes, _ACROSS))
+        sizes: dict[str, float] = {
+            name: self[name].width() for name in self._docked(["parameters", "welcome"])
+        }
+        if is_open:
+            sizes["inspector"] = min(max(window.width() * 0.22, 290), 360) * text_scale()
+        width = window.width() - sum(sizes.values()) - 5 * (len(sizes) + 1)
+        views = self._docked(name for name in PANELS if PANELS[name].place is Place.VIEWS)
+        before = sum(self[name].width() for name in views)
+        sizes |= {name: width * self[name].width() / before for name in views}
+        if self.maximised and self.maximised != "inspector":
+            sizes[self.maximised] = window.width() - sizes.get("inspector", 0)
+        QTimer.singleShot(0, window, lambda: self._share(sizes, _ACROSS))
 
     def _share(self, sizes: Mapping[str, float], way: Qt.Orientation) -> None:
         docks = [self[name] for name in sizes]
-        self._window.resizeDocks(docks, [round(size) for size in sizes.values()], way)
+        self._window.resizeDocks(docks, [max(round(size), 1) for size in sizes.values()], way)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from string import Template
 
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 import assets
@@ -116,4 +116,5 @@ def apply_theme(theme: Theme) -> None:
     folder = Path(assets.__file__).parent / "style"
     sheet = Template((folder / "window.qss").read_text(encoding="utf-8"))
     sizes = {"small": f"{round(11 * text_scale())}px", "tiny": f"{round(10 * text_scale())}px"}
+    sizes["normal"] = f"{QFontInfo(app.font()).pixelSize()}px"
     app.setStyleSheet(sheet.substitute(asdict(theme) | sizes, folder=folder.as_posix()))

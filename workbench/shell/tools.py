@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
 from core.runs.settings import Settings
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from workbench.dialogs.browser import Browser
     from workbench.dialogs.comparison import ComparisonWindow
     from workbench.dialogs.gallery import Gallery
+    from workbench.dialogs.game_editor import GameEditor
+    from workbench.dialogs.help import HelpWindow
     from workbench.dialogs.study.window import StudyWindow
 
 W = TypeVar("W", bound=QWidget)
@@ -37,6 +40,8 @@ class Tools:
         self.browser: Browser | None = None
         self.comparison: ComparisonWindow | None = None
         self.study: StudyWindow | None = None
+        self.help: HelpWindow | None = None
+        self.editor: GameEditor | None = None
         bench.trust_asked.connect(self._ask_to_trust)
 
     def handlers(self) -> dict[str, Callable[..., object]]:
@@ -48,7 +53,11 @@ class Tools:
             "study": lambda: self._studies().propose(self._bench.wanted),
             "repeat": self._repeat_comparison,
             "studies": self._studies,
-            "palette": lambda: Palette(self._window, self._window.actions()).open(),
+            "palette": lambda: Palette(
+                self._window, filter(QAction.isVisible, self._window.actions())
+            ).open(),
+            "tour": partial(self._show_help, "tour.md"),
+            "glossary": partial(self._show_help, "glossary.md"),
             "about": self._about,
         }
 
@@ -103,12 +112,29 @@ class Tools:
                 genome=self._stage.genome.picked, overlays=self._stage.switches(),
             )  # fmt: skip
 
+    def edit_game(self, files: tuple[Path, ...]) -> None:
+        from workbench.dialogs.game_editor import GameEditor
+
+        if self.editor is not None and self.editor.isVisible() and self.editor.files == files:
+            _raised(self.editor)
+        elif self.close_editor():
+            self.editor = _raised(GameEditor(self._window, files))
+
+    def close_editor(self) -> bool:
+        """False if the user wants to go on with changes that are not saved."""
+        if self.editor is not None:
+            if not self.editor.close():
+                return False
+            self.editor.deleteLater()
+        self.editor = None
+        return True
+
     def close(self) -> None:
         """End whatever these windows have running."""
         for dialog in self._window.findChildren(QDialog):
             if dialog.isVisible():
                 dialog.reject()
-        for window in (self.comparison, self.study):
+        for window in (self.comparison, self.study, self.help):
             if window is not None:
                 window.close()
 
@@ -165,6 +191,12 @@ class Tools:
         box.finished.connect(lambda: self._attempt(answer, box.clickedButton() is trust))
         box.finished.connect(box.deleteLater)
         box.open()
+
+    def _show_help(self, page: str) -> None:
+        from workbench.dialogs.help import HelpWindow
+
+        self.help = self.help or HelpWindow(self._window)
+        _raised(self.help).turn_to(page)
 
     def _about(self) -> None:
         box = styled(QMessageBox(self._window), windowTitle="About neatbench", text="neatbench")

@@ -10,19 +10,21 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from core.execution.workers import Workers
+from core.plugins.parts import LOADED
 from core.recording import sessions
-from core.words import count
 from workbench.controls.widgets import Caption, label, styled, tip
 from workbench.dialogs.thumbnails import small_thumbnail
 from workbench.model import examples
 from workbench.model.bench import Bench
 from workbench.model.examples import Offer
+from workbench.model.recent import name_of
+from workbench.model.recordings import length
 from workbench.shell.files import Files
-from workbench.shell.recent import name_of
+from workbench.shell.theme import text_scale
 
 _PICTURE = QSize(52, 32)
 _SHARPNESS = 3  # pixels of a thumbnail to one of the layout, for scaled screens
-_KEYS = "Space pauses, ← and → move in time, and Ctrl+K finds any command."
+_KEYS = "Space pauses, ← and → move in time, Ctrl+K finds any command, and Help has a tour."
 
 
 class Entry(QPushButton):
@@ -51,7 +53,7 @@ class Welcome(QScrollArea):
     def __init__(self, bench: Bench, files: Files, attempt: Callable[..., None]) -> None:
         super().__init__(widgetResizable=True)
         self._bench, self._files, self._attempt = bench, files, attempt
-        self._recent: list[Path] | None = None  # as listed
+        self._listed: object = None
         self._pictures: dict[str, QPixmap] = {}  # by game
         self._waiting: list[tuple[str, Entry]] = []
         self._jobs: dict[str, Future[bytes]] = {}
@@ -67,7 +69,9 @@ class Welcome(QScrollArea):
         return QSize(270, 500)
 
     def refresh(self) -> None:
-        if self._recent is not self._files.recent and not self.visibleRegion().isEmpty():
+        listed = (self._files.recent, [*LOADED], text_scale())
+        if listed != self._listed and not self.visibleRegion().isEmpty():
+            self._listed = listed
             self._fill()
         if self._waiting and self._bench.playhead is not None:
             self._fetch_pictures()
@@ -78,10 +82,11 @@ class Welcome(QScrollArea):
         self._worker, self._jobs = None, {}
 
     def _fill(self) -> None:
-        self._recent, self._waiting = self._files.recent, []
+        recent, self._waiting = self._files.recent, []
         samples = map(sessions.describe, sessions.samples())
         sections = {
-            "Recent files": [self._file(name_of(f), str(f.parent), f) for f in self._recent],
+            "Recent files": [self._file(name_of(f), str(f.parent), f) for f in recent],
+            "From your plugins": [*map(self._example, examples.of_plugins())],
             "Watch evolution": [*map(self._example, examples.of_methods())],
             "Watch a trained agent": [*map(self._example, examples.bundled_agents())],
             "Rewind a sample recording": [self._sample(each) for each in samples],
@@ -111,10 +116,7 @@ class Welcome(QScrollArea):
         return entry
 
     def _sample(self, session: sessions.Session) -> Entry:
-        if session.training:
-            caption = f"{count(session.generations, 'generation')} of training"
-        else:
-            caption = f"{session.ticks} ticks of play"
+        caption = f"{length(session)} of {'training' if session.training else 'play'}"
         return self._file(f"A run of {session.title}", caption, session.path)
 
     def _file(self, title: str, caption: str, file: Path) -> Entry:

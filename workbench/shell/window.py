@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton, QWidget
 
 from workbench.controls.banner import Banner
 from workbench.controls.icons import icon
@@ -22,11 +22,12 @@ from workbench.model.safeguards import Safeguards
 from workbench.panels import offered
 from workbench.panels.parameters import ParametersPanel
 from workbench.shell.actions import Actions
+from workbench.shell.appearance import Appearance, use_stored_theme
 from workbench.shell.bookmarks import Bookmarks
 from workbench.shell.files import Files
-from workbench.shell.layout import Docks, preferences
+from workbench.shell.layout import Docks
 from workbench.shell.stage import Stage
-from workbench.shell.theme import DARK, LIGHT, apply_theme, current_theme
+from workbench.shell.theme import DARK, text_scale
 from workbench.shell.tools import Tools
 from workbench.shell.welcome import Welcome
 
@@ -40,45 +41,51 @@ class MainWindow(QMainWindow):
     closed = Signal()
 
     def __init__(self, bench: Bench | None = None) -> None:
-        _use_theme(preferences().value("theme") == LIGHT.name)
+        use_stored_theme()
         super().__init__()
         self.bench = bench = bench or Bench()
         self.stage, self.safeguards = Stage(bench), Safeguards(bench)
         self.tools = Tools(self, bench, self.stage, self.attempt)
         self.files = Files(self, bench, self.tools)
         self.bookmarks = Bookmarks(self, bench)
+        self.notices = NoticeStack(self.attempt)
+        self.welcome = Welcome(bench, self.files, self.attempt)
+        panels: dict[str, QWidget] = {**self.stage.views, "game": self.stage.game_page}
+        panels |= {"inspector": self.stage.inquiry.panel, "welcome": self.welcome}
+        self.docks = Docks(self, panels)
+        self.appearance = Appearance(self, self.docks, self._restyle)
         own: dict[str, Callable[..., object]] = {
             "quit": self.close,
-            "light": self._switch_theme,
             "whole": partial(setattr, self.stage, "whole"),
             "keyboard": self._take_over,
-            "reset_layout": lambda: self.docks.reset(),
-            "welcome": lambda: self.docks.bring("welcome"),
+            "welcome": partial(self._go_to, "welcome"),
+            "find": partial(self._in_parameters, ParametersPanel.begin_search),
+            "differing": partial(self._in_parameters, ParametersPanel.show_differing),
+            "edits": partial(self._in_parameters, ParametersPanel.show_edits),
+            "dismiss": self.notices.dismiss_all,
         }
-        parts = (self.files, self.tools, self.bookmarks, self.stage.inquiry)
+        parts = (self.files, self.tools, self.bookmarks, self.appearance, self.stage.inquiry)
         theirs = {name: each for part in parts for name, each in part.handlers().items()}
-        self.commands = Actions(self, handlers.of(bench) | theirs | own, self.attempt)
+        self.commands: Actions = Actions(self, handlers.of(bench) | theirs | own, self.attempt)
 
         self.setup_bar = SetupBar(bench, self.commands, self.attempt)
         self.banner = Banner(bench)
         self.transport = Transport(bench, self.commands)
         self.parameters = ParametersPanel(bench, self.commands, self.attempt)
-        panels = {"parameters": self.parameters, **self.stage.views, "game": self.stage.game_page}
-        panels["inspector"] = self.stage.inquiry.panel
-        self.welcome = Welcome(bench, self.files, self.attempt)
-        self.docks: Docks = Docks(self, panels | {"welcome": self.welcome})
+        self.docks["parameters"].setWidget(self.parameters)
         self.stage.inquiry.attach(self.docks["inspector"].toggleViewAction(), self.attempt)
         self._add_bar("setup", self.setup_bar, Qt.ToolBarArea.TopToolBarArea)
         self.addToolBarBreak()
         self.addToolBar(self.banner)
-        floor = self._add_bar("transport", self.transport, Qt.ToolBarArea.BottomToolBarArea)
+        self._add_bar("transport", self.transport, Qt.ToolBarArea.BottomToolBarArea)
+        self.addToolBarBreak(Qt.ToolBarArea.BottomToolBarArea)
+        self.addToolBar(Qt.ToolBarArea.BottomToolBarArea, self.notices)
         self._worded = [
             button
             for bar in (self.setup_bar, self.transport)
             for button in bar.findChildren(QToolButton)
             if button.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly
         ]
-        self.notices = NoticeStack(self, floor, self.attempt)
         self._fill_menus()
         self.setWindowIcon(icon("network", QColor(DARK.accent)))
         self.setAcceptDrops(True)
@@ -91,7 +98,7 @@ class MainWindow(QMainWindow):
         bench.opened.connect(self._look_around)
         bench.opened.connect(lambda: self._guarded(self.refresh))
         self.setup_bar.file_asked.connect(lambda: self.attempt(self.files.ask_for_agent))
-        self.setup_bar.add_panels([dock.toggleViewAction() for dock in self.docks.values()])
+        self.setup_bar.add_panels(list(self.docks.switches.values()))
         self.stage.export_asked.connect(lambda panel: self.attempt(self.tools.export, panel))
         self.frames = 0
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS)
@@ -111,16 +118,25 @@ class MainWindow(QMainWindow):
 
     def refresh(self) -> None:
         """Bring the words, buttons and commands up to date."""
-        for part in (self.setup_bar, self.banner, self.parameters, self.transport, self.welcome):
+        bars = self.setup_bar, self.banner, self.transport, self.notices
+        for part in (*bars, self.parameters, self.welcome, self.docks):
             part.refresh()
-        possible = handlers.possible(self.bench) | self.bookmarks.possible() | self.tools.possible()
+        possible = handlers.possible(self.bench) | {"dismiss": bool(self.notices.cards)}
+        for part_with_commands in (self.bookmarks, self.tools, self.files):
+            possible |= part_with_commands.possible()
         for name, is_possible in possible.items():
             self.commands[name].setEnabled(is_possible)
-        self.commands["hold"].setChecked(self.bench.settings.planner.hold)
-        self.commands["keyboard"].setChecked(self.bench.keyboard is not None)
-        self.commands["light"].setChecked(current_theme() is LIGHT)
-        if self.notices.cards:
-            self.notices.place()
+        switched_on = self.appearance.switched_on()
+        switched_on["hold"] = self.bench.settings.planner.hold
+        switched_on["keyboard"] = self.bench.keyboard is not None
+        for name, is_on in switched_on.items():
+            self.commands[name].setChecked(is_on)
+
+    def createPopupMenu(self) -> QMenu:
+        """On a right click on a bar or a title. Qt's own would offer every panel."""
+        menu = QMenu(self)
+        menu.addActions(list(self.docks.switches.values()))
+        return menu
 
     def close_soon(self) -> None:
         """Close from a signal's handler, which may have interrupted anything."""
@@ -128,7 +144,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._timer.isActive():
+            if not self.tools.close_editor():
+                event.ignore()
+                return
             self._timer.stop()
+            self.appearance.store()
             self.docks.store()
             self.hide()  # the run may take a moment to end
             self.tools.close()
@@ -139,7 +159,10 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        styles, is_roomy = Qt.ToolButtonStyle, self.width() >= _ROOMY
+        self._fit_buttons()
+
+    def _fit_buttons(self) -> None:
+        styles, is_roomy = Qt.ToolButtonStyle, self.width() >= _ROOMY * text_scale()
         style = styles.ToolButtonTextBesideIcon if is_roomy else styles.ToolButtonIconOnly
         for button in self._worded:
             button.setToolButtonStyle(style)
@@ -187,10 +210,18 @@ class MainWindow(QMainWindow):
         self.setFocus()
         self.bench.playback.take_over(taken)
 
-    def _switch_theme(self, light: bool) -> None:
-        _use_theme(light)
-        preferences().setValue("theme", current_theme().name)
+    def _go_to(self, panel: str) -> None:
+        self.docks.bring(panel)
+        self.refresh()  # which fills a page that is seen for the first time
+        self.docks.focus(panel)
+
+    def _in_parameters(self, show: Callable[[ParametersPanel], None]) -> None:
+        self.docks.bring("parameters")
+        show(self.parameters)
+
+    def _restyle(self) -> None:
         self.commands.recolour()
+        self._fit_buttons()
 
     def _add_bar(self, name: str, content: QWidget, area: Qt.ToolBarArea) -> QToolBar:
         bar = styled(QToolBar(self, movable=False), objectName=name)
@@ -203,9 +234,8 @@ class MainWindow(QMainWindow):
     def _fill_menus(self) -> None:
         menus = self.commands.fill(self.menuBar())
         first = self.commands["whole"]
-        menus["View"].insertActions(
-            first, [dock.toggleViewAction() for dock in self.docks.values()]
-        )
+        menus["View"].insertActions(first, list(self.docks.switches.values()))
+        menus["View"].insertMenu(self.commands["maximise"], self.appearance.panel_menu())
         menus["View"].insertSeparator(first)
         recent = QMenu("Open recent", self)
         recent.aboutToShow.connect(partial(self.files.list_recent_in, recent, self.attempt))
@@ -245,10 +275,3 @@ class MainWindow(QMainWindow):
                 step()
         except Exception as error:
             self.bench.trip(error)
-
-
-def _use_theme(light: bool) -> None:
-    application = QApplication.instance()
-    theme = LIGHT if light else DARK
-    if application is not None and application.property("theme") != theme.name:
-        apply_theme(theme)

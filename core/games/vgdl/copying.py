@@ -8,10 +8,13 @@ from core.games.vgdl.parse import parse_rules
 from core.outputs import writing
 
 
-def copy_game(source: GridSource, folder: Path) -> Path:
-    """Its rules, levels and images, named after the folder. Returns the file of the rules."""
+def copy_game(source: GridSource, folder: Path) -> tuple[str, str]:
+    """Its rules, levels and images, named after the folder. Returns its name and its level's."""
     rules = folder / f"{folder.name}.txt"
-    levels = level_files(str(source.rules_file)) or {0: source.level_file}
+    levels = level_files(str(source.rules_file))
+    numbers = (number for number, file in levels.items() if file == source.level_file)
+    level = next(numbers, max(levels, default=-1) + 1)  # one from elsewhere becomes the last
+    levels = levels | {level: source.level_file}
     copies = {rules: source.rules_file}
     copies |= {folder / f"{folder.name}_lvl{number}.txt": file for number, file in levels.items()}
     if images := source.sprites:
@@ -21,4 +24,4 @@ def copy_game(source: GridSource, folder: Path) -> Path:
     for copy, file in copies.items():
         with writing(copy) as draft:
             draft.write_bytes(file.read_bytes())
-    return rules
+    return str(rules), str(level)

@@ -87,11 +87,11 @@ class GridSpec(GameSpec):
     def paths(self) -> tuple[Path, ...]:
         return (self.source.rules_file, self.source.level_file) if self.source else ()
 
-    def copy_into(self, folder: Path) -> str:
+    def copy_into(self, folder: Path) -> tuple[str, str]:
         from core.games.vgdl.copying import copy_game
 
         assert self.source is not None
-        return str(copy_game(self.source, folder))
+        return copy_game(self.source, folder)
 
     def look(self, model: "ForwardModel") -> Look | None:
         from core.games.vgdl.look import build_look
@@ -168,7 +168,7 @@ class GridFamily(GameFamily):
 
     def suites(self) -> dict[str, tuple[str, ...]]:
         suites = {"The bundled games": tuple(self.collection("bundled"))}
-        if all(entry.group != "missing" for entry in catalogue.entries()):
+        if all(entry.group != catalogue.MISSING for entry in catalogue.entries()):
             suites["The paper's 20 games"] = tuple(catalogue.PAPER_GAMES)
         return suites
 

@@ -29,47 +29,48 @@ class NeatSettings(Section):
         within=(0, 10), symbol="c3",
     )  # fmt: skip
     add_link: float = parameter(
-        0.05, "Add link", "Chance that a child gains a link.", within=(0, 1), basic=True
-    )
+        0.05, "Add link", "Chance of a mutation that gives a child a new link.",
+        within=(0, 1), basic=True,
+    )  # fmt: skip
     add_node: float = parameter(
-        0.03, "Add node", "Chance that one of a child's links is split by a new node.",
+        0.03, "Add node", "Chance of a mutation that splits one link with a new node.",
         within=(0, 1), basic=True,
     )  # fmt: skip
     delete_link: float = parameter(
-        0.05, "Delete link", "Chance that a child loses a link.", within=(0, 1)
+        0.05, "Delete link", "Chance of a mutation that deletes one link.", within=(0, 1)
     )
     delete_node: float = parameter(
-        0.03, "Delete node", "Chance that a child loses a hidden node and its links.",
+        0.03, "Delete node", "Chance of a mutation that deletes a hidden node and its links.",
         within=(0, 1),
     )  # fmt: skip
     shift_weight: float = parameter(
-        0.8, "Shift weight", "Chance for each of a child's weights that it is nudged.",
+        0.8, "Shift weight", "Chance for each of a child's weights that mutation nudges it.",
         within=(0, 1),
     )  # fmt: skip
     shift_strength: float = parameter(
-        0.05, "Shift strength", "The standard deviation of a weight's nudge.",
+        0.05, "Shift strength", "The standard deviation of a weight's nudge by mutation.",
         within=(0, 3), basic=True,
     )  # fmt: skip
     replace_weight: float = parameter(
         0.1, "Replace weight",
-        "Chance for each weight that it is drawn afresh, as far as the chance of a nudge leaves "
-        "room.",
+        "Chance for each weight that mutation draws it afresh, as far as the chance of a nudge "
+        "leaves room.",
         within=(0, 1),
     )  # fmt: skip
     toggle_link: float = parameter(
-        0.01, "Toggle link", "Chance for each link that a coin decides anew whether it is on.",
+        0.01, "Toggle link", "Chance for each link that mutation draws anew whether it is on.",
         within=(0, 1),
     )  # fmt: skip
     shift_bias: float = parameter(
-        0.8, "Shift bias", "Chance for each of a child's biases that it is nudged.", within=(0, 1)
+        0.8, "Shift bias", "Chance for each bias that mutation nudges it.", within=(0, 1)
     )
     bias_strength: float = parameter(
-        0.5, "Bias strength", "The standard deviation of a bias's nudge.", within=(0, 3)
+        0.5, "Bias strength", "The standard deviation of a bias's mutation.", within=(0, 3)
     )
     replace_bias: float = parameter(
         0.1, "Replace bias",
-        "Chance for each bias that it is drawn afresh, as far as the chance of a nudge leaves "
-        "room.",
+        "Chance for each bias that mutation draws it afresh, as far as the chance of a nudge "
+        "leaves room.",
         within=(0, 1),
     )  # fmt: skip
     weight_spread: float = parameter(
@@ -77,16 +78,18 @@ class NeatSettings(Section):
         within=(0, 10),
     )  # fmt: skip
     weight_limit: float = parameter(
-        30.0, "Weight limit", "A mutated weight or bias stays within this, either way.",
+        30.0, "Weight limit", "Mutation keeps a weight or bias within this, either way.",
         within=(0.1, 1000),
     )  # fmt: skip
     survival: float = parameter(
-        0.2, "Surviving share", "The best share of each species that breeds; at least two do.",
+        0.2, "Surviving share",
+        "The best share of each species that breeds by crossover; at least two do.",
         within=(0, 1),
     )  # fmt: skip
     elites: int = parameter(
         5, "Elites",
-        "The best genomes of each species that pass on unchanged. The champion always does.",
+        "The best genomes of each species that skip crossover and mutation. Where they would fill "
+        "the population they get half of it. The champion always passes on.",
         within=(0, 100),
     )  # fmt: skip
     younger_wins: bool = parameter(

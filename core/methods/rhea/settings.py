@@ -16,9 +16,10 @@ class RheaSettings(Section):
         within=(0, 100), basic=True,
     )  # fmt: skip
     tournament: int = parameter(
-        2, "Tournament size", "Each parent is the best of this many random plans.",
+        2, "Tournament size", "A parent in crossover is the best of this many random plans.",
         within=(1, 20), basic=True,
     )  # fmt: skip
     mutated_genes: int = parameter(
-        1, "Mutated genes", "Actions drawn afresh in each new plan.", within=(0, 50), basic=True
-    )
+        1, "Mutated genes", "Actions that mutation draws afresh in each new plan.",
+        within=(0, 50), basic=True,
+    )  # fmt: skip

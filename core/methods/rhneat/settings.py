@@ -15,18 +15,19 @@ class RhneatSettings(Section):
     )
     discard: float = parameter(
         0.2, "Discarded share",
-        "The worst share of each species that is dropped in each generation, rounded up.",
+        "The worst share of each species, rounded up, that each generation replaces by crossover. "
+        "A species with fewer than two genomes left dies.",
         within=(0, 1), symbol="R",
     )  # fmt: skip
     speciation: bool = parameter(
         True, "Speciation",
         "Group similar genomes, which then compete only with each other. When off, every place "
-        "is refilled from two random parents, with no selection.",
+        "is refilled by crossover of two random parents, with no selection.",
     )  # fmt: skip
     threshold: float = parameter(
         4.0, "Species threshold",
-        "A genome joins the first species whose representative is closer than this. "
-        "Lower gives more species.",
+        "A genome joins the first species whose representative is closer than this. Lower gives "
+        "more species at first. But lone genomes die, so much lower soon leaves one that breeds.",
         within=(0, 20), symbol="CP", basic=True,
     )  # fmt: skip
     excess_coefficient: float = parameter(
@@ -43,30 +44,31 @@ class RhneatSettings(Section):
         within=(0, 10), symbol="c3",
     )  # fmt: skip
     add_link: float = parameter(
-        0.5, "Add link", "Chance that a genome gains a link in a generation.",
+        0.5, "Add link", "Chance of a mutation that gives a genome a new link.",
         within=(0, 1), symbol="μl", basic=True,
     )  # fmt: skip
     add_node: float = parameter(
-        0.3, "Add node", "Chance that one of a genome's links is split by a new node.",
+        0.3, "Add node", "Chance of a mutation that splits one link with a new node.",
         within=(0, 1), symbol="μn", basic=True,
     )  # fmt: skip
     shift_weight: float = parameter(
-        0.5, "Shift weight", "Chance that one of a genome's weights is nudged.",
+        0.5, "Shift weight", "Chance of a mutation that nudges one weight.",
         within=(0, 1), symbol="μws", basic=True,
     )  # fmt: skip
     shift_strength: float = parameter(
-        0.4, "Shift strength", "The largest nudge, either way.", within=(0, 10), symbol="Ws"
-    )
+        0.4, "Shift strength", "The largest nudge by a mutation, either way.",
+        within=(0, 10), symbol="Ws",
+    )  # fmt: skip
     replace_weight: float = parameter(
-        0.6, "Replace weight", "Chance that one of a genome's weights is drawn afresh.",
+        0.6, "Replace weight", "Chance of a mutation that draws one weight afresh.",
         within=(0, 1), symbol="μwr",
     )  # fmt: skip
     weight_range: float = parameter(
-        1.0, "Weight range", "New and redrawn weights are uniform within this, either way.",
+        1.0, "Weight range", "A mutation draws new weights within this, either way.",
         within=(0, 10), symbol="Wr",
     )  # fmt: skip
     toggle_link: float = parameter(
-        0.05, "Toggle link", "Chance that one of a genome's links is switched on or off.",
+        0.05, "Toggle link", "Chance of a mutation that switches one link on or off.",
         within=(0, 1), symbol="μtl",
     )  # fmt: skip
     carrying: bool = parameter(
@@ -84,11 +86,13 @@ class RhneatSettings(Section):
         within=(0, 1), symbol="α",
     )  # fmt: skip
     elites: int = parameter(
-        0, "Elites", "The fittest genomes pass on unmutated, and are rolled out again.",
+        0, "Elites",
+        "With speciation, the fittest genomes skip crossover and mutation, and are rolled out "
+        "again.",
         within=(0, 100),
     )  # fmt: skip
     mutation_rounds: int = parameter(
-        1, "Mutation rounds", "How often in a generation each operator's coin is tossed.",
+        1, "Mutation rounds", "How often in a generation each mutation has its chance.",
         within=(1, 50),
     )  # fmt: skip
     sensor: str = parameter(

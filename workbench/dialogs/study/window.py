@@ -41,6 +41,7 @@ _NOTHING = "Pick one under Other studies, or study the main window's settings fr
 _BEFORE = "Press Start, and each play appears here as it ends."
 _AFTER = "Double-click a play to watch it in the main window. Brackets hold 95% intervals."
 _NAMED = 8  # variants, before a study starts
+_ROWS = 6  # variants that are seen without scrolling
 
 
 class StudyWindow(QWidget):
@@ -63,6 +64,8 @@ class StudyWindow(QWidget):
         self.form = StudyForm()
         self.variants, self.plays = _table(), _table()
         self.variants.setModel(self._variants)
+        self.variants.setWordWrap(True)
+        self.variants.horizontalHeader().sectionResized.connect(self._fit_variants)
         self.variants.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.plays.activated.connect(self._replay)
         self.progress = QProgressBar(textVisible=False)
@@ -265,14 +268,22 @@ class StudyWindow(QWidget):
         table, header = self.variants, self.variants.horizontalHeader()
         for column in range(header.count() - 1):
             wanted = max(table.sizeHintForColumn(column), header.sectionSizeHint(column)) + 24
+            wanted = min(wanted, table.width() // 4)
             header.resizeSection(column, max(wanted, header.sectionSize(column)))  # no jitter
-        rows = min(len(summary.names), 6) * table.verticalHeader().defaultSectionSize()
-        table.setFixedHeight(header.sizeHint().height() + rows + 2 * table.frameWidth() + 10)
+        self._fit_variants()
         table.show()
         self.progress.setValue(summary.done)
         self.status.setText(status)
         self.report_button.setEnabled(True)
         self.copy_button.setEnabled(True)
+
+    def _fit_variants(self) -> None:
+        """A verdict or a name that is wider than its column wraps, and the table grows for it."""
+        table = self.variants
+        table.resizeRowsToContents()
+        rows = sum(map(table.rowHeight, range(min(self._variants.rowCount(), _ROWS))))
+        heads = table.horizontalHeader().sizeHint().height()
+        table.setFixedHeight(heads + rows + 2 * table.frameWidth() + 10)
 
     def _open_report(self) -> None:
         self._report_asked = True
