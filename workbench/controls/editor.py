@@ -43,7 +43,7 @@ class Field(QLineEdit):
         self.fit_text()
         self.editingFinished.connect(self._finish)
         self.returnPressed.connect(self._leave)
-        self._was_clicked, self._shown = False, ""
+        self._was_clicked, self._shown = True, ""
 
     def setText(self, text: str | None) -> None:
         self._shown = text or ""
