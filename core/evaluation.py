@@ -30,8 +30,8 @@ class Evaluation:
 
     mean: float
     std: float
-    low: float  # the mean's 95% interval; NaN after one episode
-    high: float
+    low: float | None  # the mean's 95% interval; None after one episode
+    high: float | None
     scores: tuple[float, ...]  # one for each episode
     game: str
     rules: dict[str, Value] | None  # those it was played by, if the game has any to set

@@ -9,7 +9,6 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from mypy import api as mypy
 
 import core
 from core import (
@@ -43,12 +42,13 @@ def here(tmp_path, monkeypatch):
     Path("mine.toml").write_text(STUDY)
 
 
-def test_mypy_sees_every_name_and_rejects_a_mistake(monkeypatch):
+def test_mypy_sees_every_name_and_rejects_a_mistake(tmp_path):
     lines = ["import core", "core.strat", "core.start('xor')", "core.evaluate('xor').maen"]
     lines += [f"reveal_type(core.{name})" for name in core.__all__]
-    monkeypatch.chdir(ROOT)  # for the cache of the project's own check
-    said = mypy.run(["--follow-imports=silent", "-c", "\n".join(lines)])[0]
-    assert re.findall(r":(\d+): error", said) == ["2", "3", "4"], said
+    (script := tmp_path / "script.py").write_text("\n".join(lines))
+    command = [sys.executable, "-m", "mypy", script]  # in the project, to share its cache
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert re.findall(r"script.py:(\d+): error", said) == ["2", "3", "4"], said
     types = re.findall(r'Revealed type is "(.*)"', said)
     assert len(types) == len(core.__all__)
     assert [each for each in types if each == "Any" or each.endswith("-> Any")] == [

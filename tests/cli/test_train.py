@@ -152,6 +152,12 @@ def test_evaluate_takes_a_bundled_agent_and_shows_the_controls(neatbench):
     assert result["constant_score"] < result["random_score"] < 50 < result["mean"]
 
 
+def test_one_episode_has_no_interval_and_no_controls_have_no_keys(neatbench):
+    result = neatbench("evaluate", "xor", "--episodes", 1, "--no-controls")
+    assert result["low"] is result["high"] is result["rules"] is None
+    assert "random_score" not in result
+
+
 def test_a_named_rule_replaces_the_agents_even_at_its_default(neatbench, tmp_path):
     data = json.loads((Path(__file__).parents[1] / "execution/data/agent-v1.json").read_text())
     data["atari"] |= {"min_skip": 1, "max_skip": 1, "max_steps": 200}

@@ -65,7 +65,7 @@ def test_a_file_as_users_save_it_is_the_same_study(study_file):
         ("agents = ['mtcs']", "Did you mean 'mcts'"),
         ("agents = ['rhea', 'RHEA']", "Two variants are named 'rhea'"),
         ("agents = ['rhea', 'neat']", "not both"),
-        ("agents = ['neat']", "neat cannot play"),
+        ("agents = ['neat']", "seen as a picture.* Give the agent hybrid"),
         ("preset = 'papre'", "Did you mean 'paper'"),
         ("settings.rhneat.treshold = 1", "Did you mean 'rhneat.threshold'"),
         ("settings.run.seed = 1", "use 'first_seed' instead"),
@@ -115,7 +115,7 @@ def test_options_override_what_variants_share_but_not_their_own(study_file):
     values = {"rhea.population": "5", "planner.discount": "0.25"}
     study = load_study(study_file(CLEAN), config=config, values=values)
     found = study.variants[0].settings("starfall")
-    assert (found.planner.calls, found.planner.discount, found.rhea.population) == (70, 0.25, 20)
+    assert (found.planner.calls, found.planner.discount, found["rhea.population"]) == (70, 0.25, 20)
 
 
 def test_a_written_study_gives_the_same_plays(plan_of):
@@ -170,7 +170,7 @@ def test_a_narrowed_study_drops_the_published_totals_that_no_longer_fit():
 def test_training_takes_ataris_settings_however_the_game_is_spelled(study_file, game):
     text = f"games = '{game}'\nagents = 'hybrid'\nsettings.atari.max_steps = 60"
     [variant] = load_study(study_file(text)).variants
-    assert variant.settings(game).atari.max_steps == 60
+    assert variant.settings(game)["atari.max_steps"] == 60
 
 
 def test_a_name_may_begin_with_a_tilde_that_is_no_home(tmp_path, monkeypatch):

@@ -30,6 +30,8 @@ from workbench.cli.options import (
 )
 from workbench.cli.trust import Trust, import_if_trusted
 
+_CONTROLS = "random_score", "constant_score", "constant_action", "frozen_score"
+
 
 def evaluate(
     agent: Annotated[
@@ -108,7 +110,8 @@ def evaluate(
             player, episodes=episodes, random_starts=random_starts, controls=controls,
             settings=settings, workers=workers or core_count(), progress=follow,
         )  # fmt: skip
-    result = {key: it for key, it in asdict(scored).items() if it is not None or key == "rules"}
+    left_out = () if controls else _CONTROLS
+    result = {key: value for key, value in asdict(scored).items() if key not in left_out}
 
     if as_json:
         print_json(result)

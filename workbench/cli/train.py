@@ -178,8 +178,8 @@ def train(
     if not is_complete:
         cause = "Interrupted" if signals else "Time is up"
         words = ["--resume", str(recorder.path), *(["--out", str(out)] if out else [])]
-        options = shlex.join(words + ["--overwrite"] * (overwrite and not is_saved and bool(out)))
-        print(f"{cause}. To go on: neatbench train {options}", file=sys.stderr)
+        again = shlex.join(words + ["--overwrite"] * (overwrite and not is_saved and bool(out)))
+        print(f"{cause}. To go on: neatbench train {again}", file=sys.stderr)
         raise typer.Exit(128 + signals[0] if signals else 0)
 
 
