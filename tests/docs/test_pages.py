@@ -23,7 +23,8 @@ def test_the_parameter_reference_is_current():
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *DOCS.glob("*.md")], ids=lambda p: p.name)
 def test_links_lead_somewhere(page):
-    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / name if name else page
         assert target.exists()
         assert not anchor or anchor in anchors(target)
