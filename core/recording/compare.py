@@ -61,9 +61,29 @@ def _amounts(recording: Recording, tick: int) -> list[float]:
 
 
 def _other_figures(one: Recording, other: Recording, first: int, stop: int) -> np.ndarray:
-    ours, theirs = (each.series(first, stop).rows for each in (one, other))
-    ours, theirs = ours[: len(theirs)], theirs[: len(ours)]
+    series = one.series(first, stop), other.series(first, stop)
+    shared = min(len(each.rows) for each in series)
+    ours, theirs = (each.rows[:shared] for each in series)
     differs = ours["stage"] != theirs["stage"]
-    for name in _FIGURES:
-        differs |= ~np.isclose(ours[name], theirs[name], rtol=0, atol=0, equal_nan=True)
+    pairs = [(ours[name], theirs[name]) for name in _FIGURES]
+    # One that only one run has, such as a recording from before it was measured, tells nothing.
+    for name in set(one.metric_names()) & set(other.metric_names()):
+        a, b = (each.metrics.get(name, np.full(shared, np.nan))[:shared] for each in series)
+        pairs.append((a, b))
+    for a, b in pairs:
+        differs |= ~np.isclose(a, b, rtol=0, atol=0, equal_nan=True)
     return np.minimum(ours["generation"], theirs["generation"])[differs]
+
+
+def condition(recording: Recording) -> str:
+    """Equal for runs that differ in nothing but their seeds."""
+    setup = recording.setup
+    settings = sorted(
+        (key, str(value)) for key, value in setup.settings.items() if key != "run.seed"
+    )
+    edits = [
+        (getattr(edit, setup.unit), edit.key, edit.value)
+        for edit in recording.edits()
+        if edit.key != "calls"  # a wall-clock budget's, which nobody chose
+    ]
+    return repr((settings, sorted(setup.files.items()), edits))

@@ -4,16 +4,22 @@ import numpy as np
 
 from core.recording.database import Database
 from core.recording.migrations import figure_rows
-from core.recording.plain import pack, unpack
-from core.runs.history import Series, joined
+from core.recording.plain import conformed, pack, unpack
+from core.runs.history import SPECIES_FIGURES, Series, joined, traced
 
 STRIDES = tuple(4**power for power in range(12))  # each keeps the generations that it divides
 PAGE = 256  # generations
+_ADDED = (  # figures that older files lack
+    "undecided_worst", "steps", "species_born", "species_ended", "gene_diversity",
+    "weight_diversity",
+)  # fmt: skip
 _MOST_STAGES = 16  # in a generation
-_MAX_PAGE_BYTES = 16 * 2**20
+_MAX_PAGE_BYTES = 64 * 2**20
 
 
 def append(database: Database, series: Series) -> None:
+    if len(series.species):
+        series = traced(series, _last_with_species(database, int(series.rows["generation"][0])))
     for stride in STRIDES:
         series = series.where(series.rows["generation"] % stride == 0)
         if not len(series.rows):
@@ -37,18 +43,27 @@ def cut(database: Database, generation: int) -> None:
             database.insert("figures", [(stride, page, _packed(kept))])
 
 
-def read(database: Database, first: int, last: int, limit: int | None) -> Series:
-    """Generations `first` to `last`, at even steps, and at most `limit` of them."""
-    step = 1 if limit is None else max(1, -(-(last - first + 1) // max(limit, 1)))
-    stride = max(stride for stride in STRIDES if stride <= step)
+def read(database: Database, first: int, last: int, limit: int | None, every: int = 0) -> Series:
+    """Generations `first` to `last`: multiples of `every`, or else at most `limit` even ones."""
+    step = every or (1 if limit is None else max(1, -(-(last - first + 1) // max(limit, 1))))
+    stride = max(stride for stride in STRIDES if stride <= step and every % stride == 0)
     step = -(-step // stride) * stride
     series = joined(_pages(database, stride, first // (stride * PAGE), last // (stride * PAGE)))
     numbers = series.rows["generation"]
     return series.where((numbers >= first) & (numbers <= last) & (numbers % step == 0))
 
 
+def _last_with_species(database: Database, generation: int) -> Series | None:
+    for page in range(generation // PAGE, -1, -1):
+        for series in _pages(database, 1, page, page):
+            if len(series.species):
+                return series
+    return None
+
+
 def _packed(series: Series) -> bytes:
-    return pack({"rows": series.rows, "species": series.species, "metrics": series.metrics})
+    page = {"rows": series.rows, "species": series.species, "metrics": series.metrics}
+    return pack(page | {"species_figures": series.of_species()})
 
 
 def _pages(database: Database, stride: int, first: int, last: int) -> list[Series]:
@@ -62,4 +77,9 @@ def _unpacked(data: bytes) -> Series:
     metrics = {name: values.astype(float).reshape(len(rows)) for name, values in measured.items()}
     if len(rows) > PAGE * _MOST_STAGES:
         raise ValueError("its figures are not those of a run")
-    return Series(rows, page["species"].astype(np.int32).reshape(-1, 3), metrics=metrics)
+    for name in set(_ADDED) - set(page["rows"].dtype.names):
+        rows[name] = np.nan
+    species, of_species = page["species"].astype(np.int32).reshape(-1, 3), None
+    if "species_figures" in page:
+        of_species = conformed(page["species_figures"], SPECIES_FIGURES).reshape(len(species))
+    return Series(rows, species, metrics=metrics, species_figures=of_species)

@@ -8,7 +8,7 @@ import time
 import weakref
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -174,22 +174,25 @@ class Recording:
         return last if by > 0 else 0
 
     def series(
-        self, first: int = 0, stop: int | None = None, *, limit: int | None = None
+        self, first: int = 0, stop: int | None = None, *, limit: int | None = None, every: int = 0
     ) -> Series:
-        """The figures of generations `first` to `stop - 1`; with a limit, of evenly spaced ones."""
+        """The figures of generations `first` to `stop - 1`; with a limit, of evenly spaced ones.
+
+        `every` sets that spacing instead, so that several runs give the same generations.
+        """
         extent = self._extent()
         first, to_end = max(first, 0), stop is None or stop >= extent.generations
         last = (extent.generations if stop is None or to_end else stop) - 1
         with self._turn, self.database.reading():
-            series = overview.read(self.database, first, last, limit)
+            series = overview.read(self.database, first, last, limit, every)
             begin = self.at_generation(first - 1) + 1 if first else 0
             end = extent.moments if to_end else self.at_generation(last) + 1
             marks = timeline.read(self.database, begin, end, limit and min(limit, 200))
             about = self.about()
             scores = [about.get(name) for name in ("random_score", "constant_score")]
             controls = [math.nan if score is None else float(score) for score in scores]
-        return Series(
-            series.rows, series.species, tuple(marks), controls[0], controls[1], series.metrics
+        return replace(
+            series, marks=tuple(marks), random_score=controls[0], constant_score=controls[1]
         )
 
     def marks(

@@ -10,6 +10,7 @@ from core.runs.records import Moment, Setup
 
 _OF_ANY_RUN = ("best", "mean", "spread", "tied", "nodes", "links")
 COUNTS = ("species", *(operator.replace(" ", "_") for operator in OPERATORS))
+_OF_A_POPULATION = ("species_born", "species_ended", "gene_diversity", "weight_diversity")
 _OF_A_PLANNER = ("won", "lost", "undecided_best", "undecided_mean", "undecided_spread")
 
 
@@ -46,6 +47,7 @@ def generation_columns(
     for name, counts in zip(COUNTS[1:], rows["mutations"].T, strict=True):
         columns[name] = _counts(counts, rows["bred"])
     columns |= {name: rows[name] for name in _OF_A_PLANNER if not setup.training}
+    columns |= {name: rows[name] for name in ("steps",) * setup.training + _OF_A_POPULATION}
     for name in metrics:
         values = series.metrics.get(name, np.full(len(rows), np.nan))
         columns[f"metric_{name}" if name in columns else name] = values

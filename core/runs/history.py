@@ -4,15 +4,16 @@ import math
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from core.contracts.method import MAX_STAGE_NAME
-from core.contracts.records import DECIDED
-from core.neat.genome import HEAD, OPERATORS
+from core.contracts.records import DECIDED, Generation
+from core.neat.genome import HEAD, LINK, OPERATORS
+from core.runs.diversity import diversity
 from core.runs.records import Moment
 
 FIGURES = np.dtype(
@@ -35,6 +36,20 @@ FIGURES = np.dtype(
         ("undecided_best", "f4"),  # best, mean and spread of the others; NaN if there are none
         ("undecided_mean", "f4"),
         ("undecided_spread", "f4"),
+        ("undecided_worst", "f4"),
+        ("steps", "f8"),  # game steps that training has spent; NaN in a play
+        ("species_born", "f4"),  # since the last generation with species; NaN if it has none
+        ("species_ended", "f4"),
+        ("gene_diversity", "f4"),  # see `diversity`; NaN unless bred
+        ("weight_diversity", "f4"),
+    ]
+)
+SPECIES_FIGURES = np.dtype(
+    [
+        ("best", "f8"),  # its members' highest fitness that holds no win's or loss's value
+        ("record", "f8"),  # its highest `best` so far
+        ("age", "f4"),  # generations since its first
+        ("stagnation", "f4"),  # generations since its record last rose
     ]
 )
 EVENTS = {"restart": "Population restarted", "champion": "New champion"}
@@ -63,13 +78,23 @@ class Series:
     constant_score: float = math.nan
     # The method's own quantities, by name: a value for each row, and NaN where it has none.
     metrics: dict[str, np.ndarray] = field(default_factory=dict)
+    species_figures: np.ndarray | None = None  # of SPECIES_FIGURES, in the order of `species`
+
+    def of_species(self) -> np.ndarray:
+        """`species_figures`, with NaN where none were recorded."""
+        if self.species_figures is None:
+            return np.full(len(self.species), math.nan, SPECIES_FIGURES)
+        return self.species_figures
 
     def where(self, chosen: np.ndarray) -> "Series":
         """The rows for which a mask is true."""
-        species = self.species[chosen[self.species[:, 0]]]
+        species = self.species[kept := chosen[self.species[:, 0]]]
         species[:, 0] = (np.cumsum(chosen) - 1)[species[:, 0]]
         metrics = {name: values[chosen] for name, values in self.metrics.items()}
-        return replace(self, rows=self.rows[chosen], species=species, metrics=metrics)
+        rows, of_species = self.rows[chosen], self.of_species()[kept]
+        return replace(
+            self, rows=rows, species=species, metrics=metrics, species_figures=of_species
+        )
 
 
 def joined(parts: Sequence[Series]) -> Series:
@@ -81,7 +106,9 @@ def joined(parts: Sequence[Series]) -> Series:
         name: np.concatenate([p.metrics.get(name, np.full(len(p.rows), math.nan)) for p in parts])
         for name in dict.fromkeys(name for part in parts for name in part.metrics)
     }
-    return Series(end_to_end([part.rows for part in parts], FIGURES), species, metrics=metrics)
+    rows = end_to_end([part.rows for part in parts], FIGURES)
+    of_species = end_to_end([part.of_species() for part in parts], SPECIES_FIGURES)
+    return Series(rows, species, metrics=metrics, species_figures=of_species)
 
 
 def end_to_end(arrays: Iterable[np.ndarray], dtype: DTypeLike) -> np.ndarray:
@@ -91,7 +118,7 @@ def end_to_end(arrays: Iterable[np.ndarray], dtype: DTypeLike) -> np.ndarray:
 
 
 def figures(moments: Iterable[Moment]) -> Series:
-    """A row for each of these moments that scored a generation."""
+    """A row for each of these moments that scored a generation. See also `traced`."""
     scoring = [(moment, moment.scored) for moment in moments if moment.scored is not None]
     batches = [scored for _, scored in scoring]
     rows = np.zeros(len(scoring), FIGURES)
@@ -104,19 +131,81 @@ def figures(moments: Iterable[Moment]) -> Series:
     planned = np.array([moment.scene is not None for moment, _ in scoring], bool)
     with np.errstate(invalid="ignore", over="ignore"):
         _fill_fitness(rows, planned, *_pooled([scored.fitness for scored in batches], np.float64))
+        _fill_diversity(rows, batches)
+    rows["steps"] = [
+        moment.progress.steps if moment.progress else math.nan for moment, _ in scoring
+    ]
+    rows["species_born"] = rows["species_ended"] = math.nan
     nobody = np.empty(0, HEAD)
     heads = [nobody if scored.genomes is None else scored.genomes.heads for scored in batches]
     _fill_genes(rows, *_pooled(heads, HEAD))
-    members = [scored.species[: None if scored.bred else 0] for scored in batches]
-    row, species = _pooled(members, np.int32)
-    pairs, sizes = np.unique_counts(row << 32 | species.view(np.uint32))
-    species = np.column_stack([pairs >> 32, pairs, sizes]).astype(np.int32)
+    species, of_species = _species(batches, planned)
     measured = [scored.metrics or {} for scored in batches]
     metrics = {
         name: np.array([each.get(name, math.nan) for each in measured])
         for name in dict.fromkeys(name for each in measured for name in each)
     }
-    return Series(rows, species, metrics=metrics)
+    return Series(rows, species, metrics=metrics, species_figures=of_species)
+
+
+def traced(series: Series, before: Series | None) -> Series:
+    """Unthinned figures, with those that follow from earlier generations: the lives of species.
+
+    `before` ends with the last earlier generation that had species; None if there was none.
+    """
+    if not len(series.species):
+        return series
+    # For each living species: when it was born, when its record last rose, and that record.
+    alive: dict[int, tuple[float, float, float]] = {}
+    if before is not None:
+        last = before.species[:, 0] == before.species[-1, 0]
+        at = int(before.rows["generation"][before.species[-1, 0]])
+        known = zip(
+            before.species[last, 1].tolist(), before.of_species()[last].tolist(), strict=True
+        )
+        alive = {
+            k: (at - age, at - stagnant, record) for k, (_, record, age, stagnant) in known if k
+        }
+    rows, of_species = series.rows.copy(), series.of_species().copy()
+    places, starts = np.unique(series.species[:, 0], return_index=True)
+    members = list(zip(series.species[:, 1].tolist(), of_species["best"].tolist(), strict=True))
+    lives, turnover = [], []
+    generations = rows["generation"][places].tolist()
+    for at, (start, stop) in zip(generations, pairwise([*starts.tolist(), None]), strict=True):
+        now = {}
+        for species, best in members[start:stop]:
+            born, improved, record = alive.get(species, (at, at, -math.inf))
+            now[species] = (born, at, best) if best > record else (born, improved, record)
+        lives += now.values()
+        now.pop(0, None)  # which stands for no species
+        turnover.append((len(now.keys() - alive.keys()), len(alive.keys() - now.keys())))
+        alive = now
+    births, improvements, of_species["record"] = np.array(lives, float).T
+    times = np.where(series.species[:, 1], rows["generation"][series.species[:, 0]], math.nan)
+    of_species["age"], of_species["stagnation"] = times - births, times - improvements
+    rows["species_born"][places], rows["species_ended"][places] = np.array(turnover).T
+    return replace(series, rows=rows, species_figures=of_species)
+
+
+def _species(batches: list[Generation], planned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    ends = [None if scored.bred else 0 for scored in batches]
+    pairs = list(zip(batches, ends, strict=True))
+    row, species = _pooled([scored.species[:end] for scored, end in pairs], np.int32)
+    fitness = end_to_end([scored.fitness[:end] for scored, end in pairs], np.float64)
+    fitness = np.where(planned[row] & (np.abs(fitness) >= DECIDED), math.nan, fitness)
+    keys, place, sizes = np.unique(
+        row << 32 | species.view(np.uint32), return_inverse=True, return_counts=True
+    )
+    of_species = np.full(len(keys), math.nan, SPECIES_FIGURES)
+    np.fmax.at(of_species["best"], place, fitness)
+    return np.column_stack([keys >> 32, keys, sizes]).astype(np.int32), of_species
+
+
+def _fill_diversity(rows: np.ndarray, batches: list[Generation]) -> None:
+    bred = [scored.genomes if scored.bred else None for scored in batches]
+    sizes = np.array([len(genomes or ()) for genomes in bred], np.int64)
+    links = [genomes.links if genomes else np.empty(0, LINK) for genomes in bred]
+    rows["gene_diversity"], rows["weight_diversity"] = diversity(sizes, *_pooled(links, LINK))
 
 
 def _pooled(arrays: list[np.ndarray], dtype: DTypeLike) -> tuple[np.ndarray, np.ndarray]:
@@ -131,11 +220,11 @@ def _fill_fitness(
     order = np.lexsort((fitness, row))
     order = order[~np.isnan(fitness[order])]
     row, fitness = row[order], fitness[order]
-    rows["best"], rows["mean"], rows["spread"] = _summary(row, fitness, len(rows))
+    rows["best"], rows["mean"], rows["spread"], _ = _summary(row, fitness, len(rows))
     won, lost = planned[row] & (fitness >= DECIDED), planned[row] & (fitness <= -DECIDED)
-    rows["undecided_best"], rows["undecided_mean"], rows["undecided_spread"] = _summary(
-        row[~(won | lost)], fitness[~(won | lost)], len(rows)
-    )
+    undecided = _summary(row[~(won | lost)], fitness[~(won | lost)], len(rows))
+    for name, values in zip(("best", "mean", "spread", "worst"), undecided, strict=True):
+        rows[f"undecided_{name}"] = values
     as_next = (fitness[1:] == fitness[:-1]) & (row[1:] == row[:-1])
     tied = np.zeros(len(row), bool)
     tied[1:] = as_next
@@ -146,12 +235,13 @@ def _fill_fitness(
 
 
 def _summary(row: np.ndarray, rising: np.ndarray, rows: int) -> tuple[np.ndarray, ...]:
-    """Each row's best, mean and standard deviation; NaN for a row with no value."""
+    """Each row's best, mean, standard deviation and worst; NaN for a row with no value."""
     count = np.bincount(row, minlength=rows)
-    best = np.full(rows, math.nan)
+    best, worst = np.full((2, rows), math.nan)
+    worst[count > 0] = rising[(np.cumsum(count) - count)[count > 0]]
     best[count > 0] = rising[np.cumsum(count)[count > 0] - 1]
     mean = np.bincount(row, rising, rows) / count
-    return best, mean, np.sqrt(np.bincount(row, (rising - mean[row]) ** 2, rows) / count)
+    return best, mean, np.sqrt(np.bincount(row, (rising - mean[row]) ** 2, rows) / count), worst
 
 
 def _fill_genes(rows: np.ndarray, row: np.ndarray, heads: np.ndarray) -> None:
@@ -187,6 +277,7 @@ class History:
         self._capacity = capacity
         self._waiting: list[Moment] = []
         self._parts: deque[Series] = deque()
+        self._with_species: Series | None = None  # the last part that had any
         self._rows = 0
         self._marks: deque[Mark] = deque(maxlen=capacity)
         self._last: Moment | None = None
@@ -223,7 +314,9 @@ class History:
     def _work_out(self) -> None:
         if not self._waiting:
             return
-        part, self._waiting = figures(self._waiting), []
+        part, self._waiting = traced(figures(self._waiting), self._with_species), []
+        if len(part.species):
+            self._with_species = part
         self._rows += len(part.rows)
         if self._parts and len(self._parts[-1].rows) < _BATCH:
             part = joined([self._parts.pop(), part])
