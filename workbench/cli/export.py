@@ -52,7 +52,7 @@ def export(
     ] = None,
     panel: Annotated[
         list[str] | None,
-        _word("game, genome, species, fitness, evolution or dashboard; may be repeated."),
+        _word("game, genome, species, fitness, evolution, metrics or dashboard; may be repeated."),
     ] = None,
     size: Annotated[str | None, _word("In pixels.", "WIDTHxHEIGHT")] = None,
     fps: Annotated[float | None, _word("A video's frames a second.", "N")] = None,
@@ -63,7 +63,7 @@ def export(
         bool, typer.Option("--each-generation", help="A frame for each generation inside a tick.")
     ] = False,
     compare: Annotated[
-        Path | None, _word("Overlay one other recording's curves.", "SESSION")
+        list[Path] | None, _word("Overlay another recording's curves; may be repeated.", "SESSION")
     ] = None,
     overwrite: Overwrite = False,
     trust: Trust = False,
@@ -75,7 +75,7 @@ def export(
     options = {
         "from": first, "to": last, "table": table, "genome": genome, "episode": episode,
         "panel": panel or None, "size": size, "fps": fps, "show": show or None,
-        "hide": hide or None, "theme": theme, "compare": compare,
+        "hide": hide or None, "theme": theme, "compare": compare or None,
         "each-generation": each_generation or None,
     }  # fmt: skip
     given = [name for name, value in options.items() if value is not None]
@@ -104,7 +104,7 @@ def export(
             from workbench.export.media import export_media
 
             check_panel_options(suffix, panel or (), show or (), hide or (), genome, bool(compare))
-            other = opened.enter_context(Recording(compare)) if compare else None
+            other = [opened.enter_context(Recording(each)) for each in compare or ()]
             bar = opened.enter_context(progress_bar())
             task = bar.add_task(f"Drawing {out.name}", total=1)
             export_media(

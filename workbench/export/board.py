@@ -6,45 +6,59 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.contracts.game import PixelFrame
-from core.runs.records import Moment, Setup
+from core.errors import NeatbenchError
+from core.runs.records import Moment
 from workbench.export.choices import CHARTS
-from workbench.panels.evolution import EvolutionPanel
-from workbench.panels.fitness import FitnessPanel
-from workbench.panels.game import GamePanel
-from workbench.panels.genome import GenomePanel
-from workbench.panels.species import SpeciesPanel
+from workbench.panels import exported
+from workbench.panels.chart import Chart
 from workbench.panels.view import View
 from workbench.plots.canvas import Canvas
+from workbench.plots.time_axis import ChartRun, TimeAxis
 from workbench.shell.theme import Theme
 
-KINDS: dict[str, type[View]] = {
-    kind.title.lower(): kind
-    for kind in (GamePanel, GenomePanel, SpeciesPanel, FitnessPanel, EvolutionPanel)
-}
+KINDS: dict[str, type[View]] = {panel.name: panel.kind for panel in exported()}
 _GAP = 4
+_LANE = 64  # the height of each lane of a chart that has several
 
 
 class Board:
     """The game and the genome in one row, and the charts in a row beneath."""
 
     def __init__(
-        self, names: Sequence[str], setup: Setup, overlays: Mapping[str, bool], theme: Theme
+        self, names: Sequence[str], runs: Sequence[ChartRun], overlays: Mapping[str, bool], theme: Theme
     ) -> None:
+        """The first of `runs` is the one whose game and genome are shown."""
+        assert runs[0].setup is not None
         self.views = {name: KINDS[name]() for name in names}
-        self._setup, self._theme = setup, theme
+        self._setup, self._theme, self._time = runs[0].setup, theme, TimeAxis()
         for view in self.views.values():
-            view.show_setup(setup)
-            view.switches |= {name: on for name, on in overlays.items() if name in view.switches}
-        rows = ([name for name in names if (name in CHARTS) == charts] for charts in (False, True))
+            view.show_setup(self._setup)
+            if isinstance(view, Chart):
+                view.link(self._time)
+            for name, on in overlays.items():
+                if name in view.switches or name.startswith((f"{view.title}: ", "run ")):
+                    view.set_switch(name, on)
+                elif isinstance(view, Chart) and view.own(name) in view.switches:
+                    view.set_switch(view.own(name), on)
+        self._time.show_runs(runs)
+        self._lanes = {
+            name: sum(not lane.strip for lanes in view.chosen_lanes() for lane in lanes)
+            for name, view in self.views.items()
+            if isinstance(view, Chart)
+        }
+        self.views = {name: view for name, view in self.views.items() if self._lanes.get(name, 1)}
+        rows = ([n for n in self.views if (n in CHARTS) == charts] for charts in (False, True))
         self._rows = [row for row in rows if row]
+        if self._lanes and self._time.wants_steps and not self._time.has_steps:
+            raise NeatbenchError("This training was recorded without its game steps.")
 
     def natural_size(self, moment: Moment) -> tuple[int, int]:
         """The size at which these panels look best, in the units of their text."""
         first, columns = self._rows[0][0], max(map(len, self._rows))
         if len(self._rows) == 2:
-            return (960 if columns > 1 else 540), 540
+            return (max(960, 300 * columns) if columns > 1 else 540), 540
         if first in CHARTS:
-            return 336 * columns, 224
+            return 336 * columns, max(224, 32 + _LANE * max(self._lanes.values()))
         if columns > 1:
             return 960, 380
         if first == "game" and (look := self._setup.look) and moment.episode is None:

@@ -35,8 +35,8 @@ def _export(session: str, out: Path, options: dict[str, Any]) -> None:
         if out.suffix.lower() in MEDIA_SUFFIXES:
             from workbench.export.media import export_media  # slow, and data needs none of it
 
-            if other := options.get("other"):
-                options["other"] = stack.enter_context(Recording(Path(other)))
+            others = options.get("other", ())
+            options["other"] = [stack.enter_context(Recording(Path(each))) for each in others]
             export_media(recording, out, progress=lambda done: _tell("progress", done), **options)
             return
         if (genome := options.get("genome")) is not None:

@@ -6,16 +6,22 @@ from collections.abc import Iterable, Sequence
 
 from core.errors import NeatbenchError, suggestion
 from core.recording.reader import Recording
+from workbench.panels import Place, exported
 
 VIDEO_SUFFIXES, PICTURE_SUFFIXES = (".mp4", ".gif"), (".png", ".svg", ".pdf")
 MEDIA_SUFFIXES = VIDEO_SUFFIXES + PICTURE_SUFFIXES
-CHARTS = ("species", "fitness", "evolution")
-PANELS = ("game", "genome", *CHARTS)
+CHARTS = tuple(panel.name for panel in exported() if panel.place is Place.CHARTS)
+PANELS = (*(panel.name for panel in exported() if panel.name not in CHARTS), *CHARTS)
 _OVERLAY_PANELS = {
     **dict.fromkeys(("rollouts", "chosen", "patches", "importance"), "game"),
     **dict.fromkeys(("activations", "new", "disabled", "recurrent", "unused"), "genome"),
 }
-OVERLAYS = tuple(_OVERLAY_PANELS)
+_CHART_PARTS = {
+    **dict.fromkeys(("sizes", "species-fitness", "age", "stagnation", "turnover"), "species"),
+    **dict.fromkeys(("genes", "mutations", "ties", "diversity"), "evolution"),
+}
+_OF_ANY_CHART = ("log", "steps", "seeds")
+OVERLAYS = (*_OVERLAY_PANELS, *_CHART_PARTS, *_OF_ANY_CHART)
 THEME_NAMES = ("dark", "light", "print")
 SMALLEST_SIDE, LARGEST_VIDEO_SIDE, LARGEST_PICTURE_SIDE = 200, 4096, 8192
 SLOWEST_FPS, FASTEST_FPS = 0.5, 50.0  # browsers slow down a GIF that is any faster
@@ -52,9 +58,10 @@ def check_panel_options(
     """Refuse a command's option that asks for something in a panel that is not drawn."""
     drawn = drawn_panels(panels, suffix in VIDEO_SUFFIXES, genome)
     shown = [name for name, is_on in checked_overlays(show, hide).items() if is_on]
-    needs: dict[str, tuple[str, ...]] = {f"--show {n}": (_OVERLAY_PANELS[n],) for n in shown}
+    owners, charts = _OVERLAY_PANELS | _CHART_PARTS, ("fitness", *CHARTS)
+    needs = {f"--show {name}": (owners[name],) if name in owners else charts for name in shown}
     needs |= {"--genome": ("genome",)} if genome is not None else {}
-    needs |= {"--compare": ("fitness", "species", "evolution")} if compares else {}
+    needs |= {"--compare": charts} if compares else {}
     for option, able in needs.items():
         if not set(able) & set(drawn):
             raise NeatbenchError(
@@ -85,9 +92,7 @@ def checked_size(size: tuple[int, int] | str, video: bool) -> tuple[int, int]:
 
 def clock(recording: Recording) -> tuple[str, int]:
     """What a recording's time is counted in, and its last value."""
-    if recording.setup.training:
-        return "generation", max(recording.generations - 1, 0)
-    return "tick", max(recording.ticks - 1, 0)
+    return recording.setup.unit, max(recording.time - 1, 0)
 
 
 def checked_range(recording: Recording, first: int | None, last: int | None) -> tuple[int, int]:

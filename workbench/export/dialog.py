@@ -1,7 +1,7 @@
 """The dialog for every export."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -50,7 +50,7 @@ class ExportDialog(QDialog):
         panel: str = "",
         genome: int | None = None,
         overlays: Mapping[str, bool] | None = None,
-        other: Path | None = None,
+        other: Path | Sequence[Path] = (),
     ) -> None:
         recording = Recording(session)
         try:
@@ -59,11 +59,12 @@ class ExportDialog(QDialog):
             recording.close()
             raise
         super().__init__(parent)
-        self._recording, self._episode_tick, self._other = recording, episode_tick, other
+        self._recording, self._episode_tick = recording, episode_tick
+        self._others = [other] if isinstance(other, Path) else other
         self._agreed: Path | None = None  # the file that the user has been asked about replacing
         self.setWindowTitle(f"Export {recording.name}")
         index = len(recording) - 1 if index is None else min(index, len(recording) - 1)
-        self.form = form = ExportForm(recording, index, genome, overlays or {}, other is not None)
+        self.form = form = ExportForm(recording, index, genome, overlays or {}, bool(self._others))
         if panel in form.panels:
             form.choose_format(".png")
             form.choose_panels([panel])
@@ -159,8 +160,8 @@ class ExportDialog(QDialog):
             return
         if "panels" in options:
             options["episode_tick"] = self._episode_tick
-            if self._other and self.form.compare.isChecked():
-                options["other"] = str(self._other.absolute())
+            if self._others and self.form.compare.isChecked():
+                options["other"] = [str(each.absolute()) for each in self._others]
         self._forget_agreement()
         self._set_busy(True)
         say(self.status, f"Writing {target.name}…", "muted")

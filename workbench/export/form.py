@@ -22,6 +22,7 @@ from core.recording.reader import Recording
 from workbench.controls.widgets import tip
 from workbench.export import choices
 from workbench.model.selection import champion
+from workbench.panels import offered
 from workbench.panels.game import GamePanel
 from workbench.panels.genome import GenomePanel
 
@@ -51,7 +52,7 @@ _MEANINGS = {
     "theme": "Automatic is dark for video, and white for pictures.",
     "fps": "Automatic is the window's pace at 1×. A frame for each generation shows a planner's "
     "thinking inside each tick, or a time-lapse of training.",
-    "compare": "Draw both runs' curves on the same axes.",
+    "compare": "Draw all the runs' curves on the same axes.",
 }
 
 
@@ -82,13 +83,14 @@ class ExportForm(QWidget):
         for suffix, label in FORMATS.items():
             if possible.get(suffix, True):
                 self.format.addItem(label, suffix)
-        offered = [name for name in choices.PANELS if bred or name != "species"]
-        self.panels = _boxes(dict.fromkeys(offered, False))
+        able = {panel.name for panel in offered(recording.setup, recording.metric_names())}
+        self.panels = _boxes({name: False for name in choices.PANELS if name in able})
         of_game = [] if training else ["rollouts", "chosen"]
         if scene is not None and isinstance(scene.frame, PixelFrame):
             of_game = ["patches", "importance"]
         defaults = {name: GamePanel.defaults[name] for name in of_game} | GenomePanel.defaults
         self.overlays = _boxes({name: overlays.get(name, on) for name, on in defaults.items()})
+        self._switches = {name: on for name, on in overlays.items() if name not in defaults}
         self.first, self.last, self.at = _spin(end, 0), _spin(end, end), _spin(end, self._now)
         last, shown = (each.episode + 1 if each else 1 for each in (recording[-1].scene, scene))
         self.episode = _spin(last, shown)
@@ -106,7 +108,7 @@ class ExportForm(QWidget):
         self.fps = QDoubleSpinBox(decimals=1, maximum=choices.FASTEST_FPS, singleStep=5)
         self.fps.setSpecialValueText(_AUTOMATIC)
         self.each_generation = QCheckBox("A frame for each generation")
-        self.compare = QCheckBox("Overlay the compared run on charts")
+        self.compare = QCheckBox("Overlay the compared runs on charts")
         self.compare.setChecked(comparing)
 
         self._rows: dict[str, tuple[str, QWidget]] = {
@@ -181,6 +183,7 @@ class ExportForm(QWidget):
             if size.capitalize() not in ("", _AUTOMATIC):
                 options["size"] = choices.checked_size(size, "fps" in rows)
             options |= {"panels": self.chosen_panels(), "theme": self.theme.currentData()}
+            options["switches"] = self._switches  # the charts are as they are in the window
             for key, on in (("show", True), ("hide", False)):
                 options[key] = [
                     name for name, box in self.overlays.items() if box.isChecked() == on

@@ -1,6 +1,6 @@
 """Video and pictures of a recording. They need no display."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
@@ -12,19 +12,19 @@ from core.contracts.game import RUNNING
 from core.errors import NeatbenchError
 from core.outputs import writing
 from core.recording.reader import Recording
-from core.runs.history import Series
 from core.runs.records import Moment
 from workbench.export import choices, encode
 from workbench.export.board import Board
 from workbench.export.shots import Shots, shots, still
 from workbench.model.pace import tick_seconds
+from workbench.model.pair import letters, require_one_clock
 from workbench.model.selection import champion
 from workbench.panels.genome import GenomePanel
+from workbench.plots.time_axis import ChartRun
 from workbench.shell.theme import THEMES
 
 _DPI = 600
 _COLUMN, _PAGE = 3.5, 7.0  # a journal's widths in inches: for one panel, and for several
-_CHART_ROWS = 20_000
 _ENDING_SECONDS = 1.0
 _PALETTE_SAMPLES = 7
 
@@ -45,13 +45,15 @@ def export_media(
     theme: str | None = None,
     genome: int | None = None,
     each_generation: bool = False,
-    other: Recording | None = None,
+    other: Recording | Sequence[Recording] | None = None,
+    switches: Mapping[str, bool] | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> None:
     """Write `out` in the format of its suffix, whole or not at all.
 
     `first` and `last` are ticks or, in training, generations. A picture shows the moment at `last`,
-    or at `index` if that is given. `progress` gets the share done, and may raise to cancel.
+    or at `index` if that is given. `other` is overlaid on the charts, and `switches` are those of
+    the window's charts. `progress` gets the share done, and may raise to cancel.
     """
     suffix = out.suffix.lower()
     choices.named("picture or video format", [suffix or out.name], choices.MEDIA_SUFFIXES)
@@ -66,15 +68,20 @@ def export_media(
         raise NeatbenchError(f"A video has {limits} frames a second, not {fps:g}.")
     begin, end = choices.checked_range(recording, first, last)
     moment = still(recording, recording.at(end) if index is None else index, episode_tick)
-    series = _series(recording, begin, last)
-    names = _with_content(names, moment, series, genome)
+    recordings = [recording, *([other] if isinstance(other, Recording) else other or ())]
+    require_one_clock(recordings)
+    labels = zip(_labels(recordings), recordings, strict=True)
+    runs = [_charted(label, each, begin, last) for label, each in labels]
 
     if QApplication.instance() is None:
         QApplication(["neatbench", "-platform", "offscreen"])
-    board = Board(names, recording.setup, overlays, THEMES[theme])
-    compared = _series(other, begin, last) if other is not None else None
+    able = [name for name in names if _has_content(name, moment, genome)]
+    board = Board(able, runs, dict(switches or {}) | overlays, THEMES[theme])
+    if not board.views:
+        raise NeatbenchError(
+            f"This part of the recording has nothing for the {' or '.join(names)} panel to show."
+        )
     for view in board.views.values():
-        view.show_series(series, compared, _labels(recording, other))
         view.show_moment(moment)
         if isinstance(view, GenomePanel) and genome is not None:
             population = recording[choices.find_genome(recording, genome)].population
@@ -85,7 +92,7 @@ def export_media(
     with writing(out) as temporary:
         report(0.0)
         if video:
-            each_generation |= training and not {"game", "genome"} & set(names)
+            each_generation |= training and not {"game", "genome"} & set(board.views)
             if training and first is None and not each_generation:
                 begin = end  # every champion's episode would take hours to watch
             film = _Film(board, moment, pixels, fps or _usual_fps(moment, each_generation))
@@ -95,39 +102,28 @@ def export_media(
         report(1.0)
 
 
-def _series(recording: Recording, first: int, last: int | None) -> Series:
-    """The figures of a range of ticks or, in training, of generations."""
+def _charted(name: str, recording: Recording, first: int, last: int | None) -> ChartRun:
+    """A range of ticks or, in training, of generations."""
     stop = None if last is None else last + 1
     if not recording.setup.training and len(recording):
         first = recording[recording.at_tick(first - 1)].generation if first else 0
         stop = None if last is None else recording[recording.at_tick(last)].generation
-    return recording.series(first, stop, limit=_CHART_ROWS)
+    return ChartRun.of(name, recording, first, stop)
 
 
-def _labels(recording: Recording, other: Recording | None) -> tuple[str, str]:
-    if other is None:
-        return "A", "B"
-    if recording.name != other.name:
-        return recording.name, other.name
-    return recording.path.stem, other.path.stem
+def _labels(recordings: Sequence[Recording]) -> Sequence[str]:
+    """The first kind of name that tells them apart."""
+    for names in ([r.name for r in recordings], [r.path.stem for r in recordings]):
+        if len(set(names)) == len(recordings):
+            return names
+    return letters(len(recordings))
 
 
-def _with_content(
-    names: tuple[str, ...], moment: Moment, series: Series, genome: int | None
-) -> tuple[str, ...]:
-    """Leave out the panels that would be empty, such as the species of MCTS."""
-    content = {
-        "game": moment.scene is not None,
-        "genome": genome is not None
-        or champion(moment) is not None
-        or moment.population is not None,
-        "species": len(series.species) > 0,
-    }
-    if kept := tuple(name for name in names if content.get(name, len(series.rows) > 0)):
-        return kept
-    raise NeatbenchError(
-        f"This part of the recording has nothing for the {' or '.join(names)} panel to show."
-    )
+def _has_content(name: str, moment: Moment, genome: int | None) -> bool:
+    """The board itself leaves out charts that would be empty, such as the species of MCTS."""
+    if name == "genome":
+        return genome is not None or champion(moment) is not None or moment.population is not None
+    return name != "game" or moment.scene is not None
 
 
 def _scale(pixels: tuple[int, int], natural: tuple[int, int]) -> float:

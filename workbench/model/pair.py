@@ -1,44 +1,70 @@
-"""Two recordings on one time cursor. Either may still be growing."""
+"""Two or more recordings on one time cursor. Any may still be growing."""
 
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from string import ascii_uppercase
 
 from core.contracts.game import RUNNING
 from core.errors import NeatbenchError
+from core.parameters import Value
 from core.recording.compare import Comparison, compare
 from core.recording.reader import Recording
-from core.runs.history import Series
 from core.runs.records import Moment
 from core.runs.settings import Settings
 from workbench.model import choices
 from workbench.model.pace import tick_seconds
 from workbench.model.playhead import watched
 
-LETTERS = ("A", "B")
+
+def letters(count: int) -> list[str]:
+    """Names for runs: A to Z, then A2 and so on."""
+    return [ascii_uppercase[k % 26] + (str(k // 26 + 1) if k >= 26 else "") for k in range(count)]
+
+
+def require_one_clock(recordings: Sequence[Recording]) -> None:
+    if len({recording.setup.training for recording in recordings}) > 1:
+        raise NeatbenchError("A play and a training run have no clock in common.")
 
 
 class Pair:
     """The cursor is a tick or, in training, a generation and a tick of its champions' episodes."""
 
-    def __init__(self, one: Path, other: Path) -> None:
+    def __init__(self, paths: Sequence[Path]) -> None:
         with ExitStack() as opened:
-            self.recordings = [opened.enter_context(Recording(path)) for path in (one, other)]
-            if len({recording.setup.training for recording in self.recordings}) > 1:
-                raise NeatbenchError("A play and a training run have no clock in common.")
+            self.recordings = [opened.enter_context(Recording(path)) for path in paths]
+            require_one_clock(self.recordings)
             for recording in self.recordings:
                 if not len(recording):
                     raise NeatbenchError(f"{recording.name} has nothing to compare yet.")
-            self.comparison: Comparison = compare(*self.recordings)
+            self.sides_on_show = [0, 1]  # the places of the two whose games are shown
+            self.comparison: Comparison = compare(*self.on_show)
             self._opened = opened.pop_all()
         self.training = self.recordings[0].setup.training
-        self.unit = "generation" if self.training else "tick"
+        self.unit = self.recordings[0].setup.unit
+        self.letters = letters(len(paths))
         self.now = self.episode_tick = 0
         self.playing, self.speed = False, 1.0
         self._due = 0.0
         self._lengths = self._measure()
         self._read: tuple[object, list[Moment]] = (None, [])
         self.seek(self.comparison.first_difference or 0)
+
+    @property
+    def on_show(self) -> list[Recording]:
+        return [self.recordings[place] for place in self.sides_on_show]
+
+    def show_side(self, side: int, place: int) -> None:
+        """Put another of the runs on the left, 0, or on the right."""
+        self.sides_on_show[side] = place
+        self.comparison, self._read = compare(*self.on_show), (None, [])
+
+    def differences(self) -> dict[str, list[Value | None]]:
+        """Every run's value, at its end, of each parameter in which any differ."""
+        settings = [recording.settings_at() for recording in self.recordings]
+        values = {key: [each.get(key) for each in settings] for one in settings for key in one}
+        return {key: row for key, row in values.items() if row.count(row[0]) < len(row)}
 
     @property
     def index(self) -> int:
@@ -52,20 +78,17 @@ class Pair:
     def moments(self) -> list[Moment]:
         """Both sides at the cursor. One that has ended stays at its end."""
         if self._read[0] != (key := (self.now, self.episode_tick, self._lengths)):
-            moments = [each[each.at(self.now)] for each in self.recordings]
+            moments = [each[each.at(self.now)] for each in self.on_show]
             tick = self.episode_tick
             self._read = key, [watched(m, m.episode, tick) if m.episode else m for m in moments]
         return self._read[1]
-
-    def series(self) -> list[Series]:
-        return [recording.series(limit=600) for recording in self.recordings]
 
     def sides(self) -> dict[str, Settings]:
         """Each side's settings at its end, under a name that tells it from the other."""
         keys = [key for key in self.comparison.settings if key != "run.seed"]
         sides = {}
-        for letter, recording in zip(LETTERS, self.recordings, strict=True):
-            values = recording.settings_at()
+        for place in self.sides_on_show:
+            letter, values = self.letters[place], self.recordings[place].settings_at()
             facts = ", ".join(f"{key.partition('.')[2]} {values.get(key)}" for key in keys[:2])
             name = f"{letter}: {facts}{', …' * (len(keys) > 2)}" if keys else letter
             sides[name] = choices.released(choices.recorded(values))
@@ -75,7 +98,7 @@ class Pair:
         """Whether there is more since this was last asked. If so, `comparison` is renewed."""
         if (lengths := self._measure()) == self._lengths:
             return False
-        self._lengths, self.comparison = lengths, compare(*self.recordings)
+        self._lengths, self.comparison = lengths, compare(*self.on_show)
         return True
 
     def seek(self, when: int) -> None:

@@ -1,250 +1,246 @@
-"""What the three charts have in common: the axis of generations, edits, the cursor and clicks."""
+"""What the charts have in common: lanes on a shared time axis, with edits and a cursor."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby
+from typing import Any, ClassVar
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QRectF, QSize
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
+from core.errors import NeatbenchError
 from core.runs.history import Series
 from core.runs.records import Setup
-from workbench.panels.view import MARGIN, NOT_EVOLVING, View, is_trained
-from workbench.plots.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, faded, figure, text_width
-from workbench.plots.legend import Key, Legend
-from workbench.plots.names import MOST_LISTED, shortened
-from workbench.plots.plot import Axes, Curve, Lane, describe, draw_lane, ticks
-from workbench.shell.theme import Theme, current_theme
+from workbench.panels.chart_controls import ChartControls
+from workbench.panels.plot_view import PlotView
+from workbench.panels.view import MARGIN, NOT_EVOLVING, is_trained
+from workbench.plots import chart_marks
+from workbench.plots.axis import Axis
+from workbench.plots.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, text_width
+from workbench.plots.graphics import CanvasItem
+from workbench.plots.lane_plot import LanePlot
+from workbench.plots.legend import ROW, Key
+from workbench.plots.overlay import overlaid, run_keys
+from workbench.plots.plot import Lane
+from workbench.plots.time_axis import ChartRun, Stretch, TimeAxis
 
 _STRIP = 7.0  # the height of a lane that is only a strip
 _GAP = 4.0
-_LABEL = 13.0  # the height of an edit's label
+_LOWEST = 34.0  # lane that can still be read
 
 
-class Chart(View):
-    """A subclass says what to plot, in `lanes`."""
+class Chart(PlotView):
+    """A subclass names its `parts`, each of which is a switch, and says what to plot in `lanes`."""
+
+    keeps_picture = True
+    titles: ClassVar[dict[str, str]] = {}  # of its parts
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.runs: list[tuple[str, Series]] = []  # by name: one, or two to compare
-        self.plotted: list[tuple[Lane, Axes]] = []  # as last drawn
-        self._cursor: int | None = None
-        self._dragging = False
+        self.plotted: list[LanePlot] = []  # as last drawn, from the top
+        self.left_out = 0  # parts that had no room
+        self._plots: list[LanePlot] = []
+        self._time_scale = Axis("bottom")
+        self._time_scale.whole = True
+        self.graphics.scene().addItem(self._time_scale)
+        self.switches |= {self.own("log"): False, "steps": False, "seeds": False}
+        self.controls = ChartControls(self)
+        self.time = TimeAxis()
+        self.link(self.time)
 
-    def lanes(self, canvas: Canvas) -> list[Lane]:
-        """What to plot, from the top."""
+    def parts(self) -> dict[str, str]:
+        """The title of each, by its switch."""
+        return self.titles
+
+    def lanes(self, part: str, run: Stretch, alone: bool) -> list[Lane]:
+        """What to plot of one run, from the top. Unless it is `alone`, others will be overlaid."""
         raise NotImplementedError
 
     def why_empty(self) -> str:
         return self.hint
 
-    def show_setup(self, setup: Setup) -> None:
-        self.runs, self._cursor = [], None
-        super().show_setup(setup)
+    def own_keys(self) -> dict[str, Callable[[], object]]:
+        """Further keys, as Qt spells them."""
+        return {}
 
-    def show_series(
-        self, series: Series, other: Series | None = None, names: tuple[str, str] = ("A", "B")
-    ) -> None:
-        self.runs = [(names[0], series)] + ([(names[1], other)] if other else [])
-        self.redraw()
+    def wants(self, button: QPushButton) -> bool:
+        return button is not self.controls.fit or self.time.zoom is not None
+
+    def clicked(self, plot: LanePlot, event: Any) -> None:
+        self.controls.seek(plot.box.mapSceneToView(event.scenePos()).x())
+
+    @property
+    def runs(self) -> list[ChartRun]:
+        return self.time.runs
+
+    def own(self, name: str) -> str:
+        """The name of a switch that other charts have too."""
+        return f"{self.title}: {name}"
+
+    def key(self, label: str, colour: str, mark: str = "line", tip: str = "") -> Key:
+        """A curve's, which switches it."""
+        return Key(label, colour, mark, self.own(label), tip)
+
+    def link(self, time: TimeAxis) -> None:
+        """Show the runs of this axis, and zoom, pan and point with its other charts."""
+        self.time, self._turn = time, time.charts
+        time.charts += 1
+        time.changed.connect(self._show_change)
+        time.grew.connect(self._take_turn)
+        time.pointed.connect(self.repaint_soon)
+        self._show_change()
+
+    def show_setup(self, setup: Setup) -> None:
+        super().show_setup(setup)
+        self.time.clear()
+
+    def show_series(self, series: Series) -> None:
+        self.time.show_runs([ChartRun("", series, self.setup)])
 
     def show_cursor(self, generation: int | None) -> None:
-        if generation != self._cursor:
-            self._cursor = generation
-            self.update()
+        self.time.show_cursor(generation)
 
-    def compared(self, theme: Theme, curves: list[list[Curve]]) -> tuple[list[Key], list[Curve]]:
-        """Two runs' curves together: colour tells the run, and the kind of line the quantity."""
-        named = list(zip(self.runs, (theme.positive, theme.negative), curves, strict=True))
-        keys = [Key(name, colour, "box") for (name, _), colour, _ in named]
-        kinds = {curve.key.label: curve.key for each in curves for curve in each}
-        keys += [replace(key, colour=theme.muted) for key in kinds.values()]
-        return keys, [
-            replace(curve, key=Key(f"{name}, {curve.key.label}", colour, curve.key.mark))
-            for (name, _), colour, each in named
-            for curve in each
-        ]
+    def set_switch(self, name: str, on: bool) -> None:
+        super().set_switch(name, on)
+        if name == "steps":
+            self.time.show_steps(on)
+        elif name == "seeds":
+            self.time.average_seeds(not on)
 
-    def draw(self, canvas: Canvas) -> None:
-        self.plotted, lanes = [], []
-        if len(generations := self._rows()["generation"]):
-            span = (generations.min(), max(generations.max(), generations.min() + 4))
-            lanes = self.lanes(canvas)
-        if not lanes:
-            canvas.message(NOT_EVOLVING if is_trained(self.setup) else self.why_empty())
+    def chosen_parts(self) -> list[str]:
+        return [part for part in self.parts() if self.switches.get(part, True)]
+
+    def chosen_lanes(self) -> list[list[Lane]]:
+        """Those of each part that is switched on, with all runs in them."""
+        stretches = self.time.view()[0]
+        parts = [self._lanes_of_all(part, stretches) for part in self.chosen_parts()]
+        parts = [lanes for lanes in parts if lanes]
+        if len(stretches) > 1:
+            runs = list(dict.fromkeys(run_keys(self.theme, stretches)))
+            for lane in [lane for lanes in parts for lane in lanes if not lane.own][:1]:
+                lane.keys = runs + lane.keys
+        return parts
+
+    def compose(self, width: float, height: float) -> None:
+        try:
+            parts = self.chosen_lanes()
+        except NeatbenchError as error:  # a damaged stretch of a file
+            parts, self.message = [], str(error)
+        roomy = _is_roomy(width, height)
+        free, self.left_out = height - (37 if roomy else 23), 0
+        while self.interactive and len(parts) > 1 and _least_height(parts) > free:
+            parts.pop()
+            self.left_out += 1
+        lanes = [lane for lanes in parts for lane in lanes]
+        buttons = self.controls.place(width) if self.interactive else 0.0
+        if not lanes and not self.message:
+            self.message = NOT_EVOLVING if is_trained(self.setup) else self.why_empty()
+        while len(self._plots) < len(lanes):
+            self._plots.append(self._new_plot())
+        self.plotted = self._plots[: len(lanes)]
+        for plot in self._plots[len(lanes) :]:
+            plot.hide()
+        self._time_scale.setVisible(bool(lanes))
+        if lanes:
+            self._lay_out(lanes, width, free, buttons, roomy)
+
+    def draw_still(self, canvas: Canvas) -> None:
+        if not self.plotted:
             return
-        self._lay_out(canvas, lanes, span)
-        for lane, axes in self.plotted:
-            _draw_values(canvas, lane, axes)
-            draw_lane(canvas, lane, axes)
-            if lane.inset:
-                legend = Legend(canvas, lane.keys, self.switches, axes.box.width())
-                legend.draw(axes.box.left() + 4, axes.box.center().y() - 7, self.set_switch)
-        _draw_generations(canvas, self.plotted[-1][1])
-        self._draw_edits(canvas)
-        if not canvas.interactive:
-            self._draw_cursor(canvas)
+        theme, roomy = canvas.theme, _is_roomy(canvas.width, canvas.height)
+        for plot in self.plotted:
+            lane, box = plot.lane, plot.rect
+            name = f"{lane.name} (log)" if plot.is_log else lane.name
+            if lane.strip:
+                canvas.text(box.left() - 5, box.center().y(), name, lane.strip.key.colour, RIGHT, SMALL)
+            elif roomy and text_width(name, SMALL) < box.height() + 14:
+                canvas.upright_text(10, box.center().y(), name, theme.muted)
+        if roomy:
+            canvas.text(box.center().x(), box.bottom() + 25, self.time.unit, theme.muted, CENTRE, SMALL)
+        else:
+            unit = {"generation": "gen.", "game step": "step"}.get(self.time.unit, self.time.unit)
+            canvas.text(MARGIN - 4, box.bottom() + 11, unit, theme.faint, size=SMALL)
+        chart_marks.draw_edits(canvas, self.plotted, self.time)
 
-    def _rows(self) -> np.ndarray:
-        """The tick and generation of every row charted."""
-        rows = [series.rows[["tick", "generation"]] for _, series in self.runs]
-        return np.concatenate(rows) if rows else np.empty(0, [("generation", int)])
+    def draw_over(self, canvas: Canvas) -> None:
+        if self.plotted and self.time.cursor is not None:
+            chart_marks.draw_cursor(canvas, self.plotted, self.time.place_of(self.time.cursor))
+        if self.plotted and canvas.interactive:
+            self.controls.draw(canvas)
 
-    def _lay_out(self, canvas: Canvas, lanes: list[Lane], span: tuple[float, float]) -> None:
-        """Place the lanes, and draw their legends."""
-        labels = [lane.label(value) for lane in lanes for value in ticks(*lane.limits, 4)]
-        left = max(26, *(text_width(label, SMALL) for label in labels)) + 10 + 14 * _roomy(canvas)
-        width = max(canvas.width - left - MARGIN - 2, 1)
-        indent = left if canvas.width > 420 else MARGIN
-        room = canvas.width - indent - MARGIN
-        legends = [
-            Legend(canvas, lane.keys * (not lane.inset), self.switches, room) for lane in lanes
-        ]
-        free = canvas.height - (34 if _roomy(canvas) else 20)
-        for lane, legend in zip(lanes, legends, strict=True):
-            free -= legend.height + _GAP + (_STRIP if lane.strip else 0)
-        share = max(free, 1) / sum(lane.weight for lane in lanes if not lane.strip)
-        top = 3.0
-        for lane, legend in zip(lanes, legends, strict=True):
-            legend.draw(indent, top + 1, self.set_switch)
-            top = canvas.snap(top + legend.height + _GAP)
-            height = _STRIP if lane.strip else canvas.snap(share * lane.weight)
-            self.plotted.append((lane, Axes(QRectF(left, top, width, height), span, lane.limits)))
-            top += height
-
-    def _draw_edits(self, canvas: Canvas) -> None:
-        """A line for each edit; those too close to tell apart share one."""
-        theme = canvas.theme
-        boxes = [axes.box for _, axes in self.plotted]
-        axes = next(axes for lane, axes in self.plotted if not lane.strip)
-        owners: dict[tuple[int, str], list[str]] = {}
-        for name, series in self.runs:
-            for mark in series.marks:
-                if mark.kind == "edit" and axes.span[0] <= mark.generation <= axes.span[1]:
-                    owners.setdefault((mark.generation, mark.text), []).append(name)
-        marks = [
-            (float(axes.x(generation)), f"{names[0]}: " * (len(names) < len(self.runs)), text)
-            for (generation, text), names in owners.items()
-        ]
-        marks.sort(key=lambda mark: mark[0])
-        groups = [list(group) for _, group in groupby(marks, lambda mark: mark[0] // 5)]
-        xs = [canvas.snap(group[-1][0]) + 0.5 for group in groups]
-        ends = [(x, box.top(), x, box.bottom()) for x in xs for box in boxes]
-        canvas.lines(ends, faded(theme.panel, 0.7), 2.5)
-        canvas.lines(ends, theme.edit, dashed=True)
-        top, free = boxes[0].top(), axes.box.right()
-        for x, group in zip(xs[::-1], groups[::-1], strict=True):
-            canvas.polygon([(x - 3.5, top - 3), (x + 3.5, top - 3), (x, top + 2.5)], theme.edit)
-            tip = "\n".join(shortened([run + text for _, run, text in group], MOST_LISTED))
-            canvas.spots.append(Spot(QRectF(x - 3, top - 3, 6, boxes[-1].bottom() - top), tip))
-            # A dragged slider leaves many edits of one parameter; the last is the one that holds.
-            latest = {(run, text.partition(" = ")[0]): text for _, run, text in group}
-            labels = [run + text.partition(".")[2] for (run, _), text in latest.items()]
-            room = boxes[-1].bottom() - axes.box.top() - 2
-            labels = shortened(labels, max(int(room / _LABEL), 1))
-            width = max(text_width(label, SMALL) for label in labels) + 6
-            start = x + 2 if x + 2 + width <= free else x - 2 - width
-            if start >= axes.box.left() and x <= free:
-                plate = QRectF(start, axes.box.top() + 2, width, _LABEL * len(labels))
-                canvas.rounded(plate, faded(theme.panel, 0.88), radius=3)
-                for row, label in enumerate(labels):
-                    y = plate.top() + (row + 0.5) * _LABEL
-                    canvas.text(start + 3, y, label, theme.edit, size=SMALL)
-                free = min(start, x)
-
-    def _draw_cursor(self, canvas: Canvas) -> None:
-        for _, axes in self.plotted:
-            if self._cursor is not None and axes.span[0] <= self._cursor <= axes.span[1] + 1:
-                x = canvas.snap(float(axes.x(self._cursor)))
-                ends = (x, axes.box.top(), x, axes.box.bottom())
-                canvas.lines(ends, faded(canvas.theme.panel, 0.7), 4)
-                canvas.lines(ends, canvas.theme.text, 2, flat=True)
-
-    def tip_at(self, point: QPointF) -> str:
-        if tip := super().tip_at(point):
-            return tip
-        for lane, axes in self.plotted:
-            if axes.box.contains(point):
-                generation = axes.generation(point.x())
-                return "\n".join(describe(lane, generation, axes.value(point.y())))
-        return ""
-
-    def is_clickable(self, point: QPointF) -> bool:
-        return any(axes.box.adjusted(-4, -2, 4, 2).contains(point) for _, axes in self.plotted)
+    def fill_menu(self, menu: QMenu) -> None:
+        self.controls.fill(menu)
 
     def sizeHint(self) -> QSize:
         return QSize(360, 190)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self._cursor is not None:  # over the kept picture, so that scrubbing costs nothing
-            with QPainter(self) as painter:
-                size = (self.width(), self.height())
-                self._draw_cursor(Canvas(painter, current_theme(), size, self.devicePixelRatioF()))
+    def event(self, event: QEvent) -> bool:
+        return (hasattr(self, "time") and self.controls.takes(event)) or super().event(event)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._dragging = event.button() == Qt.MouseButton.LeftButton and self.is_clickable(
-            event.position()
-        )
-        if self._dragging:
-            self._seek_pointer(event.position().x())
-        else:
-            super().mousePressEvent(event)
+    def _lanes_of_all(self, part: str, stretches: Sequence[Stretch]) -> list[Lane]:
+        each = [self.lanes(part, run, len(stretches) == 1) for run in stretches]
+        if len(stretches) == 1:
+            return each[0]
+        own, shared = [], dict[str, list[tuple[Key, Lane]]]()
+        for run, key, lanes in zip(stretches, run_keys(self.theme, stretches), each, strict=True):
+            for lane in lanes:
+                if lane.own:
+                    heading = replace(lane.keys[0], label=f"{run.run.name}: {lane.keys[0].label}")
+                    own.append(replace(lane, keys=[heading, *lane.keys[1:]]))
+                else:
+                    shared.setdefault(lane.name, []).append((key, lane))
+        return own + [overlaid(self.theme, lanes) for lanes in shared.values()]
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._dragging and event.buttons() & Qt.MouseButton.LeftButton:
-            self._seek_pointer(event.position().x())
-        else:
-            super().mouseMoveEvent(event)
+    def _lay_out(
+        self, lanes: list[Lane], width: float, free: float, buttons: float, roomy: bool
+    ) -> None:
+        span, legends, heads = self.time.view()[1], [], []
+        for place, (plot, lane) in enumerate(zip(self.plotted, lanes, strict=True)):
+            plot.show_lane(lane, span, self.switches, self.switches[self.own("log")])
+            legends.append(self.legend(lane.keys, width - 2 * MARGIN - buttons * (not place)))
+            rows = max(legends[-1].rows_height, ROW * bool(buttons and not place))
+            heads.append(rows + _GAP + _GAP * bool(place and rows))
+        free -= sum(heads) + _STRIP * sum(lane.strip is not None for lane in lanes)
+        share = max(free, len(lanes)) / sum(lane.weight for lane in lanes if not lane.strip)
+        heights = [_STRIP if lane.strip else max(round(share * lane.weight), 1) for lane in lanes]
+        labels = [text for p, h in zip(self.plotted, heights, strict=True) for text in p.labels(h)]
+        left = round(max([26, *(text_width(text, SMALL) for text in labels)])) + 10 + 14 * roomy
+        top, inside = 3.0, max(width - left - MARGIN - 6, 1)
+        for plot, legend, head, height in zip(self.plotted, legends, heads, heights, strict=True):
+            legend.place(MARGIN, top + 1 + _GAP * (top > 3))
+            plot.place(QRectF(left, top + head, inside, height))
+            top += head + height
+        self._time_scale.show_theme(self.theme)
+        self._time_scale.setGeometry(QRectF(left, top, inside, 20))
+        self._time_scale.setRange(*span)
 
-    def seek(self, generation: float) -> None:
-        if len(rows := self._rows()):
-            row = rows[np.abs(rows["generation"] - generation).argmin()]
-            self.time_clicked.emit(int(row["tick"]), int(row["generation"]))
+    def _new_plot(self) -> LanePlot:
+        plot = LanePlot(self.graphics)
+        plot.box.sigRangeChangedManually.connect(self._follow_mouse)
+        plot.box.clicked.connect(self._click)
+        return plot
 
-    def _seek_pointer(self, x: float) -> None:
-        if self.plotted:
-            self.seek(self.plotted[0][1].generation(x))
+    def _sending_plot(self) -> LanePlot:
+        return next(plot for plot in self._plots if plot.box is self.sender())
+
+    def _follow_mouse(self, *_: object) -> None:
+        self.time.zoom_to(*self._sending_plot().box.viewRange()[0])
+
+    def _click(self, event: Any) -> None:
+        self.clicked(self._sending_plot(), event)
+
+    def _show_change(self) -> None:
+        self.switches |= {"steps": self.time.wants_steps, "seeds": not self.time.averages_seeds}
+        self.redraw()
+
+    def _take_turn(self, turn: int) -> None:
+        if turn == self._turn:
+            self.redraw()
 
 
-def _roomy(canvas: Canvas) -> bool:
+def _is_roomy(width: float, height: float) -> bool:
     """Whether the axes get titles."""
-    return canvas.height >= 220 and canvas.width >= 320
+    return height >= 220 and width >= 320
 
 
-def _draw_values(canvas: Canvas, lane: Lane, axes: Axes) -> None:
-    """A lane's vertical axis and its grid."""
-    theme, box = canvas.theme, axes.box
-    if lane.strip:
-        canvas.text(
-            box.left() - 5, box.center().y(), lane.name, lane.strip.key.colour, RIGHT, SMALL
-        )
-        return
-    most = np.clip(box.height() / 22, 2, 7)
-    values = ticks(*lane.limits, most, whole=lane.stack is not None and lane.limits[1] > 2)
-    if len(values) > 2 and box.height() < 11 * len(values):
-        values = values[[0, -1]]
-    ys = [canvas.snap(y) + 0.5 for y in axes.y(values).tolist()]
-    canvas.lines([(box.left(), y, box.right(), y) for y in ys], faded(theme.border, 0.55))
-    for value, y in zip(values, ys, strict=True):
-        y = min(max(y, box.top() + 3), box.bottom() - 3)
-        canvas.text(box.left() - 5, y, lane.label(value), theme.muted, RIGHT, SMALL)
-    if _roomy(canvas) and text_width(lane.name, SMALL) < box.height() + 14:
-        canvas.upright_text(10, box.center().y(), lane.name, theme.muted)
-
-
-def _draw_generations(canvas: Canvas, axes: Axes) -> None:
-    theme, box = canvas.theme, axes.box
-    y, free = box.bottom() + 0.5, 0.0
-    if _roomy(canvas):
-        canvas.text(box.center().x(), y + 24, "generation", theme.muted, CENTRE, SMALL)
-    else:
-        free = MARGIN + canvas.text(MARGIN - 3, y + 10, "gen.", theme.faint, size=SMALL) - 3
-    values = ticks(*axes.span, box.width() / (text_width(figure(axes.span[1]), SMALL) + 26), True)
-    xs = [canvas.snap(x) + 0.5 for x in axes.x(values).tolist()]
-    canvas.lines([(box.left(), y, box.right(), y), *((x, y, x, y + 3) for x in xs)], theme.faint)
-    for value, x in zip(values, xs, strict=True):
-        half = text_width(figure(value), SMALL) / 2
-        if free < x - half and x + half < canvas.width:
-            canvas.text(x, y + 10, figure(value), theme.muted, CENTRE, SMALL)
+def _least_height(parts: list[list[Lane]]) -> float:
+    return sum(_LOWEST + ROW + 2 * _GAP for lanes in parts for _ in lanes) - _GAP

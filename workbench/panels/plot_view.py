@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QTimer
+from PySide6.QtCore import QEvent, QRectF, QTimer
 from PySide6.QtGui import QFocusEvent, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.panels.view import View
-from workbench.plots.canvas import Canvas
+from workbench.plots.canvas import Canvas, Spot
 from workbench.plots.graphics import Graphics
-from workbench.plots.legend import Key, LegendBar
-from workbench.shell.theme import Theme, current_theme
+from workbench.plots.legend import Key, LegendBar, button_style
+from workbench.shell.theme import Theme, current_theme, text_scale
+
+
+_REPAINT_MILLISECONDS = 25
 
 
 class PlotView(View):
@@ -26,7 +29,7 @@ class PlotView(View):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.graphics = Graphics(self, self._draw_foreground, self.keeps_picture)
+        self.graphics = Graphics(self, self._draw_still, self._draw_foreground, self.keeps_picture)
         self.legends: list[LegendBar] = []
         self.interactive = True  # exports leave out what is only there to be clicked
         self.message = ""  # shown in the middle, as by an empty panel
@@ -34,6 +37,9 @@ class PlotView(View):
         self._composed_for: object = None
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._settle_if_seen)
+        self._still_spots: list[Spot] = []
+        self._repaint = QTimer(self, singleShot=True, interval=_REPAINT_MILLISECONDS)
+        self._repaint.timeout.connect(self.graphics.viewport().update)
 
     @property
     def theme(self) -> Theme:
@@ -42,6 +48,9 @@ class PlotView(View):
     def compose(self, width: float, height: float) -> None:
         """Place the view boxes (`setGeometry`) and legends, and give the items their data."""
         raise NotImplementedError
+
+    def draw_still(self, canvas: Canvas) -> None:
+        """Paint what lies over the scene, and changes only in `compose`."""
 
     def draw_over(self, canvas: Canvas) -> None:
         """Paint what lies over the scene, such as a heading or a cursor."""
@@ -56,6 +65,17 @@ class PlotView(View):
         bar.show_keys(keys, self.switches, self.theme, width, self.interactive)
         return bar
 
+    def put(self, button: QWidget, box: QRectF) -> None:
+        """Lay a small button over a part of the scene."""
+        if (style := button_style(self.theme, self.theme.positive)) != button.styleSheet():
+            button.setStyleSheet(style)
+        button.setGeometry(self.graphics.viewportTransform().mapRect(box).toRect())
+
+    def repaint_soon(self) -> None:
+        """For a change in what `draw_over` paints."""
+        if self.interactive and not self._repaint.isActive():
+            self._repaint.start()
+
     def redraw(self) -> None:
         self._composed_for = None
         if self.interactive:
@@ -63,7 +83,8 @@ class PlotView(View):
 
     def settle(self) -> None:
         """Compose now, if anything has changed."""
-        self._compose(current_theme(), self.width(), self.height())
+        zoom = text_scale()
+        self._compose(current_theme(), self.width() / zoom, self.height() / zoom, zoom)
 
     def draw(self, canvas: Canvas) -> None:
         """Draw into an export. A panel that is in a window must not be asked to."""
@@ -72,9 +93,6 @@ class PlotView(View):
         self.graphics.draw(canvas)
         for bar in self.legends[: self._legends_used]:
             bar.draw(canvas)
-
-    def to_scene(self, point: QPointF) -> QPointF:
-        return self.graphics.viewportTransform().inverted()[0].map(point)
 
     def grab(self) -> QPixmap:  # type: ignore[override]
         self.settle()
@@ -88,9 +106,6 @@ class PlotView(View):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._settle_if_seen()
-
-    def moveEvent(self, event: QEvent) -> None:
-        self._soon.start()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
@@ -106,13 +121,11 @@ class PlotView(View):
         if self.isVisible():
             self.settle()
 
-    def _compose(self, theme: Theme, width: float, height: float) -> None:
-        if self._composed_for == (wanted := (theme, width, height)):
+    def _compose(self, theme: Theme, width: float, height: float, zoom: float = 1.0) -> None:
+        if self._composed_for == (wanted := (theme, width, height, zoom)):
             return
         self._composed_for, self.graphics.theme = wanted, theme
-        if self.graphics.range != (page := QRectF(0, 0, width, height)):
-            self.graphics.resize(round(width), round(height))
-            self.graphics.setRange(page, padding=0, disableAutoPixel=False)
+        self.graphics.show_page(width, height, zoom)
         self._legends_used, self.message = 0, ""
         self.compose(width, height)
         for bar in self.legends[self._legends_used :]:
@@ -120,7 +133,12 @@ class PlotView(View):
         self.graphics.scene().prepareForPaint()
         self.graphics.forget_picture()
 
+    def _draw_still(self, canvas: Canvas) -> None:
+        self.draw_still(canvas)
+        self._still_spots = canvas.spots
+
     def _draw_foreground(self, canvas: Canvas) -> None:
+        canvas.spots += self._still_spots
         if self.message:
             canvas.message(self.message)
         self.draw_over(canvas)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -26,7 +26,7 @@ from workbench.model.selection import Selection
 from workbench.plots.canvas import Canvas, Spot
 from workbench.plots.legend import Key, Legend
 from workbench.plots.species_colours import species_colours
-from workbench.shell.theme import current_theme
+from workbench.shell.theme import current_theme, text_scale
 
 MARGIN = 8.0
 HEADER = 26.0  # the height of a panel's first line
@@ -84,10 +84,8 @@ class View(QWidget):
     def show_moment(self, moment: Moment) -> None:
         """Show the game and the population at a moment. Charts ignore it."""
 
-    def show_series(
-        self, series: Series, other: Series | None = None, names: tuple[str, str] = ("A", "B")
-    ) -> None:
-        """Chart a run, perhaps with another to compare. Other panels ignore it."""
+    def show_series(self, series: Series) -> None:
+        """Chart these figures. Other panels ignore it."""
 
     def show_cursor(self, generation: int | None) -> None:
         """Mark a generation on a chart; None while the view is live."""
@@ -120,6 +118,10 @@ class View(QWidget):
         legend.draw(MARGIN, top, self.set_switch)
         return top - MARGIN / 2
 
+    def to_scene(self, point: QPointF) -> QPointF:
+        """From the widget's pixels to the units that it is drawn in, which larger text enlarges."""
+        return point / text_scale()
+
     def spot_at(self, point: QPointF) -> Spot | None:
         return next((spot for spot in reversed(self.spots) if spot.box.contains(point)), None)
 
@@ -142,15 +144,16 @@ class View(QWidget):
         return QSize(460, 340)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, scale = current_theme(), self.devicePixelRatioF()
-        if self._drawn_for != (wanted := (theme.name, scale, self.width(), self.height())):
+        theme, scale, zoom = current_theme(), self.devicePixelRatioF(), text_scale()
+        if self._drawn_for != (wanted := (theme.name, scale, self.width() / zoom, self.height() / zoom)):
             self._drawn_for = wanted
             if self._picture.size() != self.size() * scale:
                 self._picture = QImage(self.size() * scale, QImage.Format.Format_RGB32)
             self._picture.setDevicePixelRatio(scale)
             self._picture.fill(QColor(theme.panel))
             with QPainter(self._picture) as painter:
-                canvas = Canvas(painter, theme, wanted[2:], scale, interactive=True)
+                painter.scale(zoom, zoom)
+                canvas = Canvas(painter, theme, wanted[2:], scale * zoom, interactive=True)
                 self.draw(canvas)
             self.spots = canvas.spots
         with QPainter(self) as painter:
@@ -159,32 +162,35 @@ class View(QWidget):
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
-        text = self.tip_at(QPointF(event.pos()))
+        text = self.tip_at(self.to_scene(QPointF(event.pos())))
         QToolTip.showText(event.globalPos(), text and tip(text), self)
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        spot = self.spot_at(event.position())
+        spot = self.spot_at(self.to_scene(event.position()))
         is_left = event.button() == Qt.MouseButton.LeftButton
         self._drag = spot.drag if spot and is_left else None
         if self._drag:
-            self._drag(event.position())
+            self._drag(self.to_scene(event.position()))
         elif spot and spot.click and is_left:
             spot.click()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.buttons() & Qt.MouseButton.LeftButton:
-            self._drag(event.position())
-        elif self.is_clickable(event.position()):
+            self._drag(self.to_scene(event.position()))
+        elif self.is_clickable(self.to_scene(event.position())):
             self.setCursor(Qt.CursorShape.PointingHandCursor)
         else:
             self.unsetCursor()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.pop_up_menu(event.globalPos())
+
+    def pop_up_menu(self, place: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.fill_menu(menu)
-        menu.popup(event.globalPos())
+        menu.popup(place)
 
 
 class MomentView(View):

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
     QImage,
     QPaintEngine,
     QPainter,
+    QPainterPath,
     QPen,
     QPolygonF,
     QRegion,
@@ -240,6 +241,27 @@ class Canvas:
             self._use(fill, edge, width)
             packed = _packed(QRectF, rows)
             self.painter.drawRects(*packed.drawargs())
+
+    def cells(self, boxes: np.ndarray, fill: str) -> None:
+        """Rectangles that touch, with no seams between them."""
+        if self.raster:
+            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            self.boxes(boxes, fill)
+            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            return
+        path = QPainterPath()
+        for box in boxes.tolist():
+            path.addRect(*box)
+        self._use(fill, None)
+        self.painter.drawPath(path)
+
+    def points(self, centres: np.ndarray, radius: float, colour: str) -> None:
+        """Many small, plain dots."""
+        if not self.raster:
+            self.dots(centres, radius, colour)
+        elif len(centres):
+            self._use(None, colour, 2 * radius)
+            self.painter.drawPoints(_polygon(centres))
 
     def veil(self, box: QRectF, holes: Iterable[QRectF], fill: str) -> None:
         """Cover a box, but for some holes."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from workbench.plots.canvas import Canvas
@@ -18,22 +18,25 @@ pg.setConfigOption("mouseRateLimit", 0)  # it would drop the last move of a quic
 class Graphics(pg.GraphicsView):
     """A scene whose units are the panel's pixels. Keys, menus, tips and drops go to its parent.
 
-    `foreground` draws over the scene. With `keeps_picture`, the scene itself is drawn only after
-    `forget_picture`, so that a moving cursor costs next to nothing.
+    `still` and then `foreground` draw over the scene. With `keeps_picture`, the scene and `still`
+    are drawn only after `forget_picture`, so that a moving cursor costs next to nothing.
     """
 
     def __init__(
-        self, parent: QWidget, foreground: Callable[[Canvas], None], keeps_picture: bool = False
+        self, parent: QWidget, still: Callable[[Canvas], None], foreground: Callable[[Canvas], None], keeps_picture: bool
     ) -> None:
         self.theme = current_theme()
         self.export: Canvas | None = None  # what is being drawn on, if not the screen
         self._foreground, self._keeps_picture = foreground, keeps_picture
+        self._still = still
         self._picture: QImage | None = None
         super().__init__(parent, background=None)
+        self.range: QRectF = QRectF(0, 0, 1, 1)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAcceptDrops(False)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.setStyleSheet("QGraphicsView { border: none; }")
         self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -53,6 +56,18 @@ class Graphics(pg.GraphicsView):
             self._foreground(canvas)
         finally:
             self.export = None
+
+    def show_page(self, width: float, height: float, zoom: float) -> None:
+        """So much of the scene, each unit of it `zoom` pixels."""
+        if (page := QRectF(0, 0, width, height), zoom) != (self.range, self.transform().m11()):
+            self.range = page
+            self.resize(round(width * zoom), round(height * zoom))
+            self.setSceneRect(page)
+            self.setTransform(QTransform.fromScale(zoom, zoom))
+            self.sigDeviceTransformChanged.emit(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """`show_page` has set the range."""
 
     def forget_picture(self) -> None:
         self._picture = None
@@ -86,6 +101,7 @@ class Graphics(pg.GraphicsView):
 
     def _render(self, painter: QPainter) -> None:
         self.scene().render(painter, self.range, self.range)
+        self._still(self.canvas(painter))
 
 
 class ZoomBox(pg.ViewBox):

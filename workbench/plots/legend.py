@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.controls.widgets import tip
-from workbench.plots.canvas import SMALL, Canvas, Spot, faded, font, text_width
+from workbench.plots.canvas import SMALL, Canvas, Spot, faded, text_width
 from workbench.plots.heat import HEAT
-from workbench.shell.theme import DARK, SPECIES_COLOURS, Theme
+from workbench.shell.theme import DARK, SPECIES_COLOURS, Theme, text_scale
 
 ROW = 15.0
 _GAP = 9.0
@@ -47,7 +47,7 @@ class LegendBar(QWidget):
         self.buttons: list[QPushButton] = []  # one for each of `entries`, then spare ones
         self.entries: list[tuple[Key, bool, QRectF]] = []
         self.rows_height = 0.0
-        self._theme: Theme | None = None
+        self._style = ""
         self._corner = (0.0, 0.0)
         self._interactive = True
 
@@ -65,9 +65,9 @@ class LegendBar(QWidget):
         self.rows_height = self.entries[-1][2].bottom() if self.entries else 0.0
         if not interactive:
             return
-        if theme != self._theme:
-            old, self._theme = [], theme
-            self.setStyleSheet(button_style(theme))
+        if (style := button_style(theme, theme.muted)) != self._style:
+            old, self._style = [], style
+            self.setStyleSheet(style)
         for place, entry in enumerate(self.entries):
             if place >= len(old) or entry != old[place]:
                 self._show_entry(place, theme, *entry)
@@ -78,7 +78,7 @@ class LegendBar(QWidget):
         self._corner = (left, top)
         if self._interactive:
             right = max((box.right() for _, _, box in self.entries), default=0)
-            self.setGeometry(round(left) - 2, round(top), int(right + _GAP), int(self.rows_height))
+            self.setGeometry(_enlarged(QRectF(left - 2, top, right + _GAP, self.rows_height)))
             self.show()
 
     def draw(self, canvas: Canvas) -> None:
@@ -88,11 +88,10 @@ class LegendBar(QWidget):
     def _show_entry(self, place: int, theme: Theme, key: Key, on: bool, box: QRectF) -> None:
         if place == len(self.buttons):
             self.buttons.append(button := QPushButton(self, autoDefault=False))
-            button.setFont(font(SMALL))
             button.clicked.connect(partial(self._switch, place))
             if place:
                 QWidget.setTabOrder(self.buttons[place - 1], button)
-        button, scale = self.buttons[place], self.devicePixelRatioF()
+        button, scale = self.buttons[place], self.devicePixelRatioF() * text_scale()
         size = QSize(max(int(_mark_width(key)) - 3, 0), int(ROW) - 3)
         picture = QPixmap(size * scale)
         if key.mark:
@@ -102,8 +101,9 @@ class LegendBar(QWidget):
                 canvas = Canvas(painter, theme, (size.width(), size.height()), scale)
                 look = (key.mark, key.colour) if on else ("frame", theme.faint)
                 _mark(canvas, *look, 0, size.height() / 2)
+            picture.setDevicePixelRatio(self.devicePixelRatioF())
         button.setIcon(QIcon(picture))
-        button.setIconSize(size)
+        button.setIconSize(size * text_scale())
         button.setText(key.label.replace("&", "&&"))
         button.setToolTip(key.tip and tip(key.tip))
         button.setCheckable(bool(key.switch))
@@ -113,7 +113,7 @@ class LegendBar(QWidget):
         if ink != button.styleSheet():
             button.setStyleSheet(ink)
         button.setCursor(Qt.CursorShape.PointingHandCursor if key.switch else self.cursor())
-        button.setGeometry(box.adjusted(0, 0, _GAP - 1, 0).toRect())
+        button.setGeometry(_enlarged(box.adjusted(0, 0, _GAP - 1, 0)))
         button.show()
 
     def _switch(self, place: int, *_: object) -> None:
@@ -121,13 +121,18 @@ class LegendBar(QWidget):
             self.switched.emit(name, self.buttons[place].isChecked())
 
 
-def button_style(theme: Theme) -> str:
+def button_style(theme: Theme, ink: str) -> str:
     """For the small, flat buttons that lie over a plot."""
     return (
-        f"QPushButton {{ color: {theme.muted}; background: transparent; text-align: left;"
-        f" font-size: {SMALL}px; border: 1px solid transparent; border-radius: 3px; padding: 0; }}"
+        f"QPushButton {{ color: {ink}; background: transparent; text-align: left;"
+        f" font-size: {int(SMALL * text_scale())}px; padding: 0;"
+        " border: 1px solid transparent; border-radius: 3px; }"
         f"QPushButton:focus {{ border-color: {theme.accent}; }}"
     )
+
+
+def _enlarged(box: QRectF) -> QRect:
+    return QRectF(box.topLeft() * text_scale(), box.size() * text_scale()).toRect()
 
 
 def _mark_width(key: Key) -> float:
