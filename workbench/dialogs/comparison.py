@@ -27,7 +27,17 @@ from core.runs.settings import PARAMETERS
 from workbench.controls.editor import spelled
 from workbench.controls.timeline import Timeline
 from workbench.controls.transport import PlayButton, speed_choice
-from workbench.controls.widgets import Caption, Choice, label, owns_key, push_button, say, styled, tip, tool_button
+from workbench.controls.widgets import (
+    Caption,
+    Choice,
+    label,
+    owns_key,
+    push_button,
+    say,
+    styled,
+    tip,
+    tool_button,
+)
 from workbench.model.handlers import STEPS
 from workbench.model.pair import Pair
 from workbench.panels import Place, offered
@@ -236,7 +246,9 @@ class ComparisonWindow(QWidget):
         for choice in self.choices if groups else ():
             run = self.time.runs[choice.currentIndex()]
             colour = run_colour(current_theme(), [run in group for group in groups].index(True))
-            if (style := f"QComboBox {{ color: {colour}; font-weight: 600; }}") != choice.styleSheet():
+            if (
+                style := f"QComboBox {{ color: {colour}; font-weight: 600; }}"
+            ) != choice.styleSheet():
                 choice.setStyleSheet(style)
 
     def _seek_chart(self, tick: int, generation: int) -> None:

@@ -13,7 +13,7 @@ from workbench.panels import exported
 from workbench.panels.chart import Chart
 from workbench.panels.view import View
 from workbench.plots.canvas import Canvas
-from workbench.plots.time_axis import ChartRun, TimeAxis
+from workbench.plots.time_axis import MOST_ROWS, ChartRun, TimeAxis
 from workbench.shell.theme import Theme
 
 KINDS: dict[str, type[View]] = {panel.name: panel.kind for panel in exported()}
@@ -25,12 +25,16 @@ class Board:
     """The game and the genome in one row, and the charts in a row beneath."""
 
     def __init__(
-        self, names: Sequence[str], runs: Sequence[ChartRun], overlays: Mapping[str, bool], theme: Theme
+        self,
+        names: Sequence[str],
+        runs: Sequence[ChartRun],
+        overlays: Mapping[str, bool],
+        theme: Theme,
     ) -> None:
         """The first of `runs` is the one whose game and genome are shown."""
         assert runs[0].setup is not None
         self.views = {name: KINDS[name]() for name in names}
-        self._setup, self._theme, self._time = runs[0].setup, theme, TimeAxis()
+        self._setup, self._theme, self._time = runs[0].setup, theme, TimeAxis(MOST_ROWS)
         for view in self.views.values():
             view.show_setup(self._setup)
             if isinstance(view, Chart):

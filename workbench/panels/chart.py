@@ -15,8 +15,7 @@ from workbench.panels.plot_view import PlotView
 from workbench.panels.view import MARGIN, NOT_EVOLVING, is_trained
 from workbench.plots import chart_marks
 from workbench.plots.axis import Axis
-from workbench.plots.canvas import CENTRE, RIGHT, SMALL, Canvas, Spot, text_width
-from workbench.plots.graphics import CanvasItem
+from workbench.plots.canvas import CENTRE, RIGHT, SMALL, Canvas, text_width
 from workbench.plots.lane_plot import LanePlot
 from workbench.plots.legend import ROW, Key
 from workbench.plots.overlay import overlaid, run_keys
@@ -151,11 +150,15 @@ class Chart(PlotView):
             lane, box = plot.lane, plot.rect
             name = f"{lane.name} (log)" if plot.is_log else lane.name
             if lane.strip:
-                canvas.text(box.left() - 5, box.center().y(), name, lane.strip.key.colour, RIGHT, SMALL)
+                canvas.text(
+                    box.left() - 5, box.center().y(), name, lane.strip.key.colour, RIGHT, SMALL
+                )
             elif roomy and text_width(name, SMALL) < box.height() + 14:
                 canvas.upright_text(10, box.center().y(), name, theme.muted)
         if roomy:
-            canvas.text(box.center().x(), box.bottom() + 25, self.time.unit, theme.muted, CENTRE, SMALL)
+            canvas.text(
+                box.center().x(), box.bottom() + 25, self.time.unit, theme.muted, CENTRE, SMALL
+            )
         else:
             unit = {"generation": "gen.", "game step": "step"}.get(self.time.unit, self.time.unit)
             canvas.text(MARGIN - 4, box.bottom() + 11, unit, theme.faint, size=SMALL)

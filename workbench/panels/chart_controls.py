@@ -14,12 +14,11 @@ from workbench.plots import chart_marks
 from workbench.plots.canvas import SMALL, Canvas, text_width
 from workbench.plots.chart_table import table
 from workbench.plots.legend import ROW
-from workbench.plots.time_axis import Stretch
+from workbench.plots.time_axis import MOST_ROWS, Stretch
 
 if TYPE_CHECKING:
     from workbench.panels.chart import Chart
 
-_MOST_COPIED = 2**15  # generations of a run
 _KEYS = (
     "The wheel zooms, a drag pans and a click goes to that generation. With the chart in focus: "
     "+ and − zoom, Page Up and Page Down pan, Left and Right move the crosshair, Enter goes there."
@@ -166,7 +165,7 @@ class ChartControls(QObject):
         """Every generation in view, and not only those that are drawn."""
         chart, time = self._chart, self._chart.time
         (low, high), runs = time.view()[1], []
-        for run in time.read(_MOST_COPIED):
+        for run in time.read(MOST_ROWS):
             seen = (run.x >= low) & (run.x <= high)
             run = Stretch(run.run, run.series.where(seen), run.x[seen], run.every, is_drawn=False)
             lanes = [lane for part in chart.chosen_parts() for lane in chart.lanes(part, run, True)]

@@ -27,8 +27,11 @@ class EvolutionPanel(Chart):
         "appear here as a population evolves."
     )
     titles: ClassVar = {
-        "genes": "Genes", "mutations": "Mutations", "ties": "Tied fitness", "diversity": "Diversity",
-    }  # fmt: skip
+        "genes": "Genes",
+        "mutations": "Mutations",
+        "ties": "Tied fitness",
+        "diversity": "Diversity",
+    }
     defaults: ClassVar = dict.fromkeys(titles, True) | {"diversity": False}
 
     def why_empty(self) -> str:

@@ -36,7 +36,12 @@ class FitnessPanel(Chart):
         score = replace(score, is_score=True)
         mean, best = self._fitness(run, ends, theme.positive)
         lane = Lane("fitness", [mean.key, key, best.key], [mean, score, best], fenced=not training)
-        if alone and setup and setup.method and (rows["stage"] != setup.method.stages[0].name).any():
+        if (
+            alone
+            and setup
+            and setup.method
+            and (rows["stage"] != setup.method.stages[0].name).any()
+        ):
             lane.keys, lane.curves = self._by_stage(run, setup.method)
             lane.keys += [*(replace(c.key, colour=theme.muted) for c in (best, mean)), key]
             lane.curves.insert(0, score)
@@ -63,7 +68,11 @@ class FitnessPanel(Chart):
         return lanes
 
     def why_empty(self) -> str:
-        if self.setup and isinstance(method := self.setup.method, PlannerMethod) and not method.rolls_out:
+        if (
+            self.setup
+            and isinstance(method := self.setup.method, PlannerMethod)
+            and not method.rolls_out
+        ):
             return "This agent tries nothing out, so it has no fitness."
         return self.hint
 
@@ -88,7 +97,10 @@ class FitnessPanel(Chart):
             colour = getattr(self.theme, stage.colour)
             keys.append(key := self.key(stage.title, colour, "box"))
             for curve in self._fitness(run, run.rows["stage"] == stage.name, colour):
-                label, switches = f"{stage.title} {curve.key.label}", f"{key.switch}\n{curve.key.switch}"
+                label, switches = (
+                    f"{stage.title} {curve.key.label}",
+                    f"{key.switch}\n{curve.key.switch}",
+                )
                 curves.append(replace(curve, key=replace(curve.key, label=label, switch=switches)))
         return keys, curves
 

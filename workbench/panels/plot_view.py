@@ -13,7 +13,6 @@ from workbench.plots.graphics import Graphics
 from workbench.plots.legend import Key, LegendBar, button_style
 from workbench.shell.theme import Theme, current_theme, text_scale
 
-
 _REPAINT_MILLISECONDS = 25
 
 

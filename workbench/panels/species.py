@@ -57,6 +57,7 @@ class SpeciesPanel(Chart):
         self.threshold = self.controls.add_button("Try a threshold…", meaning, self._try_threshold)
         self._captions = QTimer(self, singleShot=True, interval=_CAPTION_MILLISECONDS)
         self._captions.timeout.connect(self.redraw)
+        self._met: dict[str, np.ndarray] = {}  # each run's species that have their colours
         self._captioned: int | None = None
 
     def why_empty(self) -> str:
@@ -141,7 +142,9 @@ class SpeciesPanel(Chart):
         """Any but the picked species fades."""
         colours, picked = species_colours(run.run.setup), self.selection.species
         places, ids, _ = run.series.species.T
-        colours.meet(ids, places)
+        if run.series.species is not self._met.get(run.run.name):
+            self._met[run.run.name] = run.series.species
+            colours.meet(ids, places)
         fading = 0.7 if picked is not None and picked in ids else 0.0
         return lambda each: mixed(colours(each), self.theme.panel, fading * (each != picked))
 

@@ -145,7 +145,9 @@ class View(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, scale, zoom = current_theme(), self.devicePixelRatioF(), text_scale()
-        if self._drawn_for != (wanted := (theme.name, scale, self.width() / zoom, self.height() / zoom)):
+        if self._drawn_for != (
+            wanted := (theme.name, scale, self.width() / zoom, self.height() / zoom)
+        ):
             self._drawn_for = wanted
             if self._picture.size() != self.size() * scale:
                 self._picture = QImage(self.size() * scale, QImage.Format.Format_RGB32)

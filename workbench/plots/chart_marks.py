@@ -90,7 +90,10 @@ def readings(plots: Sequence[LanePlot], at: float, pointer: QPointF | None) -> l
             under = pointer and plot.layer_at(pointer)
             cells = np.flatnonzero(np.isin(stack.columns, _nearest(stack.x, at, True)))[::-1]
             for cell in sorted(cells, key=lambda k: not under or stack.layers[k] != under[1]):
-                key, generation = stack.key(stack.layers[cell]), stack.generations[stack.columns[cell]]
+                key, generation = (
+                    stack.key(stack.layers[cell]),
+                    stack.generations[stack.columns[cell]],
+                )
                 found.append((int(generation), f"{key.label}: {stack.sizes[cell]}", key.colour))
     generations = [generation for generation, _, _ in found]
     usual = max(generations, key=generations.count, default=None)

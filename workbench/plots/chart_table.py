@@ -10,7 +10,7 @@ from workbench.plots.time_axis import Stretch
 
 
 def table(runs: Sequence[tuple[Stretch, list[Lane]]], step_name: str = "") -> str:
-    """Separated by tabs: a row for each run, generation and species, and a column for each curve."""
+    """With tabs: a row for each run, generation and species, and a column for each curve."""
     rows: list[dict[str, object]] = []
     for stretch, lanes in runs:
         steps = dict(zip(stretch.rows["generation"].tolist(), stretch.x.tolist(), strict=True))

@@ -23,7 +23,11 @@ class Graphics(pg.GraphicsView):
     """
 
     def __init__(
-        self, parent: QWidget, still: Callable[[Canvas], None], foreground: Callable[[Canvas], None], keeps_picture: bool
+        self,
+        parent: QWidget,
+        still: Callable[[Canvas], None],
+        foreground: Callable[[Canvas], None],
+        keeps_picture: bool,
     ) -> None:
         self.theme = current_theme()
         self.export: Canvas | None = None  # what is being drawn on, if not the screen

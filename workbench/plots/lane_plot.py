@@ -207,7 +207,9 @@ def _draw_stack(canvas: Canvas, to_pixels: QTransform, stack: Stack) -> None:
     corners = _mapped(to_pixels, borders[stack.columns], tops)
     opposite = _mapped(to_pixels, borders[stack.columns + 1], tops - stack.sizes)
     if canvas.raster:
-        corners, opposite = (np.round(at * canvas.scale) / canvas.scale for at in (corners, opposite))
+        corners, opposite = (
+            np.round(at * canvas.scale) / canvas.scale for at in (corners, opposite)
+        )
     cells = np.hstack([corners, opposite - corners])
     layers, layer = np.unique(stack.layers, return_inverse=True)
     colours = [stack.key(each).colour for each in layers.tolist()]

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Span = tuple[float, float]
 RECENT = 600  # generations of a play that are in view at first
-_ROWS = 1024  # the most generations that are read for one view
+_ROWS, MOST_ROWS = 1024, 2**15  # for the screen, and for what leaves it
 _UNRECORDED = 20_000  # generations that are kept of a run with no recording
 _NARROWEST = 4  # generations
 _REFRESH_SECONDS = 0.25
@@ -93,8 +93,10 @@ class TimeAxis(QObject):
     grew = Signal(int)  # the same, by a run's own progress: it is this chart's turn to redraw
     pointed = Signal()  # the cursor or the crosshair
 
-    def __init__(self) -> None:
+    def __init__(self, rows: int = _ROWS) -> None:
+        """`rows` is the most generations of a run that are read for one view."""
         super().__init__()
+        self._rows = rows
         self.runs: list[ChartRun] = []
         self.whole = True  # otherwise a play's latest generations are followed
         self.zoom: Span | None = None  # None while it follows the run
@@ -197,8 +199,6 @@ class TimeAxis(QObject):
             (low, high), old, new = self.zoom, self.place_of(before), self.place_of(generation)
             if low <= old <= high and not low <= new <= high and math.isfinite(new):
                 self.zoom_to(new - (high - low) / 2, new + (high - low) / 2)
-        elif self._view is not None and not self.zoom and before is not None:
-            self._refreshed_at = min(self._refreshed_at, time.monotonic() - _REFRESH_SECONDS / 2)
         self.pointed.emit()
 
     def point_at(self, x: float | None) -> None:
@@ -220,7 +220,7 @@ class TimeAxis(QObject):
         """What is in view of each run, and the ends of the axis."""
         if self._view is None:
             self._read_for, window = self._wanted(), self._window()
-            stretches = self.read(_ROWS)
+            stretches = self.read(self._rows)
             span = self.zoom or (window.start, max(window.stop - 1, window.start + _NARROWEST))
             x = np.concatenate([[], *(each.x for each in stretches)])
             if self.by_steps and not self.zoom and len(x):
