@@ -65,6 +65,7 @@ PANELS = {each.name: each for each in (
     Panel("evolution", "Evolution", Records.GENERATIONS, _CHARTS, "evolution:EvolutionPanel",
           behind="species", height=320),
     Panel("inspector", "Inspector", Records.NOTHING, _RIGHT, "inspector.panel:InspectorPanel"),
+    Panel("metrics", "Metrics", Records.METRICS, _CHARTS, "metrics:MetricsPanel", True),
 )}  # fmt: skip
 
 
