@@ -97,7 +97,7 @@ class ComparisonWindow(QWidget):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setMaximumSectionSize(400)
-        if len(pair.recordings) <= 3:
+        if len(pair.recordings) <= 5:
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.timeline = Timeline()
         self.timeline.sought.connect(pair.seek)
@@ -111,6 +111,8 @@ class ComparisonWindow(QWidget):
         QShortcut(Qt.Key.Key_Escape, self, self.close)
         QShortcut(Qt.Key.Key_0, self, self.time.show_whole)
         self._lay_out()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
         self._timer.timeout.connect(partial(self._attempt, self._frame))
         self._timer.start()

@@ -138,9 +138,10 @@ class Chart(PlotView):
         self.plotted = self._plots[: len(lanes)]
         for plot in self._plots[len(lanes) :]:
             plot.hide()
-        self._time_scale.setVisible(bool(lanes))
         if lanes:
             self._lay_out(lanes, width, free, buttons, roomy)
+        else:
+            self._time_scale.hide()
 
     def draw_still(self, canvas: Canvas) -> None:
         if not self.plotted:
@@ -153,7 +154,7 @@ class Chart(PlotView):
                 canvas.text(
                     box.left() - 5, box.center().y(), name, lane.strip.key.colour, RIGHT, SMALL
                 )
-            elif roomy and text_width(name, SMALL) < box.height() + 14:
+            elif roomy and text_width(name, SMALL) < box.height() + 4:
                 canvas.upright_text(10, box.center().y(), name, theme.muted)
         if roomy:
             canvas.text(
@@ -213,7 +214,7 @@ class Chart(PlotView):
             plot.place(QRectF(left, top + head, inside, height))
             top += head + height
         self._time_scale.show_theme(self.theme)
-        self._time_scale.setGeometry(QRectF(left, top, inside, 20))
+        self._time_scale.place(QRectF(left, top, inside, 20))
         self._time_scale.setRange(*span)
 
     def _new_plot(self) -> LanePlot:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from core.contracts.method import Metric
-from core.recording.reader import Recording
 from workbench.panels.chart import Chart
 from workbench.plots.plot import Lane
 from workbench.plots.time_axis import Stretch
@@ -28,8 +27,8 @@ class MetricsPanel(Chart):
         """By their switches. A method gives the titles of those that it declares."""
         metrics = {}
         for run in self.runs:
-            source, method = run.source, run.setup and run.setup.method
-            for name in source.metric_names() if isinstance(source, Recording) else source.metrics:
+            method = run.setup and run.setup.method
+            for name in run.metric_names():
                 metric = method.metric(name) if method else Metric(name, name.replace("_", " "))
                 metrics[self.own(f"metric {name}")] = metric
         return metrics

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.plots.canvas import SMALL, font, text_width
@@ -22,12 +22,10 @@ class Axis(pg.AxisItem):
         self.setStyle(
             tickFont=font(SMALL), maxTickLevel=0, autoExpandTextSpace=False,
             autoReduceTextSpace=False, tickAlpha=255 if orientation == "bottom" else 140,
-            tickTextOffset=4 if orientation == "left" else 2, hideOverlappingLabels=30,
+            tickTextOffset=4 if orientation == "left" else 2,
         )  # fmt: skip
-        self.setTickDensity(2.0 if orientation == "bottom" else 3.0)
+        self.setTickDensity(1.5 if orientation == "bottom" else 2.2)
         self.enableAutoSIPrefix(False)
-        self.setMinimumSize(0, 0)
-        self.setMaximumSize(1e5, 1e5)
 
     def show_theme(self, theme: Theme) -> None:
         if theme != self._theme:
@@ -37,15 +35,31 @@ class Axis(pg.AxisItem):
             self.setTickPen(QPen(QColor(theme.faint if is_time else theme.border)))
             self.setTextPen(QPen(QColor(theme.muted)))
 
+    def place(self, rect: QRectF) -> None:
+        self.show()  # a hidden axis takes no room
+        if self.orientation == "left":
+            self.setWidth(rect.width())
+        else:
+            self.setHeight(rect.height())
+        self.setGeometry(rect)
+
+    def boundingRect(self) -> QRectF:
+        """With room for the labels at its ends."""
+        return super().boundingRect().adjusted(-_LINE, -_LINE, _LINE, _LINE)
+
     def labels(self, low: float, high: float, size: float) -> list[str]:
-        [(spacing, values)] = self.tickValues(low, high, size)
-        return self.tickStrings(values, 1, spacing)
+        return self.tickStrings(self._values(low, high, size), 1, 0)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        [(spacing, _)] = super().tickSpacing(low, high, size)
+        [(spacing, _)] = [(0.5, 0)] if self.percent else super().tickSpacing(low, high, size)
         return [(max(spacing, 1.0) if self.whole else spacing, 0)]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        """By its size in the scene, which larger text leaves as it is."""
+        size = self.size().height() if self.orientation == "left" else self.size().width()
+        return [(0.0, self._values(low, high, size))]
+
+    def _values(self, low: float, high: float, size: float) -> list[float]:
         size = max(size, 1)
         levels = super().tickValues(low, high, size)
         values = np.unique([value for _, each in levels for value in each if value <= high + 1e-9])
@@ -62,7 +76,7 @@ class Axis(pg.AxisItem):
         every = 1
         while len(kept := values[::every]) > 1 and np.diff(kept).min() / (high - low) * size < room:
             every += 1
-        return [(0.0, kept.tolist())]
+        return kept.tolist()
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.percent:

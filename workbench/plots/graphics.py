@@ -104,6 +104,8 @@ class Graphics(pg.GraphicsView):
         self._render(painter)
 
     def _render(self, painter: QPainter) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)  # as the items expect
+        painter.setPen(QColor(self.theme.text))
         self.scene().render(painter, self.range, self.range)
         self._still(self.canvas(painter))
 

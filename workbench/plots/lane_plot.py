@@ -36,7 +36,7 @@ class Line(pg.PlotCurveItem):
                 canvas.curve(points, self.colour, self.thickness)
                 return
         pen = pg.mkPen(self.colour, width=self.thickness * canvas.scale)
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap if self.thickness > 1 else Qt.PenCapStyle.FlatCap)
         self.opts["pen"] = pen
         super().paint(painter, *rest)
 
@@ -91,7 +91,7 @@ class LanePlot:
         self.box.setGeometry(rect)
         self.box.setRange(xRange=self.span, yRange=self.limits)
         self.axis.show_theme(self._graphics.theme)
-        self.axis.setGeometry(QRectF(0, rect.top(), rect.left(), rect.height()))
+        self.axis.place(QRectF(0, rect.top(), rect.left(), rect.height()))
         self.box.show()
         self.axis.setVisible(lane.strip is None)
         self.curves = [self._thinned(curve) for curve in lane.curves]

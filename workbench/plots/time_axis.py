@@ -47,6 +47,10 @@ class ChartRun:
         numbers = self.source.rows["generation"]
         return range(int(numbers[0]), int(numbers[-1]) + 1) if len(numbers) else range(0)
 
+    def metric_names(self) -> list[str]:
+        source = self.source
+        return source.metric_names() if isinstance(source, Recording) else list(source.metrics)
+
     def read(self, first: int, stop: int, every: int) -> Series:
         first, stop = max(first, self.first), min(stop, self.generations().stop)
         if isinstance(self.source, Recording):
