@@ -9,7 +9,8 @@ from core.runs.history import Series
 from core.runs.records import Moment, Setup
 
 _OF_ANY_RUN = ("best", "mean", "spread", "tied", "nodes", "links")
-COUNTS = ("species", *(operator.replace(" ", "_") for operator in OPERATORS))
+_MUTATIONS = tuple(operator.replace(" ", "_") for operator in OPERATORS)
+COUNTS = ("species", "species_born", "species_ended", "steps", *_MUTATIONS)
 _OF_A_POPULATION = ("species_born", "species_ended", "gene_diversity", "weight_diversity")
 _OF_A_PLANNER = ("won", "lost", "undecided_best", "undecided_mean", "undecided_spread")
 
@@ -44,7 +45,7 @@ def generation_columns(
     columns |= {name: rows[name] for name in _OF_ANY_RUN}
     species = np.bincount(series.species[:, 0], minlength=len(rows))
     columns["species"] = _counts(species, species > 0)
-    for name, counts in zip(COUNTS[1:], rows["mutations"].T, strict=True):
+    for name, counts in zip(_MUTATIONS, rows["mutations"].T, strict=True):
         columns[name] = _counts(counts, rows["bred"])
     columns |= {name: rows[name] for name in _OF_A_PLANNER if not setup.training}
     columns |= {name: rows[name] for name in ("steps",) * setup.training + _OF_A_POPULATION}

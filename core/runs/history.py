@@ -169,7 +169,8 @@ def traced(series: Series, before: Series | None) -> Series:
     rows, of_species = series.rows.copy(), series.of_species().copy()
     places, starts = np.unique(series.species[:, 0], return_index=True)
     members = list(zip(series.species[:, 1].tolist(), of_species["best"].tolist(), strict=True))
-    lives, turnover = [], []
+    lives: list[tuple[float, float, float]] = []
+    turnover = []
     generations = rows["generation"][places].tolist()
     for at, (start, stop) in zip(generations, pairwise([*starts.tolist(), None]), strict=True):
         now = {}
@@ -180,7 +181,7 @@ def traced(series: Series, before: Series | None) -> Series:
         now.pop(0, None)  # which stands for no species
         turnover.append((len(now.keys() - alive.keys()), len(alive.keys() - now.keys())))
         alive = now
-    births, improvements, of_species["record"] = np.array(lives, float).T
+    births, improvements, of_species["record"] = np.array(lives, np.float64).T
     times = np.where(series.species[:, 1], rows["generation"][series.species[:, 0]], math.nan)
     of_species["age"], of_species["stagnation"] = times - births, times - improvements
     rows["species_born"][places], rows["species_ended"][places] = np.array(turnover).T

@@ -1,4 +1,4 @@
-"""The share of a core that the five panels take, at 25 frames and 4 new charts a second."""
+"""The panels' share of a core: the game at 60 frames a second, the rest less often."""
 
 import time
 
@@ -17,6 +17,7 @@ RUNS = {
     "rhea": ({"run.game": "vault", "run.agent": "rhea", "run.episodes": 0}, "paper"),
     "atari": (ATARI, "quick"),
 }
+RATES = {"game": 60}
 # The game and the genome, then each chart, in windows of these sizes.
 SIZES = {"1366x768": ((560, 380), (360, 190)), "1920x1080": ((820, 580), (540, 290))}
 
@@ -35,9 +36,9 @@ def test_all_panels_leave_time_to_spare(qapp, tmp_path, name):
             moments = [recording[recording.at_tick(tick)] for tick in range(180, 200)]
     for window, sizes in SIZES.items():
         costs = {}
-        for place, (title, kind) in enumerate(KINDS.items()):
+        for title, kind in KINDS.items():
             view = kind()
-            view.resize(*sizes[place > 1])
+            view.resize(*sizes[title in CHARTS])
             view.show_setup(setup)
             view.show_moment(moments[-1])
             view.grab()  # makes the tiles
@@ -48,6 +49,8 @@ def test_all_panels_leave_time_to_spare(qapp, tmp_path, name):
                 view.grab()
             costs[title] = (time.process_time() - began) / len(moments)
         each = ", ".join(f"{title} {1000 * cost:.1f}" for title, cost in costs.items())
-        share = sum(cost * (4 if title in CHARTS else 25) for title, cost in costs.items())
+        share = sum(
+            cost * (4 if title in CHARTS else RATES.get(title, 14)) for title, cost in costs.items()
+        )
         print(f"\n{name}, {window}: {share:.0%} of a core; ms a drawing: {each}", end="")
         assert share < 0.8

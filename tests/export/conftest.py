@@ -34,3 +34,15 @@ def training(tmp_path_factory):
     values = {"run.game": "xor", "training.generations": 6, "training.tune": 0}
     with recorded(tmp_path_factory, values) as recording:
         yield recording
+
+
+@pytest.fixture(scope="session")
+def seeds(tmp_path_factory):
+    """Two trainings that end with tuning, and differ only in their seeds."""
+    values = {"run.game": "xor", "neat.population": 10, "training.generations": 3}
+    values |= {"training.tune": 2}
+    with (
+        recorded(tmp_path_factory, values | {"run.seed": 1}) as one,
+        recorded(tmp_path_factory, values | {"run.seed": 2}) as other,
+    ):
+        yield one, other

@@ -32,8 +32,9 @@ def words(svg):
 
 
 def test_every_panel_and_overlay_can_be_asked_for():
-    assert tuple(KINDS) == PANELS
-    assert {name for kind in KINDS.values() for name in kind.defaults} == set(OVERLAYS)
+    assert set(KINDS) == set(PANELS)
+    switches = {name for kind in KINDS.values() for name in kind.defaults}
+    assert switches | {"log", "steps", "seeds"} == set(OVERLAYS)
 
 
 @pytest.mark.parametrize(("name", "error"), [("game.mp4", 2.5), ("game.gif", 0.5)])
@@ -78,7 +79,7 @@ def test_a_chart_is_white_and_one_column_wide(play, tmp_path):
         assert image.width == 2100 and image.getpixel((0, 0)) == (255, 255, 255)
 
 
-@pytest.mark.parametrize("panel", PANELS[1:])
+@pytest.mark.parametrize("panel", ["genome", "species", "fitness", "evolution"])
 def test_an_svg_is_vectors_and_text_at_print_size(play, tmp_path, panel):
     export_media(play, tmp_path / "out.svg", panels=[panel])
     root = ElementTree.parse(tmp_path / "out.svg").getroot()
@@ -105,8 +106,31 @@ def test_any_genome_of_the_recording_can_be_drawn(play, tmp_path):
 def test_two_runs_are_overlaid_and_empty_panels_left_out(play, search, tmp_path):
     export_media(search, tmp_path / "both.svg", panels=["dashboard"], other=play)
     text = "|".join(words(tmp_path / "both.svg"))
-    assert "Rollouts" in text and "genomes" not in text
-    assert search.name in text or "A" in text.split("|")
+    assert "Rollouts" in text and "step size" not in text
+    assert search.name in text and play.name in text
+
+
+def test_any_number_of_runs_are_compared_with_their_metrics(neatbench, seeds, training, tmp_path):
+    first, *others = (each.path for each in (*seeds, training))
+    compared = [word for path in others for word in ("--compare", path)]
+    out = tmp_path / "all.svg"
+    assert not neatbench("export", first, out, "--panel", "metrics,fitness", *compared)[0]
+    assert {"tuning's step size", f"2 seeds of {seeds[0].name}"} <= set(words(out))
+    assert not neatbench("export", first, out, "--show", "seeds,steps,log", *compared[:2])[0]
+    assert {seeds[1].name, "game step", "fitness (log)"} <= set(words(out))
+
+
+def test_a_play_and_a_training_are_not_overlaid(play, training, tmp_path):
+    with pytest.raises(NeatbenchError, match="no clock in common"):
+        export_media(play, tmp_path / "both.svg", other=[training])
+
+
+def test_a_charts_other_figures_can_be_asked_for(play, tmp_path):
+    shown = ["stagnation", "turnover", "diversity"]
+    out = tmp_path / "a.svg"
+    export_media(play, out, panels=["species", "evolution"], show=shown, hide=["sizes", "genes"])
+    assert {"Each species' stagnation", "born", "links apart"} <= set(words(out))
+    assert not {"genomes", "hidden nodes"} & set(words(out))
 
 
 @pytest.mark.parametrize(

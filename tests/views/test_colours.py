@@ -7,6 +7,7 @@ import pytest
 from PIL import ImageColor
 
 from core.studies.charts import COLOURS
+from workbench.plots.species_colours import SpeciesColours
 from workbench.shell.theme import DARK, LIGHT, OPERATOR_COLOURS, SPECIES_COLOURS
 
 # On linear RGB, at full severity: Machado, Oliveira and Fernandes (2009).
@@ -49,3 +50,21 @@ def test_the_simulation_confuses_red_and_green():
 def test_colours_that_are_seen_together_stay_apart(name):
     pairs = list(combinations(SETS[name], 2))
     assert [(p, vision) for p in pairs for vision in VISION if distance(p, vision) < APART] == []
+
+
+def test_living_species_never_share_a_colour_and_keep_their_own():
+    rng, colour, alive, first_seen = np.random.default_rng(0), SpeciesColours(), [], {}
+    for newest in range(1, 3000, 3):
+        alive = [each for each in alive[-30:] if rng.random() < 0.85]
+        alive += [newest, newest + 1]
+        colour.meet(np.array(alive))
+        assert len(set(map(colour, alive))) == len(alive)
+        assert all(first_seen.setdefault(each, colour(each)) == colour(each) for each in alive)
+
+
+def test_species_that_were_first_seen_apart_are_told_apart_once_seen_together():
+    colour = SpeciesColours()
+    colour.meet(np.array([1, 13]), np.array([0, 1]))
+    elder = colour(1)
+    colour.meet(np.array([1, 13]))
+    assert colour(1) == elder != colour(13)

@@ -43,7 +43,8 @@ class ChartControls(QObject):
             "Return": self._enter, "Enter": self._enter,
             "L": partial(self._toggle, chart.own("log")), "X": partial(self._toggle, "steps"),
             "Ctrl+C": self.copy_picture, "Ctrl+Shift+C": self.copy_data,
-        } | chart.own_keys()  # fmt: skip
+            **chart.own_keys(),
+        }  # fmt: skip
 
     def add_button(self, text: str, meaning: str, work: Callable[[], object]) -> QPushButton:
         button = push_button(text, meaning)
@@ -143,7 +144,8 @@ class ChartControls(QObject):
         chart, at = self._chart, self._chart.time.crosshair
         if at is None or not (first := chart.plotted[0]).span[0] <= at <= first.span[1]:
             return
-        chart_marks.draw_crosshair(canvas, chart.plotted, at, self._pointer and self._pointer.y())
+        y = None if self._pointer is None else self._pointer.y()
+        chart_marks.draw_crosshair(canvas, chart.plotted, at, y)
         if (self._pointer or chart.hasFocus()) and (lines := self.readings()):
             chart_marks.draw_readings(canvas, lines, first.point(at).x(), first.rect.top() + 2)
 
@@ -153,7 +155,7 @@ class ChartControls(QObject):
         twin = type(chart)()
         twin.setup, twin.time, twin.selection = chart.setup, chart.time, chart.selection
         twin.switches = dict(chart.switches)
-        image = QImage((2 * size).toSize(), QImage.Format.Format_RGB32)
+        image = QImage((size * 2).toSize(), QImage.Format.Format_RGB32)
         image.fill(QColor(chart.theme.panel))
         with QPainter(image) as painter:
             painter.scale(2, 2)
@@ -211,17 +213,17 @@ class ChartControls(QObject):
     def _step(self, by: int) -> None:
         chart, time, x = self._chart, self._chart.time, self.focus()
         self._pointer = None
-        for may_pan in (True, False):
-            stretches, (low, high) = time.view()
-            places = np.unique(np.concatenate([[], *(each.x for each in stretches)]))
-            if not len(places := places[(places >= low) & (places <= high)]):
-                return
-            goal = int(np.abs(places - x).argmin()) + by
-            if may_pan and not 0 <= goal < len(places) and (time.zoom or by < 0):
-                self._pan(0.25 * np.sign(by))
-            else:
-                time.point_at(float(places[min(max(goal, 0), len(places) - 1)]))
-                break
+        stretches, (low, high) = time.view()
+        places = np.unique(np.concatenate([[], *(each.x for each in stretches)]))
+        if not len(places := places[(places >= low) & (places <= high)]):
+            return
+        if 0 <= (goal := int(np.abs(places - x).argmin()) + by) < len(places):
+            x = places[goal]
+        else:
+            x += by * (np.ptp(places) / (len(places) - 1) if len(places) > 1 else high - low)
+            if time.zoom or by < 0:
+                time.zoom_to(x - (high - low) / 2, x + (high - low) / 2)
+        self._point_near(x)
         chart.settle()
         chart.setAccessibleDescription(", ".join(text for text, _ in self.readings()))
 
