@@ -10,8 +10,7 @@ from core.runs.records import Moment, Setup
 
 _OF_ANY_RUN = ("best", "mean", "spread", "tied", "nodes", "links")
 _MUTATIONS = tuple(operator.replace(" ", "_") for operator in OPERATORS)
-COUNTS = ("species", "species_born", "species_ended", "steps", *_MUTATIONS)
-_OF_A_POPULATION = ("species_born", "species_ended", "gene_diversity", "weight_diversity")
+COUNTS = ("species", *_MUTATIONS)
 _OF_A_PLANNER = ("won", "lost", "undecided_best", "undecided_mean", "undecided_spread")
 
 
@@ -48,7 +47,9 @@ def generation_columns(
     for name, counts in zip(_MUTATIONS, rows["mutations"].T, strict=True):
         columns[name] = _counts(counts, rows["bred"])
     columns |= {name: rows[name] for name in _OF_A_PLANNER if not setup.training}
-    columns |= {name: rows[name] for name in ("steps",) * setup.training + _OF_A_POPULATION}
+    for name in ("steps",) * setup.training + ("species_born", "species_ended"):
+        columns[name] = _counts(np.nan_to_num(rows[name]).astype(int), ~np.isnan(rows[name]))
+    columns |= {name: rows[name] for name in ("gene_diversity", "weight_diversity")}
     for name in metrics:
         values = series.metrics.get(name, np.full(len(rows), np.nan))
         columns[f"metric_{name}" if name in columns else name] = values

@@ -5,6 +5,7 @@ import io
 import math
 from collections.abc import Iterator, Sequence
 
+from core.words import csv_text
 from workbench.plots.plot import Lane
 from workbench.plots.time_axis import Stretch
 
@@ -17,9 +18,9 @@ def table(runs: Sequence[tuple[Stretch, list[Lane]]], step_name: str = "") -> st
         cells: dict[tuple[int, int], dict[str, object]] = {}
         for generation, species, name, value in (cell for lane in lanes for cell in _cells(lane)):
             if not math.isnan(value):
-                cells.setdefault((generation, species), {})[_text(name)] = f"{value:.7g}"
+                cells.setdefault((generation, species), {})[csv_text(name)] = f"{value:.7g}"
         for (generation, species), values in sorted(cells.items()):
-            row: dict[str, object] = {"run": _text(stretch.run.name)} if len(runs) > 1 else {}
+            row: dict[str, object] = {"run": csv_text(stretch.run.name)} if len(runs) > 1 else {}
             row |= {"generation": generation}
             row |= {step_name: int(steps[generation])} if step_name else {}
             rows.append(row | ({"species id": species} if species >= 0 else {}) | values)
@@ -47,8 +48,3 @@ def _cells(lane: Lane) -> Iterator[tuple[int, int, str, float]]:
                 yield generation, layer, lane.name, size
             else:
                 yield generation, -1, stack.key(layer).label, size
-
-
-def _text(name: str) -> str:
-    """A spreadsheet would take it for a formula."""
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
