@@ -30,16 +30,21 @@ def read_start(files: Files) -> Agent | None:
 
 def learner_for(agent: Agent, settings: Settings) -> str:
     """The settings' method if it can train an agent further, and else the first that can."""
-    asked = [settings.method] if settings.learns else []
-    is_insisted = asked and "run.agent" in settings.given.keys
-    for method in asked if is_insisted else [*asked, *registry.methods().values()]:
-        if isinstance(method, LearnerMethod) and method.can_start_from(agent):
-            return method.name
-    if is_insisted:
-        raise NeatbenchError(f"{settings.run.agent} cannot train this agent's kind of network.")
-    raise NeatbenchError(
-        "No method can train this agent further. If a plugin trained it, load that with --plugin."
-    )
+    able = [
+        method.name
+        for method in (settings.method, *registry.methods().values())
+        if isinstance(method, LearnerMethod) and method.can_start_from(agent)
+    ]
+    if not able:
+        raise NeatbenchError(
+            "No method can train this agent further. If a plugin trained it, load that with "
+            "--plugin."
+        )
+    if settings.learns and "run.agent" in settings.given.keys and settings.run.agent != able[0]:
+        raise NeatbenchError(
+            f"{settings.run.agent} cannot train this agent's kind of network, and {able[0]} can."
+        )
+    return able[0]
 
 
 def fitted(settings: Settings, start: Agent) -> Settings:
