@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -86,6 +87,20 @@ def test_an_svg_is_vectors_and_text_at_print_size(play, tmp_path, panel):
     assert float(root.get("width").removesuffix("mm")) == pytest.approx(88.9, abs=0.5)
     assert root.find(".//{*}image") is None
     assert ("Champion" if panel == "genome" else "generation") in words(tmp_path / "out.svg")
+
+
+def test_an_svgs_legend_is_not_clipped_away(play, tmp_path):
+    export_media(play, tmp_path / "a.svg")
+    root = ElementTree.parse(tmp_path / "a.svg").getroot()
+    areas = {
+        clip.get("id"): clip.find("{*}path").get("d") for clip in root.findall(".//{*}clipPath")
+    }
+    for group in root.findall(".//{*}g[@clip-path]"):
+        if "best" in group.itertext():
+            corners = re.findall(r"(-?[\d.]+),(-?[\d.]+)", areas[group.get("clip-path")[5:-1]])
+            assert np.array(corners, float).min(axis=0).max() <= 0
+            return
+    pytest.fail("the legend is missing")
 
 
 def test_a_pdf_is_one_page_of_vectors_at_print_size(play, tmp_path):

@@ -208,6 +208,8 @@ class Chart(PlotView):
         heights = [_STRIP if lane.strip else max(round(share * lane.weight), 1) for lane in lanes]
         labels = [text for p, h in zip(self.plotted, heights, strict=True) for text in p.labels(h)]
         left = round(max([26, *(text_width(text, SMALL) for text in labels)])) + 10 + 14 * roomy
+        if not roomy:  # the unit stands left of the time axis's first label
+            left = max(left, 30 + round(text_width(f"{span[1]:,.0f}", SMALL) / 2))
         top, inside = 3.0, max(width - left - MARGIN - 6, 1)
         for plot, legend, head, height in zip(self.plotted, legends, heads, heights, strict=True):
             legend.place(MARGIN, top + 1 + _GAP * (top > 3))

@@ -107,6 +107,7 @@ class Graphics(pg.GraphicsView):
         painter.setBrush(Qt.BrushStyle.NoBrush)  # as the items expect
         painter.setPen(QColor(self.theme.text))
         self.scene().render(painter, self.range, self.range)
+        painter.setClipRect(self.range)  # an SVG would keep the last item's
         self._still(self.canvas(painter))
 
 
