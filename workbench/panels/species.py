@@ -38,7 +38,7 @@ _LINES = {  # a figure of each species, its axis, its heading and what it means
 }  # fmt: skip
 _LONE = (
     "Species of one genome. If selection discards the weakest of every species, these die without "
-    "offspring. So a very low threshold can soon leave a single species."
+    "offspring. So a much lower threshold can soon leave a single species."
 )
 
 
