@@ -204,6 +204,13 @@ def test_the_list_opens_renames_compares_and_deletes_recordings(user):
     select("1")
     user.click(browser.compare)
     assert user.window.tools.comparison.pair.comparison.settings == {"run.seed": (1, 0)}
+    user.press("Ctrl+L")
+    select("0", "1", "sample-play")
+    user.click(browser.compare)
+    comparison = user.window.tools.comparison
+    assert len(comparison.pair.recordings) == 3
+    comparison.commands["export"].trigger()
+    assert comparison.findChild(ExportDialog).isVisible()
 
 
 def test_a_play_that_a_crash_cut_short_is_offered_and_resumes(user, tmp_path):

@@ -28,7 +28,7 @@ _COLUMNS = ("Name", "Score", "Length", "Recorded", "Size", "State")
 
 class Browser(QDialog):
     opened = Signal(Path)
-    paired = Signal(Path, Path)
+    compared = Signal(list)  # of two or more paths
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -52,7 +52,7 @@ class Browser(QDialog):
         self.keep = self._button("Keep", "Never delete these plays to make room.", self._keep)
         self.delete = self._button("Delete…", "Delete these files for good.", self._delete)
         self.compare = self._button(
-            "Compare", "Two selected runs, or one and the run on show, side by side.", self._compare
+            "Compare", "The selected runs, or one and the run on show.", self._compare
         )
         self.show_it = self._button("Open", "Watch it, rewind it and fork it.", self._open)
         buttons = QHBoxLayout()
@@ -132,7 +132,7 @@ class Browser(QDialog):
             each for each in chosen if each.sample or each.being_written or self._is_shown(each)
         ]
         self.show_it.setEnabled(is_single)
-        self.compare.setEnabled(has_partner or len(chosen) == len(sound) == 2)
+        self.compare.setEnabled(has_partner or len(chosen) == len(sound) > 1)
         self.rename.setEnabled(is_single and not sound[0].sample)
         self.keep.setEnabled(any(not session.kept for session in sound))
         self.delete.setEnabled(bool(chosen) and not fixed)
@@ -145,7 +145,7 @@ class Browser(QDialog):
     def _compare(self) -> None:
         paths = [session.path for session in reversed(self.chosen())]  # the older first
         self.accept()
-        self.paired.emit(*[*paths, self._shown][:2])
+        self.compared.emit(paths if paths[1:] else [*paths, self._shown])
 
     def _rename(self) -> None:
         session = self.chosen()[0]

@@ -85,16 +85,16 @@ class Tools:
             self.browser.opened.connect(
                 lambda path: self._attempt(self._bench.runs.open_recording, path)
             )
-            self.browser.paired.connect(lambda *paths: self._attempt(self.compare, *paths))
+            self.browser.compared.connect(lambda paths: self._attempt(self.compare, *paths))
         self._bench.flush()
         shown = self._bench.recording
         self.browser.offer(shown.path if shown else None, against)
 
-    def compare(self, one: Path, other: Path) -> None:
+    def compare(self, one: Path, other: Path, *more: Path) -> None:
         from workbench.dialogs.comparison import ComparisonWindow
 
         self._bench.flush()
-        comparison = ComparisonWindow(one, other, self._window)
+        comparison = ComparisonWindow(one, other, self._window, more)
         if self.comparison is not None:
             self.comparison.close()
             self.comparison.deleteLater()
@@ -157,11 +157,9 @@ class Tools:
     def _export_comparison(self) -> None:
         assert self.comparison is not None
         pair = self.comparison.pair
-        one, other = pair.recordings
+        first, *others = (recording.path for recording in pair.recordings)
         tick = pair.episode_tick if pair.training else None
-        self._export(
-            one.path, self.comparison, index=pair.index, episode_tick=tick, other=other.path
-        )
+        self._export(first, self.comparison, index=pair.index, episode_tick=tick, other=others)
 
     def _repeat_comparison(self) -> None:
         if self.comparison is None or not self.comparison.isVisible():
