@@ -1,7 +1,7 @@
 """Which panels are offered, where they are, and how the window presents."""
 
 import pytest
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QApplication
 
 from assets import DOCS
@@ -63,6 +63,9 @@ def test_a_panel_whose_records_the_run_lacks_is_not_offered(user, values, offere
 def test_the_charts_come_back_as_large_as_they_were(user, new_user, keys):
     train(user)
     user.press(*keys)
+    docks = user.window.docks
+    user.window.resizeDocks([docks["game"], docks["fitness"]], [250, 330], Qt.Orientation.Vertical)
+    user.window.resizeDocks([docks["game"], docks["genome"]], [400, 680], Qt.Orientation.Horizontal)
     before = boxes(user)
     for values in (TRAINED, PLAY | {"run.agent": "random"}, TRAINED):
         user.start(values)

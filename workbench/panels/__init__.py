@@ -69,8 +69,8 @@ PANELS = {each.name: each for each in (
 )}  # fmt: skip
 
 
-def records_of(setup: Setup, metrics: Sequence[str] = ()) -> Records:
-    """From what a run's method declares. `metrics` are those that it has recorded so far."""
+def records_of(setup: Setup, metrics: Sequence[str] | None = None) -> Records:
+    """From what a run's method declares. `metrics` are those that a recording has so far."""
     method = setup.method
     is_unknown = method is None and not setup.plays_saved_agent  # a later release's method
     if is_unknown:
@@ -79,12 +79,12 @@ def records_of(setup: Setup, metrics: Sequence[str] = ()) -> Records:
         Records.NETWORKS: network_of(setup),
         Records.GENERATIONS: method.rolls_out if isinstance(method, PlannerMethod) else method,
         Records.GENOMES: method and method.species_rule(setup.first_settings),
-        Records.METRICS: metrics or (method and method.metrics),
+        Records.METRICS: method and method.metrics if metrics is None else metrics,
     }
     return Records(sum(records.value for records, is_held in holds.items() if is_held))
 
 
-def offered(setup: Setup, metrics: Sequence[str] = ()) -> list[Panel]:
+def offered(setup: Setup, metrics: Sequence[str] | None = None) -> list[Panel]:
     """The panels that have something to show of a run."""
     records = records_of(setup, metrics)
     return [panel for panel in PANELS.values() if not panel.needs or panel.needs & records]

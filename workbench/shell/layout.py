@@ -16,6 +16,7 @@ from workbench.shell.theme import text_scale
 _VERSION = 4  # a layout stored under another is ignored
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _OWN_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
+_GAP = 5  # pixels between panels
 _CHARTS_SHARE = 0.38  # of the height, in the first layout
 
 
@@ -40,8 +41,9 @@ class Docks(dict[str, QDockWidget]):
         self.maximised = ""
         self._visiting = ""  # a closed panel that is open only while it is maximised
         self._lacking: set[str] = set()
-        self._aside: list[str] = []
-        self._sizes: dict[str, QSize] = {}  # of the panels in front, before any was set aside
+        self._aside: dict[str, bool] = {}  # and whether each was in front
+        # The sizes that each set of panels in front last had, with the latest set last.
+        self._sizes: dict[frozenset[str], dict[str, QSize]] = {}
         for number, name in enumerate([*PANELS, "welcome"], 1):
             title = PANELS[name].title if name in PANELS else "Welcome"
             dock = self[name] = styled(QDockWidget(title, window), objectName=name)
@@ -79,10 +81,10 @@ class Docks(dict[str, QDockWidget]):
         preferences().setValue("layout", self._window.saveState(_VERSION))
 
     def reset(self) -> None:
-        self.maximised, self._visiting, self._aside, self._sizes = "", "", [], {}
+        self.maximised, self._visiting, self._aside, self._sizes = "", "", {}, {}
         self._window.restoreState(self._first, _VERSION)
         self._share_room()
-        self._lay_out_now()
+        self._note_sizes()
         self._set_aside()
 
     def is_in_front(self, name: str) -> bool:
@@ -107,6 +109,7 @@ class Docks(dict[str, QDockWidget]):
         """Only these of `PANELS` have anything to show of the run."""
         if (lacking := PANELS.keys() - names) == self._lacking:
             return
+        self._note_sizes()
         self._lacking = lacking
         for name, switch in self.switches.items():
             switch.setEnabled(name not in lacking)
@@ -117,6 +120,7 @@ class Docks(dict[str, QDockWidget]):
 
     def maximise(self, name: str) -> None:
         """Give a panel all the room. With no name, the others come back."""
+        self._note_sizes()
         if self._visiting and self._visiting != name:
             self[self._visiting].hide()
         if name != self.maximised:
@@ -186,18 +190,28 @@ class Docks(dict[str, QDockWidget]):
             away |= docked - {self.maximised, "inspector"}
         going = [name for name in self if name in away and not self[name].isHidden()]
         coming = [name for name in self._aside if name not in away]
-        if not (going or coming):
-            return
-        self._lay_out_now()
-        if not self._aside:
-            self._sizes = {name: self._room_of(name) for name in self._docked(self)}
+        self._aside |= {name: self.is_in_front(name) for name in going}
         for name in coming:
             self[name].show()
         for name in going:
             self[name].hide()
-        self._aside = [name for name in self._aside if name not in coming] + going
-        if coming:
-            self._restore_sizes(coming)
+        for name in coming:
+            if self._aside.pop(name):
+                self[name].raise_()
+        if coming and not self.maximised:
+            self._restore_sizes()
+
+    def _note_sizes(self) -> None:
+        self._lay_out_now()
+        if not self.maximised and (shown := self._docked(self)):
+            self._sizes.pop(frozenset(shown), None)
+            self._sizes[frozenset(shown)] = {name: self._room_of(name) for name in shown}
+
+    def _last_sizes(self, names: Collection[str]) -> dict[str, QSize]:
+        """From the latest time at which most of these were in front together."""
+        times = reversed(self._sizes.values())
+        sizes = max(times, key=lambda sizes: len(sizes.keys() & names), default={})
+        return {name: sizes[name] for name in names if name in sizes}
 
     def _is_above(self, one: str, other: str) -> bool:
         return self[one].geometry().bottom() < self[other].y()
@@ -210,17 +224,25 @@ class Docks(dict[str, QDockWidget]):
                 box.setTop(tabs.y())
         return box.size()
 
-    def _restore_sizes(self, returned: Collection[str]) -> None:
-        sizes = {name: size for name, size in self._sizes.items() if not self[name].isHidden()}
-        for name in sizes.keys() & returned:
-            self[name].raise_()
+    def _restore_sizes(self) -> None:
+        """The sides and the rows get their old sizes, and each row its old proportions."""
         self._lay_out_now()
-        # Each row fills what the sides leave, in its old proportions.
-        self._share({name: size.width() for name, size in sizes.items()}, _ACROSS)
-        self._share({name: size.height() for name, size in sizes.items()}, _DOWN)
-        self._lay_out_now()
-        sides = {name: sizes[name].width() for name in sizes.keys() & {"parameters", "welcome"}}
-        self._share(sides, _ACROSS)
+        shown = self._docked(self)
+        middle = [name for name in shown if name in PANELS and PANELS[name].is_view]
+        rows: dict[int, list[str]] = {}
+        for name in middle:
+            rows.setdefault(self[name].geometry().bottom(), []).append(name)
+        heights = self._last_sizes([row[0] for row in rows.values()])
+        self._share({name: size.height() for name, size in heights.items()}, _DOWN)
+        sides = self._last_sizes([name for name in shown if name not in middle])
+        widths: dict[str, float] = {name: size.width() for name, size in sides.items()}
+        room = self._window.width() - sum(widths.values()) - _GAP * len(widths)
+        for row in rows.values():
+            old = {name: size.width() for name, size in self._last_sizes(row).items()}
+            old |= {name: room // len(row) for name in row if name not in old}
+            scale = (room - _GAP * (len(row) - 1)) / sum(old.values())
+            widths |= {name: width * scale for name, width in old.items()}
+        self._share(widths, _ACROSS)
         self._lay_out_now()
 
     def _lay_out_now(self) -> None:
@@ -266,7 +288,7 @@ class Docks(dict[str, QDockWidget]):
         }
         if is_open:
             sizes["inspector"] = min(max(window.width() * 0.22, 290), 360) * text_scale()
-        width = window.width() - sum(sizes.values()) - 5 * (len(sizes) + 1)
+        width = window.width() - sum(sizes.values()) - _GAP * (len(sizes) + 1)
         views = self._docked(name for name in PANELS if PANELS[name].place is Place.VIEWS)
         before = sum(self[name].width() for name in views)
         sizes |= {name: width * self[name].width() / before for name in views}

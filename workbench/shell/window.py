@@ -255,7 +255,7 @@ class MainWindow(QMainWindow):
 
     def _offer_panels(self) -> None:
         if playhead := self.bench.playhead:
-            metrics = playhead.recording.metric_names() if playhead.recording else ()
+            metrics = playhead.recording.metric_names() if playhead.recording else None
             self.docks.offer({panel.name for panel in offered(playhead.setup, metrics)})
 
     def _look_around(self) -> None:
