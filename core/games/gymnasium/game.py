@@ -12,8 +12,8 @@ from gymnasium import spaces
 from core.contracts.game import Frame, PixelFrame, VectorFrame
 from core.contracts.observed_game import ObservedGame, unpacked
 from core.errors import NeatbenchError
-from core.games.board_picture import draw_board
 from core.games.gymnasium.actions import MAX_NUMBERS, ActionRanges
+from core.games.gymnasium.board_picture import draw_board
 from core.games.gymnasium.global_random import GlobalRandom
 from core.games.gymnasium.lookup import find_spec, is_self_contained, make
 from core.games.gymnasium.names import title_of
