@@ -6,7 +6,6 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.contracts.game import PixelFrame
-from core.errors import NeatbenchError
 from core.runs.records import Moment
 from workbench.export.choices import CHARTS
 from workbench.panels import exported
@@ -34,17 +33,17 @@ class Board:
         """The first of `runs` is the one whose game and genome are shown."""
         assert runs[0].setup is not None
         self.views = {name: KINDS[name]() for name in names}
-        self._setup, self._theme, self._time = runs[0].setup, theme, TimeAxis(MOST_ROWS)
+        self._setup, self._theme, self.time = runs[0].setup, theme, TimeAxis(MOST_ROWS)
         for view in self.views.values():
             view.show_setup(self._setup)
             if isinstance(view, Chart):
-                view.link(self._time)
+                view.link(self.time)
             for name, on in overlays.items():
-                if name in view.switches or name.startswith((f"{view.title}: ", "run ")):
+                if name in view.switches or name.startswith(f"{view.title}: "):
                     view.set_switch(name, on)
                 elif isinstance(view, Chart) and view.own(name) in view.switches:
                     view.set_switch(view.own(name), on)
-        self._time.show_runs(runs)
+        self.time.show_runs(runs)
         self._lanes = {
             name: sum(not lane.strip for lanes in view.chosen_lanes() for lane in lanes)
             for name, view in self.views.items()
@@ -53,8 +52,6 @@ class Board:
         self.views = {name: view for name, view in self.views.items() if self._lanes.get(name, 1)}
         rows = ([n for n in self.views if (n in CHARTS) == charts] for charts in (False, True))
         self._rows = [row for row in rows if row]
-        if self._lanes and self._time.wants_steps and not self._time.has_steps:
-            raise NeatbenchError("This training was recorded without its game steps.")
 
     def natural_size(self, moment: Moment) -> tuple[int, int]:
         """The size at which these panels look best, in the units of their text."""

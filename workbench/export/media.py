@@ -81,6 +81,8 @@ def export_media(
         raise NeatbenchError(
             f"This part of the recording has nothing for the {' or '.join(names)} panel to show."
         )
+    if overlays.get("steps") and not board.time.has_steps:
+        raise NeatbenchError("This training was recorded without its game steps.")
     for view in board.views.values():
         view.show_moment(moment)
         if isinstance(view, GenomePanel) and genome is not None:

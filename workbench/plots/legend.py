@@ -47,6 +47,7 @@ class LegendBar(QWidget):
         self.buttons: list[QPushButton] = []  # one for each of `entries`, then spare ones
         self.entries: list[tuple[Key, bool, QRectF]] = []
         self.rows_height = 0.0
+        self._panel = parent
         self._style = ""
         self._corner = (0.0, 0.0)
         self._interactive = True
@@ -89,8 +90,8 @@ class LegendBar(QWidget):
         if place == len(self.buttons):
             self.buttons.append(button := QPushButton(self, autoDefault=False))
             button.clicked.connect(partial(self._switch, place))
-            if place:
-                QWidget.setTabOrder(self.buttons[place - 1], button)
+            stops = [b for b in self.buttons[:-1] if b.focusPolicy() != Qt.FocusPolicy.NoFocus]
+            QWidget.setTabOrder(stops[-1] if stops else self._panel, button)
         button, scale = self.buttons[place], self.devicePixelRatioF() * text_scale()
         size = QSize(max(int(_mark_width(key)) - 3, 0), int(ROW) - 3)
         picture = QPixmap(size * scale)
@@ -105,7 +106,8 @@ class LegendBar(QWidget):
         button.setIcon(QIcon(picture))
         button.setIconSize(size * text_scale())
         button.setText(key.label.replace("&", "&&"))
-        button.setToolTip(key.tip and tip(key.tip))
+        use = f"Click to {'hide' if on else 'show'}." if key.switch else ""
+        button.setToolTip(tip(f"{key.tip} {use}".strip() or key.label))
         button.setCheckable(bool(key.switch))
         button.setChecked(on)
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus if key.switch else Qt.FocusPolicy.NoFocus)
