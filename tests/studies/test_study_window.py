@@ -100,10 +100,14 @@ def test_a_comparison_repeats_both_sides_over_20_seeds(qtbot, window, settings):
     assert column(window.variants, 4)[1].endswith("wins more")
     table, verdict = window.variants, column(window.variants, 4)[1]
     window.resize(window.minimumSizeHint().width(), 600)
-    qtbot.waitUntil(lambda: table.visualRect(table.model().index(1, 4)).right() < table.width())
-    cell = table.visualRect(table.model().index(1, 4))
-    needed = table.fontMetrics().boundingRect(cell, Qt.TextFlag.TextWordWrap, verdict)
-    assert cell.contains(needed) and table.viewport().rect().contains(cell)
+
+    def is_whole():
+        cell = table.visualRect(table.model().index(1, 4))
+        needed = table.fontMetrics().boundingRect(cell, Qt.TextFlag.TextWordWrap, verdict)
+        is_narrow = cell.width() < table.fontMetrics().horizontalAdvance(verdict)
+        return is_narrow and cell.contains(needed) and table.viewport().rect().contains(cell)
+
+    qtbot.waitUntil(is_whole, timeout=20_000)
 
 
 def test_a_running_study_reports_and_closing_ends_its_workers(qtbot, window, settings, opened):

@@ -82,9 +82,13 @@ def test_the_charts_come_back_as_large_as_they_were(user, new_user, keys):
 
 def test_the_evolution_panel_has_room_on_a_small_screen(user):
     train(user)
+    before = boxes(user)
     user.press("Ctrl+6")
     box = boxes(user)["evolution"]
     assert box.width() > 500 and box.height() > 260
+    user.press("Ctrl+6")
+    assert_alike(boxes(user), before)
+    assert before["parameters"].width() >= 270
 
 
 def test_notices_cover_no_panel_and_give_their_room_back(user):

@@ -186,7 +186,12 @@ class ParametersPanel(QWidget):
                 continue
             if parameter.chooses:  # of interest as soon as there is a choice
                 parameter = replace(parameter, basic=True)
-            title = section_of(key).title() if key in PARAMETERS else titles[key.partition(".")[0]]
+            if key in PARAMETERS:
+                title = section_of(key).title()
+            else:  # its label repeats its plugin's name, which the heading gives
+                table, _, name = key.partition(".")
+                title = titles[table]
+                parameter = replace(parameter, label=name.replace("_", " ").capitalize())
             editor = self.editors[key] = Editor(parameter)
             editor.asked.connect(self._ask)
             sections.setdefault(title, []).append(editor)
@@ -230,7 +235,8 @@ class ParametersPanel(QWidget):
         for key, editor in self.editors.items():
             editor.setVisible(key in shown)
             editor.meaning.setVisible(bool(typed) or only_differing or tab == MAIN)
-        headed = {self._headings[key] for key in shown if typed or tab == ALL}
+        has_headings = typed or tab == ALL or not shown <= PARAMETERS.keys()
+        headed = {self._headings[key] for key in shown if has_headings}
         for heading in self._headings.values():
             heading.setVisible(heading in headed)
         if typed:

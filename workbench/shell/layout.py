@@ -40,6 +40,7 @@ class Docks(dict[str, QDockWidget]):
         self.switches: dict[str, QAction] = {}  # each is checked while its panel can be seen
         self.maximised = ""
         self._visiting = ""  # a closed panel that is open only while it is maximised
+        self._borrowed: dict[str, float] = {}  # the height by which a panel's row grew for it
         self._lacking: set[str] = set()
         self._aside: dict[str, bool] = {}  # and whether each was in front
         # The sizes that each set of panels in front last had, with the latest set last.
@@ -82,6 +83,7 @@ class Docks(dict[str, QDockWidget]):
 
     def reset(self) -> None:
         self.maximised, self._visiting, self._aside, self._sizes = "", "", {}, {}
+        self._borrowed = {}
         self._window.restoreState(self._first, _VERSION)
         self._share_room()
         self._note_sizes()
@@ -100,10 +102,9 @@ class Docks(dict[str, QDockWidget]):
         self._lay_out_now()
         wanted = PANELS[name].height * text_scale() if name in PANELS else 0
         wanted = min(wanted, 0.45 * self._window.height())
-        if self._docked([name]) and (room := self._room_of(name).height()) < wanted:
-            above = [n for n in self._docked(self) if self._is_above(n, name)]
-            shares = {each: self._room_of(each).height() - (wanted - room) for each in above}
-            self._share(shares | {name: wanted}, _DOWN)
+        if self._docked([name]) and (lack := wanted - self._room_of(name).height()) > 0:
+            self._borrowed[name] = lack
+            self._grow(name, lack)
 
     def offer(self, names: Collection[str]) -> None:
         """Only these of `PANELS` have anything to show of the run."""
@@ -177,6 +178,8 @@ class Docks(dict[str, QDockWidget]):
         elif name == self.maximised:
             self.maximise("")
         else:
+            if lack := self._borrowed.pop(name, 0):
+                self._grow(name, -lack)
             self[name].hide()
 
     def _docked(self, names: Iterable[str]) -> list[str]:
@@ -212,6 +215,13 @@ class Docks(dict[str, QDockWidget]):
         times = reversed(self._sizes.values())
         sizes = max(times, key=lambda sizes: len(sizes.keys() & names), default={})
         return {name: sizes[name] for name in names if name in sizes}
+
+    def _grow(self, name: str, by: float) -> None:
+        """In height, at the cost of the panels above it."""
+        above = [each for each in self._docked(self) if self._is_above(each, name)]
+        heights = {each: self._room_of(each).height() - by for each in above}
+        self._share(heights | {name: self._room_of(name).height() + by}, _DOWN)
+        self._lay_out_now()
 
     def _is_above(self, one: str, other: str) -> bool:
         return self[one].geometry().bottom() < self[other].y()
@@ -272,9 +282,12 @@ class Docks(dict[str, QDockWidget]):
         window = self._window
         side = round(min(max(window.width() * 0.2, 270), 320) * text_scale())
         width, height = window.width() - side, window.height() - 130
-        (first, *views), charts = _row(Place.VIEWS), _row(Place.CHARTS)
-        self._share({first: width * 0.56} | dict.fromkeys(views, width * 0.44), _ACROSS)
-        self._share(dict.fromkeys(charts, width / 2), _ACROSS)
+        (first, *views), charts = (
+            [name for name in _row(place) if PANELS[name].is_open]
+            for place in (Place.VIEWS, Place.CHARTS)
+        )
+        self._share({first: width * 0.56} | {n: width * 0.44 / len(views) for n in views}, _ACROSS)
+        self._share(dict.fromkeys(charts, width / len(charts)), _ACROSS)
         self._share({"parameters": side}, _ACROSS)
         self._share({first: height * (1 - _CHARTS_SHARE), charts[0]: height * _CHARTS_SHARE}, _DOWN)
 

@@ -19,7 +19,7 @@ from workbench.model.bench import Bench
 from workbench.model.keyboard import MEANINGS
 from workbench.model.notice import failure
 from workbench.model.safeguards import Safeguards
-from workbench.panels import offered
+from workbench.panels import PANELS, Records, offered
 from workbench.panels.parameters import ParametersPanel
 from workbench.shell.actions import Actions
 from workbench.shell.appearance import Appearance, use_stored_theme
@@ -31,9 +31,9 @@ from workbench.shell.theme import DARK, text_scale
 from workbench.shell.tools import Tools
 from workbench.shell.welcome import Welcome
 
-FRAME_MILLISECONDS = 25
-_FRAMES_TO_REFRESH = 5  # words and buttons change less often than pictures
-_FRAMES_TO_LOOK_AROUND = 16
+FRAME_MILLISECONDS = 16
+_FRAMES_TO_REFRESH = 8  # words and buttons change less often than pictures
+_FRAMES_TO_LOOK_AROUND = 25
 _NARROWEST, _ROOMY = 860, 1240  # widths of the window; between them, buttons have no words
 
 
@@ -92,6 +92,7 @@ class MainWindow(QMainWindow):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on a panel leaves any text field
         self.setFocus()
         self.docks.restore()
+        self.docks.offer([name for name, panel in PANELS.items() if panel.needs != Records.METRICS])
 
         bench.noticed.connect(self.notices.add)
         bench.mended.connect(self.notices.clear)

@@ -65,7 +65,8 @@ class StudyWindow(QWidget):
         self.variants, self.plays = _table(), _table()
         self.variants.setModel(self._variants)
         self.variants.setWordWrap(True)
-        self.variants.horizontalHeader().sectionResized.connect(self._fit_variants)
+        queued = Qt.ConnectionType.QueuedConnection  # the stretched column has its width by then
+        self.variants.horizontalHeader().sectionResized.connect(self._fit_variants, queued)
         self.variants.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.plays.activated.connect(self._replay)
         self.progress = QProgressBar(textVisible=False)
