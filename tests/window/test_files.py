@@ -61,6 +61,9 @@ def test_a_copy_of_a_bundled_game_is_edited_by_keyboard_and_replaces_nothing(use
     editor.texts[0].insertPlainText("# Mine: Changed.\n")
     user.opens(partial(user.press, "Ctrl+S", window=editor))
     assert user.bench.playhead.setup.title == "Mine"
+    user.start(PLAY)
+    user.opens(user.click, editor.save_button)
+    assert (user.bench.playhead.setup.title, user.bench.settings.run.level) == ("Mine", "2")
     editor.texts[0].insertPlainText("# Not saved.\n")
     user.answer("Cancel")
     assert not user.window.close() and editor.isVisible()

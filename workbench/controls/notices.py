@@ -70,7 +70,7 @@ class NoticeStack(QToolBar):
         for card in self.cards[:]:
             if card.notice.text == notice.text:
                 self.remove(card)
-        self.clear(notice.topic)
+        self.withdraw(notice.topic)
         if len(self.cards) == _MOST:
             self.remove(min(self.cards, key=lambda card: card.notice.kind != "info"))
         self.cards.append(card := Card(notice, self))
@@ -78,7 +78,7 @@ class NoticeStack(QToolBar):
         card.show()
         self.refresh()
 
-    def clear(self, topic: str) -> None:
+    def withdraw(self, topic: str) -> None:
         for card in self.cards[:]:
             if topic and card.notice.topic == topic:
                 self.remove(card)

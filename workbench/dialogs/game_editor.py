@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QFontDatabase, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -49,6 +49,8 @@ class FileText(QPlainTextEdit):
 
 
 class GameEditor(QWidget):
+    saved = Signal()
+
     def __init__(self, parent: QWidget, files: Sequence[Path]) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Edit the game[*]")
@@ -69,8 +71,8 @@ class GameEditor(QWidget):
         )
         self.save_button = push_button("Save and play", "The run starts again with them (Ctrl+S).")
         self.save_button.setDefault(True)
-        self.save_button.clicked.connect(self.save)
-        QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self.save)
+        self.save_button.clicked.connect(self._save_and_play)
+        QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self._save_and_play)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self.close)
         buttons = QHBoxLayout()
         buttons.addWidget(self._place, 1)
@@ -100,6 +102,10 @@ class GameEditor(QWidget):
         if self.isVisible() and self._modified():
             answer = self._ask("Save the changes to the game?", _Button.Save | _Button.Discard)
             event.setAccepted(self.save() if answer == _Button.Save else answer == _Button.Discard)
+
+    def _save_and_play(self) -> None:
+        if self.save():
+            self.saved.emit()
 
     def _modified(self) -> list[FileText]:
         return [text for text in self.texts if text.document().isModified()]

@@ -30,7 +30,7 @@ class GameFiles:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._files = paths_of(settings)
+        self.files = paths_of(settings)
         self._seen = self._settling = self._stamps()
 
     def saved(self) -> bool:
@@ -43,7 +43,7 @@ class GameFiles:
         return True
 
     def _stamps(self) -> list[tuple[int, int] | None]:
-        return [_stamp(file) for file in self._files]
+        return [_stamp(file) for file in self.files]
 
 
 def _stamp(file: Path) -> tuple[int, int] | None:

@@ -95,6 +95,10 @@ class Launcher:
             workers = self._workers_for(settings)
             self._open(settings, partial(branches.resume, recording.path, workers=workers))
 
+    def watches(self, files: tuple[Path, ...]) -> bool:
+        """Whether saving these would reload the game."""
+        return self._game_files is not None and self._game_files.files == files
+
     def reload_if_saved(self) -> None:
         """Start again if an editor has saved the game's files."""
         if self._game_files is None or not self._game_files.saved():

@@ -123,7 +123,8 @@ class Files:
         if not self._tools.close_editor():
             return
         game, level = editable_copy(self._bench.settings)
-        self._bench.runs.restart({"run.game": game, "run.level": level})
+        # An agent to start from is one for the original game.
+        self._bench.runs.restart({"run.game": game, "run.level": level, "training.start": ""})
         self._remember(Path(game))
         self._tools.edit_game(self._game_files())
 

@@ -248,8 +248,8 @@ class Docks(dict[str, QDockWidget]):
         widths: dict[str, float] = {name: size.width() for name, size in sides.items()}
         room = self._window.width() - sum(widths.values()) - _GAP * len(widths)
         for row in rows.values():
-            old = {name: size.width() for name, size in self._last_sizes(row).items()}
-            old |= {name: room // len(row) for name in row if name not in old}
+            known = self._last_sizes(row)
+            old = {name: known[name].width() if name in known else room / len(row) for name in row}
             scale = (room - _GAP * (len(row) - 1)) / sum(old.values())
             widths |= {name: width * scale for name, width in old.items()}
         self._share(widths, _ACROSS)

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
+from core.contracts.settings import RunSettings
 from core.runs.settings import Settings
 from workbench.controls.palette import Palette
 from workbench.controls.widgets import styled
@@ -119,6 +120,8 @@ class Tools:
             _raised(self.editor)
         elif self.close_editor():
             self.editor = _raised(GameEditor(self._window, files))
+            play = partial(self._play_edited, files, self._bench.settings.run)
+            self.editor.saved.connect(partial(self._attempt, play))
 
     def close_editor(self) -> bool:
         """False if the user wants to go on with changes that are not saved."""
@@ -189,6 +192,11 @@ class Tools:
         box.finished.connect(lambda: self._attempt(answer, box.clickedButton() is trust))
         box.finished.connect(box.deleteLater)
         box.open()
+
+    def _play_edited(self, files: tuple[Path, ...], run: RunSettings) -> None:
+        """Another game may have come on show since the editor was opened."""
+        if not self._bench.runs.watches(files):
+            self._bench.runs.choose_game(run.game, run.level)
 
     def _show_help(self, page: str) -> None:
         from workbench.dialogs.help import HelpWindow

@@ -95,7 +95,7 @@ class MainWindow(QMainWindow):
         self.docks.offer([name for name, panel in PANELS.items() if panel.needs != Records.METRICS])
 
         bench.noticed.connect(self.notices.add)
-        bench.mended.connect(self.notices.clear)
+        bench.mended.connect(self.notices.withdraw)
         bench.opened.connect(self._look_around)
         bench.opened.connect(lambda: self._guarded(self.refresh))
         self.setup_bar.file_asked.connect(lambda: self.attempt(self.files.ask_for_agent))
