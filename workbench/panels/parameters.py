@@ -30,6 +30,7 @@ from workbench.shell.theme import text_scale
 
 # These have their own controls.
 _ELSEWHERE = ("run.game", "run.level", "run.agent", "run.seed", HOLD)
+_NARROWEST = 230
 _TABS = {
     "Main": "The few that matter most.",
     "All": "Every parameter.",
@@ -133,7 +134,7 @@ class ParametersPanel(QWidget):
         rows.addLayout(bottom)
         self.setStyleSheet("ParametersPanel, #rows { background: palette(base); }")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.setMinimumWidth(230)
+        self.setMinimumWidth(_NARROWEST)
 
     def _show_settings(self, wanted: Settings) -> None:
         keys = [*wanted.bearing(), *(() if wanted.learns else wanted.run.values())]
@@ -178,6 +179,7 @@ class ParametersPanel(QWidget):
 
     def _list(self, keys: list[str], settings: Settings) -> None:
         self.editors, self._headings = {}, {}
+        self.setMinimumWidth(round(_NARROWEST * text_scale()))
         titles = {part.name: f"{part.name}, a {part.kind}" for part in settings.parts}
         sections: dict[str, list[Editor]] = {}
         for key in keys:
