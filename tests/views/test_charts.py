@@ -2,6 +2,7 @@ import csv
 import io
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -165,6 +166,24 @@ def test_the_keyboard_zooms_pans_points_and_seeks(chart, long, qtbot):
     low, high = view.time.zoom
     qtbot.keyClick(view, KEY.Key_PageUp)
     assert view.time.zoom[1] == pytest.approx((low + high) / 2)
+
+
+def test_a_play_without_a_recording_is_followed_and_fitted(panel, records, long, qtbot):
+    def series(latest):
+        return long.where(long.rows["generation"] >= 20_000 - latest)
+
+    live = SimpleNamespace(series=series)
+    playhead = SimpleNamespace(recording=None, live=live, setup=records.setup, length=lambda: 1)
+    view = panel(FitnessPanel)
+    view.time.whole = False
+
+    def shows(*span):
+        view.time.follow(playhead)
+        return bool(view.plotted) and view.plotted[0].span == span
+
+    qtbot.waitUntil(lambda: shows(19_400, 19_999))
+    qtbot.keyClick(view, KEY.Key_0)
+    qtbot.waitUntil(lambda: shows(0, 19_999))
 
 
 def test_a_zoomed_chart_keeps_the_playing_cursor_in_view(chart, long):
