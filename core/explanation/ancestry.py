@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from core.explanation.distance import line_up
 from core.neat.genome import Genome
 
+_GENE = ["innovation", "weight", "enabled"]
+_Gene = tuple[float, int]  # a weight, and whether it is enabled
+
 
 @dataclass(frozen=True)
 class Change:
@@ -70,3 +73,46 @@ def _node_changes(child: Genome, parent: Genome, mate: Genome | None) -> list[Ch
         elif bias != then[node]:
             found.append(Change("bias", (node,), then[node], bias, bias == mates.get(node)))
     return found
+
+
+@dataclass(frozen=True)
+class Inherited:
+    """One link of a child's or of either parent's, by its innovation number."""
+
+    innovation: int
+    places: tuple[int | None, int | None, int | None]  # in the parent, the mate and the child
+    giver: str  # "parent", "mate", "both" alike or "neither"; nothing if the child lacks it
+    mutation: str = ""  # one of CHANGES
+    is_guess: bool = False  # its weight mutated, and `giver` is only the parent with the nearer
+
+
+def inheritance(child: Genome, parent: Genome, mate: Genome | None = None) -> list[Inherited]:
+    """Which parent gave each link, and what mutated. Crossover takes a gene whole."""
+    tables = [
+        {gene[0]: (place, gene[1:]) for place, gene in enumerate(each.links[_GENE].tolist())}
+        if each
+        else {}
+        for each in (parent, mate, child)
+    ]
+    found = []
+    for number in sorted(set().union(*tables)):
+        (a, first), (b, second), (c, own) = (each.get(number, (None, None)) for each in tables)
+        if own is None:
+            found.append(Inherited(number, (a, b, c), "", "link deleted" * (first is not None)))
+        elif first is None:
+            found.append(Inherited(number, (a, b, c), "neither", "link added"))
+        else:
+            found.append(Inherited(number, (a, b, c), *_giver(own, first, second)))
+    return found
+
+
+def _giver(own: _Gene, first: _Gene, second: _Gene | None) -> tuple[str, str, bool]:
+    offers = {"both": first} if first == second else {"parent": first, "mate": second}
+    genes = {giver: gene for giver, gene in offers.items() if gene is not None}
+    for giver, gene in genes.items():
+        if gene == own:
+            return giver, "", False
+    for giver, gene in genes.items():
+        if gene[0] == own[0]:
+            return giver, "link enabled" if own[1] else "link disabled", False
+    return min(genes, key=lambda giver: abs(genes[giver][0] - own[0])), "weight", len(genes) > 1

@@ -49,8 +49,8 @@ def sample(drawn):
 @pytest.mark.timeout(SECONDS + 600)
 @pytest.mark.parametrize("method", RUNS)
 def test_memory_and_frame_rate_stay_flat(qapp, monkeypatch, method):
-    drawn, draw = [], GamePanel.draw
-    monkeypatch.setattr(GamePanel, "draw", lambda *a: (draw(*a), drawn.append(None)))
+    drawn, draw = [], GamePanel.draw_picture
+    monkeypatch.setattr(GamePanel, "draw_picture", lambda *a: (draw(*a), drawn.append(None)))
     with running(resolve(*RUNS[method]), 1.0, workers=1) as window:
         while window.stage.moment.generation < 3:
             wait(1)

@@ -31,8 +31,10 @@ PLAY = {"run.game": DEMO_GAME, "run.episodes": 0}
 @pytest.mark.parametrize("preset", ["demo", "paper"])
 def test_frames_a_second(qapp, monkeypatch, preset, speed):
     """Counts the new moments that the Game panel draws. At 1× a game has only ten a second."""
-    drawn, draw = [], GamePanel.draw
-    monkeypatch.setattr(GamePanel, "draw", lambda *a: (draw(*a), drawn.append(time.monotonic())))
+    drawn, draw = [], GamePanel.draw_picture
+    monkeypatch.setattr(
+        GamePanel, "draw_picture", lambda *a: (draw(*a), drawn.append(time.monotonic()))
+    )
     with running(resolve(PLAY, preset), speed):
         wait(3)
         drawn.clear()

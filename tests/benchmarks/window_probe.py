@@ -7,7 +7,7 @@ from workbench import cli
 from workbench.panels.game import GamePanel
 
 seen = {}
-paint = GamePanel.paintEvent
+paint = GamePanel.draw_picture
 
 
 def watched_paint(panel, event):
@@ -23,5 +23,5 @@ def watched_paint(panel, event):
 
 
 if __name__ == "__main__":
-    GamePanel.paintEvent = watched_paint
+    GamePanel.draw_picture = watched_paint
     cli.main()

@@ -59,8 +59,8 @@ def test_rollouts_lead_from_the_avatar_in_their_species_colours(game, see):
 def test_a_click_on_the_legend_switches_an_overlay(game, see, qtbot, tip, colour):
     for was_shown in (True, False, True):
         assert bool(len(in_picture(see(game).where(colour, 14)))) == was_shown
-        entry = next(spot for spot in game.spots if tip in spot.tip)
-        qtbot.mouseClick(game, Qt.MouseButton.LeftButton, pos=entry.box.center().toPoint())
+        entry = next(each for each in game.legends[0].buttons if tip in each.toolTip())
+        qtbot.mouseClick(entry, Qt.MouseButton.LeftButton)
 
 
 def test_a_picked_species_dims_the_others(game, see):

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
 
 from core import Recorder, Recording
 from tests.recording.golden import DATA
 from tests.recording.helpers import HYBRID, begin, drive
+from tests.views import mouse
 from tests.window.user import PLAY, XOR, headless, story
 from workbench.plots.canvas import Canvas, figure, signed
 
-LEFT = Qt.MouseButton.LeftButton
 VARIED = PLAY | {"rhneat.first_links": 8, "rhneat.population": 24, "rhneat.threshold": 14.0}
 VARIED |= {"planner.budget_unit": "generations", "planner.generations": 2}
 
@@ -39,25 +39,38 @@ class Student:
         self.view.grab()
         return " ".join(self._words)
 
+    def find(self, view, words):
+        """A button, or else a spot, whose tip has these words."""
+        view.grab()
+        spot = next((spot for spot in view.spots if words in spot.tip), None)
+        buttons = (each for each in view.findChildren(QAbstractButton) if each.isVisible())
+        return next((each for each in buttons if words in each.toolTip()), spot)
+
     def spot(self, view, words):
         self.user.frames(2)
-        self.user.wait(lambda: any(words in spot.tip for spot in view.spots))
-        return next(spot for spot in view.spots if words in spot.tip)
+        self.user.wait(lambda: self.find(view, words))
+        return self.find(view, words)
 
     def click(self, view, words):
-        self.click_at(view, self.spot(view, words).box.center())
+        if isinstance(found := self.spot(view, words), QAbstractButton):
+            self.user.click(found)
+            self.user.frames(3)
+        else:
+            self.click_at(view, found.box.center())
 
-    def click_at(self, view, point, keys=Qt.KeyboardModifier.NoModifier):
-        QTest.mouseClick(view, LEFT, keys, point.toPoint())
+    def click_at(self, view, point, keys=mouse.NO_KEYS):
+        mouse.click(view, point, keys)
         self.user.frames(3)
 
     def drag_threshold(self, share):
         box = self.spot(self.view, "Drag to try").box
-        QTest.mousePress(self.view, LEFT, pos=box.center().toPoint())
-        end = QPointF(box.left() + share * box.width(), box.center().y()).toPoint()
-        QTest.mouseMove(self.view, end)
-        QTest.mouseRelease(self.view, LEFT, pos=end)
+        start = box.topRight() + QPointF(-10, 40)
+        mouse.drag(self.view, start, QPointF(box.left() + share * box.width(), box.center().y()))
         return self.view.page.threshold
+
+    def open(self, name):
+        self.user.window.docks.bring(name)
+        return self.stage.views[name]
 
 
 @pytest.fixture
@@ -128,9 +141,8 @@ def test_paths_and_bands_open_genomes_which_can_be_compared(user, student):
     assert genome.picked == head["parent"] and student.selection.other is not None
     assert all(each in student.read() for each in ("Distance", "threshold 14", "matching"))
 
-    user.wait(lambda: chart.plotted and chart.plotted[0][1].span[1] > 10)
-    axes = chart.plotted[0][1]
-    student.click_at(chart, QPointF(axes.x(5), axes.y(0.5)))
+    user.wait(lambda: chart.plotted and chart.plotted[0].span[1] > 10)
+    student.click_at(chart, chart.plotted[0].point(5, 0.5))
     population = user.moment.population
     assert (population.number, student.selection.species) == (5, population.species.min())
     best = population.fitness[population.species == population.species.min()].max()
@@ -147,7 +159,7 @@ def test_a_threshold_is_previewed_then_applied_or_forked(user, student):
     value = student.drag_threshold(0.03)
     count = len(set(page.species))
     assert count > len(set(actual)) and f"{figure(value)} gives {count} species" in student.read()
-    assert user.bench.settings.rhneat.threshold == 14
+    assert user.bench.settings["rhneat.threshold"] == 14
     student.click(student.view, "from its next generation")
     assert "sorted before the change" in student.read()
     user.press("Up", "Up")
@@ -161,7 +173,7 @@ def test_a_threshold_is_previewed_then_applied_or_forked(user, student):
     assert "Threshold 14 " in student.read()
     value = student.drag_threshold(0.5)
     user.opens(student.click, student.view, "starts a branch")
-    user.wait(lambda: user.bench.settings.rhneat.threshold == value)
+    user.wait(lambda: user.bench.settings["rhneat.threshold"] == value)
     assert user.bench.recording.origin[1] == 2
 
 
@@ -201,7 +213,7 @@ def test_a_recurrent_network_is_explained_in_training_and_as_a_saved_agent(user,
         user.press(*keys)
         assert student.why.choice == user.moment.decision.action and student.why.traces[0].memory
     user.press("T")
-    assert "is one genome" in student.read()
+    assert "plays alone" in student.read()
 
 
 def test_a_joysticks_whole_action_is_explained(user, student):
@@ -252,7 +264,7 @@ def test_a_picked_xor_genome_plays_with_the_activation_of_its_generation(user, s
         assert student.why.thought.genome is picked
         assert (
             f"in generation {generation}"
-            in student.stage.views["species"].plotted[0][0].keys[0].label
+            in student.stage.views["species"].plotted[0].lane.keys[0].label
         )
         user.press("Esc")
         user.frames(2)
@@ -279,3 +291,83 @@ def test_a_recording_of_the_first_release_is_explained(user, student, tmp_path):
     assert student.why.choice == user.moment.decision.action
     user.press("T")
     assert "is an estimate" in student.read()
+
+
+def test_the_why_page_is_of_the_tick_that_the_game_shows(user, student):
+    user.start(PLAY, 10.0)
+    user.wait(lambda: user.moment.decision)
+    user.press("Y")
+    user.wait(lambda: student.view.page)
+    ticks = set()
+    while len(ticks) < 12:
+        user.frames(1)
+        assert student.view.page.case.moment is user.moment
+        ticks.add(user.moment.tick)
+
+
+def test_the_inspectors_rows_and_boxes_work_by_keyboard(user, student):
+    user.play_to(4, VARIED)
+    user.bench.playback.seek_time(3)
+    user.press("Y")
+    box = student.spot(student.view, "Untick")
+    box.setFocus()
+    user.press("Space")
+    assert student.why.masked and not student.spot(student.view, "Restore it").isChecked()
+    student.view.setFocus()
+    user.press(*["Down"] * (len(user.bench.playhead.setup.actions) + 1), "Return")
+    assert student.why.nodes[0] < len(student.why.inputs) and user.moment.tick == 3
+    student.view.clearFocus()
+    user.press("T")
+    student.spot(student.view, "Move the line up").setFocus()
+    user.press("Space")
+    assert student.view.page.threshold > 14
+
+
+def test_a_click_opens_an_ancestor_and_back_returns(user, student):
+    user.play_to(8, VARIED)
+    recording = user.bench.recording
+    played = [recording[recording.at_tick(tick)].decision.genome.head for tick in range(8)]
+    user.bench.playback.seek_time(max(n for n, head in enumerate(played) if head["parent"] >= 0))
+    user.frames()
+    family = student.open("family")
+    opened = []
+    for _ in range(2):
+        user.wait(lambda: family.grab() and family.crossover)
+        tree = family.pedigree.tree
+        root = next(iter(tree))
+        parent = int(tree.nodes[root]["genome"].head["parent"])
+        student.click_at(family, family.pedigree.box(parent).center())
+        assert student.stage.genome.picked == parent and f"Genome #{parent}" in student.read()
+        opened.append(parent)
+        if student.selection.genome.head["parent"] < 0:
+            break
+    for before in [None, *opened[:-1]][::-1]:
+        user.press("Alt+Left")
+        assert student.stage.genome.picked == before
+    assert not user.window.docks["inspector"].isVisible()
+
+
+def test_both_trees_follow_the_cursor_through_a_recording(user, student, tmp_path):
+    values = XOR | {"training.generations": 14, "neat.threshold": 1.5}
+    with begin(values) as run, Recorder(run, path := tmp_path / "xor.neatbench") as recorder:
+        scored = [moment.scored for moment in drive(run, recorder) if moment.scored]
+    user.opens(user.bench.runs.open_recording, path)
+    user.bench.playback.seek_time(9)
+    family = student.open("family")
+    champion = int(user.bench.playhead.shown().episode.genome.head["id"])
+    user.wait(
+        lambda: family.grab() and family.pedigree and next(iter(family.pedigree.tree)) == champion
+    )
+
+    view = student.open("species_tree")
+    user.wait(lambda: view.grab() and view.picture and set(view.picture.tree) <= set(view.parents))
+    assert set(scored[9].species) <= set(view.picture.tree) and view.picture.tree.edges
+    for parent, child in view.picture.tree.edges:
+        born = next(each.number for each in scored if child in each.species)
+        assert parent in scored[born - 1].species
+    oldest = min(view.picture.tree)
+    point = QPointF(view.picture.x(1), view.picture.box(oldest).center().y())
+    student.click_at(view, point)
+    assert (user.moment.population.number, student.selection.species) == (1, oldest)
+    student.click(view, "Return to what")
+    assert (user.moment.population.number, student.selection.species) == (9, None)

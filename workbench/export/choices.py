@@ -15,6 +15,7 @@ PANELS = (*(panel.name for panel in exported() if panel.name not in CHARTS), *CH
 _OVERLAY_PANELS = {
     **dict.fromkeys(("rollouts", "chosen", "patches", "importance"), "game"),
     **dict.fromkeys(("activations", "new", "disabled", "recurrent", "unused"), "genome"),
+    **dict.fromkeys(("weak", "matrix"), "genome"),
 }
 _CHART_PARTS = {
     **dict.fromkeys(("sizes", "species-fitness", "age", "stagnation", "turnover"), "species"),

@@ -1,7 +1,9 @@
 """What came before the moment on show: earlier genomes, and a recurrent network's memory."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +14,20 @@ from core.runs.records import Moment
 from workbench.model.bench import Bench
 
 _LOOK_BACK = 4  # generations; one that the budget cut short leaves its representatives in place
+_KEPT_GENERATIONS, _KEPT_ANSWERS = 8, 400
 
 
 class Archive:
-    """Looks among a live run's latest moments first, since the recording lags behind them."""
+    """Looks among a live run's latest moments first, since the recording lags behind them.
+
+    It serves one run, and never waits for the disk: what is not yet written sets `is_behind`.
+    """
 
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
+        self.is_behind = False  # whoever asks clears it, and asks again later if it is set
+        self._generations: dict[int, Generation] = {}
+        self._answers: dict[tuple[int, ...], dict[int, Genome]] = {}
 
     def memory(self, moment: Moment) -> np.ndarray | None:
         """The playing network's values a tick ago."""
@@ -32,7 +41,9 @@ class Archive:
         tick = moment.tick - 1
         before = next((each for each in self._recent() if each.tick == tick), None)
         if before is None and (playhead := self._bench.playhead) and playhead.recording:
-            self._bench.flush()
+            if tick >= playhead.recording.ticks:
+                self.is_behind = True
+                return None
             before = playhead.recording[playhead.recording.at_tick(tick)]
         return before.decision.activations if before and before.decision else None
 
@@ -47,17 +58,26 @@ class Archive:
         made = [edit for edit in edits if edit.generation <= (bred.number if bred else 0)]
         return {edit.key: edit.value for edit in sorted(made, key=lambda edit: edit.generation)}
 
-    def genomes(self, ids: Sequence[int], before: int) -> dict[int, Genome]:
+    def genomes(self, ids: Sequence[int], before: int, may_read: bool = True) -> dict[int, Genome]:
         """Those of these genomes that were bred just before a generation, by id."""
+        if (question := (before, *ids)) in self._answers:
+            return self._answers[question]
+        if not may_read:
+            self.is_behind = True
+            return {}
+        was_behind, self.is_behind = self.is_behind, False
         found: dict[int, Genome] = {}
         for population in islice(self.bred_before(before), _LOOK_BACK if len(ids) else 0):
-            assert population.genomes is not None
-            for place in np.flatnonzero(np.isin(population.genomes.heads["id"], ids)).tolist():
-                found.setdefault(
-                    int(population.genomes.heads["id"][place]), population.genomes[place]
-                )
+            genomes = population.genomes
+            assert genomes is not None
+            for place in np.flatnonzero(np.isin(genomes.heads["id"], ids)).tolist():
+                # A copy, or it would keep its whole generation in memory.
+                found.setdefault(int(genomes.heads["id"][place]), deepcopy(genomes[place]))
             if len(found) == len(set(ids)):
                 break
+        if not self.is_behind:
+            _keep(self._answers, question, found, _KEPT_ANSWERS)
+        self.is_behind |= was_behind
         return found
 
     def bred_before(self, number: int) -> Iterator[Generation]:
@@ -77,9 +97,21 @@ class Archive:
         if (playhead := self._bench.playhead) is None or (recording := playhead.recording) is None:
             return None
         if number >= recording.generations:
-            self._bench.flush()
-        scored = recording[recording.at_generation(number)].scored
-        return scored if scored and scored.number == number else None
+            self.is_behind = True
+            return None
+        if number not in self._generations:
+            scored = recording[recording.at_generation(number)].scored
+            if scored is None or scored.number != number:
+                return None
+            _keep(self._generations, number, scored, _KEPT_GENERATIONS)
+        return self._generations[number]
 
     def _recent(self) -> tuple[Moment, ...]:
         return tuple(live.recent) if (live := self._bench.live) else ()
+
+
+def _keep(kept: dict[Any, Any], key: object, value: object, most: int) -> None:
+    """The oldest makes room."""
+    kept[key] = value
+    if len(kept) > most:
+        del kept[next(iter(kept))]

@@ -14,12 +14,25 @@ CHAMPION, PICKED = "Champion", "Picked"  # headings of the genome on show
 
 
 @dataclass(frozen=True)
+class Back:
+    """What was on show before an ancestor was opened."""
+
+    selection: "Selection"
+    sought: bool = False  # whether opening it moved the time cursor
+    index: int | None = None  # and from which moment; None is the present
+
+
+@dataclass(frozen=True)
 class Selection:
     page: str = ""  # the inspector's; with none, nothing is selected
     species: int | None = None  # the one that stands out
     genome: Genome | None = None  # shown in the champion's stead, even after its generation
     other: Genome | None = None  # to compare with
     question: Question = field(default_factory=Question)
+    back: Back | None = None
+
+    def of_ancestor(self, genome: Genome) -> "Selection":
+        return Selection(GENOME, int(genome.head["species"]), genome, back=Back(self))
 
     def on_page(self, page: str) -> "Selection":
         """The last two pages are about all species, so none stands out there."""

@@ -66,6 +66,10 @@ PANELS = {each.name: each for each in (
           behind="species", height=320),
     Panel("inspector", "Inspector", Records.NOTHING, _RIGHT, "inspector.panel:InspectorPanel"),
     Panel("metrics", "Metrics", Records.METRICS, _CHARTS, "metrics:MetricsPanel", True),
+    Panel("family", "Family", Records.GENOMES, _VIEWS, "family:FamilyPanel", behind="game",
+          reads_bench=True),
+    Panel("species_tree", "Species tree", Records.GENOMES, _VIEWS,
+          "species_family:SpeciesTreePanel", behind="game", reads_bench=True),
 )}  # fmt: skip
 
 

@@ -2,27 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
 from core.contracts.game import RUNNING, WON, GridFrame, PixelFrame
 from core.contracts.records import DECIDED, Scene
 from core.neat.genome import Genome, Genomes
 from core.runs.records import Moment
 from workbench.model.selection import CHAMPION, Selection, champion
+from workbench.panels.picture_view import PictureView
 from workbench.panels.view import HEADER, MARGIN, PICKING, MomentView
 from workbench.plots import frames
+from workbench.plots.buttons import Button, draw_key, key_width
 from workbench.plots.canvas import (
     CENTRE,
     LARGE,
-    RIGHT,
-    SMALL,
     Canvas,
-    Spot,
     faded,
     figure,
     text_width,
@@ -31,33 +30,49 @@ from workbench.plots.legend import Key
 from workbench.plots.names import action_name, biography, effect_names
 from workbench.plots.sources import draw_sources
 from workbench.plots.tasks import draw_task
-from workbench.shell.theme import DARK, species_colour
+from workbench.shell.theme import DARK
+
+_FIGURES = 180.0  # the header's room for the score and the tick
 
 
-class GamePanel(MomentView):
+class GamePanel(MomentView, PictureView):
     title = "Game"
     hint = "The game appears here once a run starts, with the moves that the agent considers."
+    zooms = False
     defaults: ClassVar = {"rollouts": True, "chosen": True, "patches": True, "importance": True}
     paths: Sequence[tuple[frames.Trails, Genomes | list[Genome]]] = ()  # as drawn, topmost first
+    _actions: Sequence[Button] = ()
+    _room = QRectF()
+    _header_end = 0.0
 
-    def draw(self, canvas: Canvas) -> None:
-        moment, self.paths = self.moment, ()
-        if moment is None or (scene := moment.scene) is None:
+    def lay_out(self, width: float, height: float) -> list[Button]:
+        self.paths, self._actions = (), ()
+        self.fill(QRectF(0, 0, width, height))
+        if (moment := self.moment) is None or (scene := moment.scene) is None:
             training = self.setup is not None and self.setup.training
             waiting = "The champion's episode appears here as soon as one has been played."
-            canvas.message(waiting if training else self.hint)
+            self.message = waiting if training else self.hint
+            return []
+        ask = "Why?", "Light up what drove this action.", partial(self.select, self._asking_why())
+        links = self.links(width - MARGIN, *[ask] * self.inspects)
+        right = links[0].box.left() - 2 if links else width - MARGIN
+        self._actions = self._action_keys(moment, right)
+        self._header_end = self._actions[0].box.left() if self._actions else right
+        top = HEADER + 15 * (moment.episode is not None)
+        bottom = self.footer(self._keys(moment, scene, width), width, height)
+        self._room = QRectF(MARGIN, top, width - 2 * MARGIN, max(bottom - top, 8))
+        return [*links, *self._actions] if self.inspects else []
+
+    def draw_picture(self, canvas: Canvas) -> None:
+        if (moment := self.moment) is None or (scene := moment.scene) is None:
             return
-        self._draw_header(canvas, moment, scene)
-        top = HEADER
+        self._draw_header(canvas, scene)
+        box = self._room
         if moment.episode is not None:
-            room = canvas.width - 2 * MARGIN
             heading, genome = self.selection.subject(moment)
             is_picked = heading != CHAMPION and genome is moment.episode.genome
-            caption = _caption(moment, is_picked, room)
-            canvas.text(MARGIN, top + 3, caption, canvas.theme.muted, room=room)
-            top += 15
-        bottom = self.draw_footer(canvas, self._keys(canvas, moment, scene))
-        box = QRectF(MARGIN, top, canvas.width - 2 * MARGIN, max(bottom - top, 8))
+            caption = _caption(moment, is_picked, box.width())
+            canvas.text(MARGIN, HEADER + 3, caption, canvas.theme.muted, room=box.width())
         if isinstance(scene.frame, GridFrame):
             box = self._draw_grid(canvas, box, moment, scene.frame)
         elif isinstance(scene.frame, PixelFrame):
@@ -76,12 +91,9 @@ class GamePanel(MomentView):
     def is_clickable(self, point: QPointF) -> bool:
         return super().is_clickable(point) or self._genome_at(point) is not None
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        point, is_left = event.position(), event.button() == Qt.MouseButton.LeftButton
-        if is_left and not self.spot_at(point) and (genome := self._genome_at(point)):
-            self.pick(genome, event)
-        else:
-            super().mousePressEvent(event)
+    def click(self, point: QPointF, is_second: bool) -> None:
+        if genome := self._genome_at(point):
+            self.select(self.selection.of_genome(genome, is_second))
 
     def _genome_at(self, point: QPointF) -> Genome | None:
         """The one whose path is at a point, as it was drawn: the run may since have moved on."""
@@ -97,87 +109,66 @@ class GamePanel(MomentView):
             return selection.asking()
         return selection.of_action()
 
-    def _ask_why(self, box: QRectF, tip: str, rival: int | None = None) -> Spot:
-        if not self.inspects:
-            return Spot(box, tip)
-        ask = partial(self.select, self.selection.of_action(rival))
-        return Spot(box, f"{tip} Click to see why{'' if rival is None else ' not'}.", ask)
-
-    def _draw_header(self, canvas: Canvas, moment: Moment, scene: Scene) -> None:
+    def _draw_header(self, canvas: Canvas, scene: Scene) -> None:
         theme, y = canvas.theme, HEADER / 2
         x = MARGIN + canvas.text(MARGIN, y + 1, "Score ", theme.muted)
         x += max(canvas.text(x, y, figure(scene.score), theme.text, size=LARGE, bold=True), 30) + 8
-        end = self._draw_actions(canvas, moment)
-        words = f"episode's tick {scene.ticks:,}"
+        room, words = self._header_end - x - 6, f"episode's tick {scene.ticks:,}"
         longer = f"tick {scene.ticks:,} of episode {scene.episode + 1:,}"
-        if scene.episode and text_width(longer) < end - x - 6:
+        if scene.episode and text_width(longer) < room:
             words = longer
-        canvas.text(x, y + 1, words, theme.muted, room=end - x - 6)
+        canvas.text(x, y + 1, words, theme.muted, room=room)
+        if not (self.inspects and canvas.interactive):  # or they are buttons
+            for key in self._actions:
+                draw_key(canvas, key)
 
-    def _draw_actions(self, canvas: Canvas, moment: Moment) -> float:
-        """The actions as a row of keys, or just the one taken. Returns where they begin."""
-        theme, right = canvas.theme, canvas.width - MARGIN
+    def _action_keys(self, moment: Moment, right: float) -> list[Button]:
+        """The actions as a row of keys, or just the one taken."""
         names = [action_name(name) for name in self.setup.actions] if self.setup else []
-        if self.inspects and canvas.interactive:
-            width = canvas.text(right, HEADER / 2, "Why?", theme.positive, RIGHT)
-            link = QRectF(right - width, 0, width + MARGIN, HEADER)
-            ask = partial(self.select, self._asking_why())
-            canvas.spots.append(Spot(link, "Light up what drove this action.", ask))
-            right -= width + 6
-        if moment.decision and moment.decision.amounts is not None:
-            return self._draw_amounts(canvas, right, names, moment.decision.amounts)
-        if len(names) < 2:
-            return right
-        action, tip = None, "The action is chosen when the planner's budget is spent."
-        if moment.decision:
-            action = moment.decision.action
-            tip = "The action you took." if moment.decision.by_player else "The action taken."
+        decision, why, room = moment.decision, self.why, right - _FIGURES
+        if decision and decision.amounts is not None:
+            return _in_row(self._amount_keys(names, decision.amounts, room), right)
+        action, about = None, ""
+        if decision:
+            action = decision.action
+            about = "The action you took." if decision.by_player else "The action taken."
         elif moment.scored and (rollouts := moment.scored.rollouts):
-            action, tip = rollouts.actions[moment.scored.best, 0], "The best action so far."
-        shown, why = dict(enumerate(names)), self.why
-        if sum(text_width(name, SMALL) + 13 for name in names) > right - 145:
-            shown = {} if action is None else {action: names[action]}
-        for place, name in reversed(shown.items()):
-            key = QRectF(0, HEADER / 2 - 8.5, text_width(name, SMALL) + 10, 17)
-            key.moveRight(right)
-            taken = place == action and moment.decision is not None
+            action, about = rollouts.actions[moment.scored.best, 0], "The best action so far."
+        shown = list(range(len(names))) if len(names) > 1 else []
+        if sum(key_width(name) + 3 for name in names) > room:
+            shown = [place for place in shown if place == action]
+        keys = []
+        for place in shown:
+            rival, is_taken = None if place == action else place, bool(decision and place == action)
+            words = "An action not taken. Click to see why not."
+            words = f"{about} Click to see why." if rival is None else words
             is_instead = why and place == why.altered_choice != why.choice
-            edge = theme.accent if place == action else theme.text if is_instead else None
-            canvas.rounded(key, theme.accent if taken else theme.raised, edge)
-            ink = frames.INK if taken else theme.text if place == action else theme.muted
-            canvas.text(right - 5, key.center().y(), name, ink, RIGHT, SMALL)
-            about = (tip, None) if place == action else ("An action not taken.", place)
-            canvas.spots.append(self._ask_why(key, *about))
-            right = key.left() - 3
-        return right
+            kind = "marked key" if is_instead or (place == action and not decision) else "key"
+            ask = partial(self.select, self.selection.of_action(rival))
+            box = QRectF(0, 0, key_width(names[place]), 0)
+            keys.append(Button(names[place], words, ask, kind, is_taken, box))
+        return _in_row(keys, right)
 
-    def _draw_amounts(
-        self, canvas: Canvas, right: float, names: list[str], amounts: np.ndarray
-    ) -> float:
+    def _amount_keys(self, names: list[str], amounts: np.ndarray, room: float) -> list[Button]:
         """Continuous actions, as many as fit. Each has a fixed width, so that they keep still."""
-        genome = self.moment and champion(self.moment)
-        widths = np.cumsum([text_width(f"{name} +0.00", SMALL) + 13 for name in names])
-        for place in reversed(range(np.count_nonzero(widths < right - 90))):
-            key = QRectF(0, HEADER / 2 - 8.5, text_width(f"{names[place]} +0.00", SMALL) + 10, 17)
-            key.moveRight(right)
-            canvas.rounded(key, canvas.theme.raised)
+        genome, keys = self.moment and champion(self.moment), []
+        widths = np.array([key_width(f"{name} +0.00") for name in names])
+        for place in range(np.count_nonzero((widths + 3).cumsum() < room)):
+            node = int(genome.head["inputs"]) + place if genome else None
+            ask = partial(self.select, self.selection.of_action().asking(node))
             words = f"{names[place]} {amounts[place]:+.2f}".replace("-", "−")
-            canvas.text(right - 5, key.center().y(), words, canvas.theme.text, RIGHT, SMALL)
-            if genome and self.inspects:
-                node = int(genome.head["inputs"]) + place
-                ask = partial(self.select, self.selection.of_action().asking(node))
-                canvas.spots.append(Spot(key, "The amount played. Click to see why.", ask))
-            right = key.left() - 3
-        return right
+            about, box = "The amount played. Click to see why.", QRectF(0, 0, widths[place], 0)
+            keys.append(Button(words, about, ask, "key", box=box))
+        return keys
 
-    def _keys(self, canvas: Canvas, moment: Moment, scene: Scene) -> list[Key]:
+    def _keys(self, moment: Moment, scene: Scene, width: float) -> list[Key]:
         if self.why and any(source.box for source in self.why.sources):
             tip = "What the network sensed here, and how much that added. Click one to mask it."
             raises, lowers = effect_names(self.why)
             return [
                 Key(raises, DARK.positive, "frame", tip=tip),
                 Key(lowers, DARK.negative, "frame", tip=tip),
-                Key("masked", canvas.theme.muted, "cross", tip="Its inputs read 0, here only."),
+                Key("masked", self.theme.muted, "cross", tip="Its inputs read 0, here only."),
             ]
         if scene.sight:
             return [
@@ -192,15 +183,15 @@ class GamePanel(MomentView):
         bred = population is not None and population.genomes is not None
         mark, label = ("species", "rollouts by species") if bred else ("line", "rollouts")
         keys = [
-            Key(label, species_colour(0), mark, "rollouts",
+            Key(label, self.species_colour(0), mark, "rollouts",
                 "Where the avatar went in each imagined future; a dot is its end."),
             Key("chosen", frames.INK, "halo", "chosen",
                 "The rollout whose first move is played; until then, the best so far."),
         ]  # fmt: skip
-        if self.switches["rollouts"] and canvas.width > 330:
+        if self.switches["rollouts"] and width > 330:
             wins = f"A rollout that wins: its fitness is over {DECIDED:,.0f}."
-            keys.append(Key("wins", canvas.theme.muted, "ring", tip=wins))
-            keys.append(Key("loses", canvas.theme.muted, "cross", tip="A rollout that loses."))
+            keys.append(Key("wins", self.theme.muted, "ring", tip=wins))
+            keys.append(Key("loses", self.theme.muted, "cross", tip="A rollout that loses."))
         return keys
 
     def _draw_grid(self, canvas: Canvas, room: QRectF, moment: Moment, frame: GridFrame) -> QRectF:
@@ -216,7 +207,9 @@ class GamePanel(MomentView):
             if population and population.rollouts:
                 if self.switches["rollouts"] and self.why is None:
                     species = self.selection.species
-                    trails = frames.draw_rollouts(canvas, picture, look.block, population, species)
+                    trails = frames.draw_rollouts(
+                        canvas, picture, look.block, population, species, self.species_colour
+                    )
                     paths += [(trails, population.genomes)] if population.genomes else []
                 if moment.decision is None:
                     path = population.rollouts.path(population.best)
@@ -239,7 +232,9 @@ class GamePanel(MomentView):
             return
         for genome in filter(None, (selection.other, selection.subject(moment)[1])):
             for place in np.flatnonzero(genomes.heads["id"] == genome.head["id"]).tolist():
-                frames.draw_picked(canvas, trails, place, species_colour(genome.head["species"]))
+                frames.draw_picked(
+                    canvas, trails, place, self.species_colour(genome.head["species"])
+                )
 
     def _outputs(self) -> list[str]:
         return list(map(action_name, self.setup.output_names)) if self.setup else []
@@ -265,6 +260,17 @@ class GamePanel(MomentView):
         elif sight and self.switches["patches"]:
             frames.draw_patches(canvas, picture, sight)
         return picture.box
+
+
+def _in_row(keys: list[Button], right: float) -> list[Button]:
+    """Keys that have their widths, side by side up to `right`."""
+    x, placed = right + 3 - sum(key.box.width() + 3 for key in keys), []
+    for key in keys:
+        placed.append(
+            replace(key, box=QRectF(round(x), HEADER / 2 - 9, round(key.box.width()), 18))
+        )
+        x += key.box.width() + 3
+    return placed
 
 
 def _caption(moment: Moment, is_picked: bool, room: float) -> str:

@@ -1,6 +1,6 @@
 """What the panels that draw records have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
@@ -24,7 +24,6 @@ from core.runs.records import Moment, Setup
 from workbench.controls.widgets import tip
 from workbench.model.selection import Selection
 from workbench.plots.canvas import Canvas, Spot
-from workbench.plots.legend import Key, Legend
 from workbench.plots.species_colours import species_colours
 from workbench.shell.theme import current_theme, text_scale
 
@@ -110,13 +109,6 @@ class View(QWidget):
     def redraw(self) -> None:
         self._drawn_for = None
         self.update()
-
-    def draw_footer(self, canvas: Canvas, keys: Sequence[Key]) -> float:
-        """Draw a legend along the bottom, and return where the room above it ends."""
-        legend = Legend(canvas, keys, self.switches, canvas.width - 2 * MARGIN)
-        top = canvas.height - legend.height - MARGIN / 2
-        legend.draw(MARGIN, top, self.set_switch)
-        return top - MARGIN / 2
 
     def to_scene(self, point: QPointF) -> QPointF:
         """From the widget's pixels to the units that it is drawn in, which larger text enlarges."""

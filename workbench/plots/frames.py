@@ -1,7 +1,7 @@
 """A game's picture, with what the agent imagined or looked at laid over it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,7 +13,6 @@ from core.contracts.grid_picture import draw
 from core.contracts.records import DECIDED, Generation, Sight
 from workbench.plots.canvas import CENTRE, SMALL, Canvas, faded, misses, mixed
 from workbench.plots.heat import HEAT
-from workbench.shell.theme import species_colour
 
 # A game brings its own background, so what lies over it is the same in every theme.
 INK, HALO = "#ffffff", "#10121c"
@@ -93,7 +92,12 @@ class Trails:
 
 
 def draw_rollouts(
-    canvas: Canvas, picture: Picture, block: int, population: Generation, picked: int | None
+    canvas: Canvas,
+    picture: Picture,
+    block: int,
+    population: Generation,
+    picked: int | None,
+    species_colour: Callable[[int], str],
 ) -> Trails:
     """Each rollout's path in its species' colour; those of a `picked` species stand out."""
     assert population.rollouts is not None

@@ -1,6 +1,6 @@
 """Legends. An entry that names a switch is also its toggle."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.controls.widgets import tip
-from workbench.plots.canvas import SMALL, Canvas, Spot, faded, text_width
+from workbench.plots.canvas import SMALL, Canvas, faded, text_width
 from workbench.plots.heat import HEAT
 from workbench.shell.theme import DARK, SPECIES_COLOURS, Theme, text_scale
 
@@ -161,27 +161,6 @@ def _draw_entry(canvas: Canvas, key: Key, on: bool, box: QRectF) -> None:
     ink = theme.faint if not on else theme.muted if key.mark else key.colour
     room = box.width() - _mark_width(key) + 1
     canvas.text(x + _mark_width(key), y, key.label, ink, size=SMALL, room=room)
-
-
-class Legend:
-    """Entries laid out in as many rows as the width needs."""
-
-    def __init__(
-        self, canvas: Canvas, keys: Sequence[Key], switches: Mapping[str, bool], width: float
-    ) -> None:
-        self._canvas = canvas
-        self._entries = _flowed(keys, switches, width, canvas.interactive)
-        self.height = self._entries[-1][2].bottom() if self._entries else 0.0
-
-    def draw(self, left: float, top: float, set_switch: Callable[[str, bool], None]) -> None:
-        canvas = self._canvas
-        for key, on, place in self._entries:
-            _draw_entry(canvas, key, on, box := place.translated(left, top))
-            if key.switch:
-                tip = f"{key.tip} Click to {'hide' if on else 'show'}.".strip()
-                canvas.spots.append(Spot(box, tip, partial(set_switch, key.switch, not on)))
-            elif key.tip:
-                canvas.spots.append(Spot(box, key.tip))
 
 
 def _mark(canvas: Canvas, mark: str, colour: str, x: float, y: float) -> None:

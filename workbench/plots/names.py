@@ -39,6 +39,12 @@ def node_name(node: int, names: Sequence[str]) -> str:
     return names[node] if node < len(names) else hidden_name(node)
 
 
+def gene_name(moment: Moment, setup: Setup, genome: Genome, ids: tuple[int, ...]) -> str:
+    """A node's, or a link's by its two ends."""
+    names = node_names(genome, moment, setup)
+    return " → ".join(node_name(each, names) for each in ids)
+
+
 def effect_names(why: Explanation) -> tuple[str, str]:
     """For positive and negative contributions. One that lowers an axis may be for the action."""
     return ("raises", "lowers") if why.rival is None else ("for", "against")

@@ -1,13 +1,13 @@
 """A column of headings, sentences, bars and buttons, written from the top down."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 
+from workbench.plots.buttons import Button
 from workbench.plots.canvas import (
-    CENTRE,
     LARGE,
     NORMAL,
     RIGHT,
@@ -17,18 +17,12 @@ from workbench.plots.canvas import (
     faded,
     text_width,
 )
+from workbench.plots.histogram import Distribution
+from workbench.plots.legend import Key, LegendBar
 
 ROW, _LINE, _MARGIN = 17.0, 15.0, 10.0
 COLUMN = 58.0
 Click = Callable[[], None]
-
-
-@dataclass(frozen=True)
-class Button:
-    label: str
-    tip: str
-    click: Click
-    primary: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,10 +43,17 @@ class Line:
 
 
 class Sheet:
-    """`top` is where it begins, above the canvas if it is scrolled. Hidden rows cost little."""
+    """`top` is where it begins, above the canvas if it is scrolled. Hidden rows cost little.
 
-    def __init__(self, canvas: Canvas, top: float) -> None:
-        self.canvas, self.theme = canvas, canvas.theme
+    It paints the words and bars, and leaves its `controls` and `distribution` to its panel.
+    """
+
+    def __init__(
+        self, canvas: Canvas, top: float, legend: Callable[[Sequence[Key], float], LegendBar]
+    ) -> None:
+        self.canvas, self.theme, self._legend = canvas, canvas.theme, legend
+        self.controls: list[Button] = []
+        self.distribution: Distribution | None = None
         self.y, self.left, self.width = top, _MARGIN, max(canvas.width - 2 * _MARGIN, 20)
 
     def room(self, height: float) -> QRectF:
@@ -92,6 +93,10 @@ class Sheet:
             y = top + (place + 0.5) * _LINE
             self.canvas.text(self.left, y, line, colour or self.theme.muted, room=self.width)
 
+    def legend(self, keys: Sequence[Key]) -> None:
+        bar = self._legend(keys, self.width)
+        bar.place(self.left, self.room(bar.rows_height + 2).top() + 2)
+
     def line(self, line: Line) -> None:
         if not self.shows(box := self.room(ROW)):
             return
@@ -117,17 +122,14 @@ class Sheet:
         canvas.spots.append(Spot(box, line.tip, line.click))
 
     def buttons(self, buttons: Sequence[Button]) -> None:
-        canvas, theme, box = self.canvas, self.theme, self.room(28)
+        box = self.room(28)
         x = box.left()
         for button in buttons:
             width = min(text_width(button.label) + 18, self.width)
             if x + width > box.right() + 0.5:
                 box, x = self.room(26), box.left()
-            face = QRectF(round(x) + 0.5, round(box.bottom()) - 24.5, round(width), 22)
-            fill, ink = (theme.accent, "#ffffff") if button.primary else (theme.raised, theme.text)
-            canvas.rounded(face, fill, theme.accent if button.primary else theme.border)
-            canvas.text(*face.center().toTuple(), button.label, ink, CENTRE, room=width - 6)
-            canvas.spots.append(Spot(face, button.tip, button.click))
+            face = QRectF(round(x), round(box.bottom()) - 25, round(width), 23)
+            self.controls.append(replace(button, box=face))
             x += width + 5
 
     def _bar(self, box: QRectF, share: float, is_off: bool) -> None:
@@ -137,15 +139,11 @@ class Sheet:
             self.canvas.boxes((box.left(), box.top() + 1, length, ROW - 2), faded(colour, 0.3))
 
     def _tick_box(self, row: QRectF, line: Line) -> None:
-        canvas, x, y = self.canvas, row.left() + 0.5, round(row.center().y()) - 5.5
-        canvas.rounded(QRectF(x, y, 11, 11), self.theme.raised, self.theme.faint, 2.5)
-        if line.ticked:
-            tick = [(x + 2.5, y + 5.5), (x + 4.7, y + 8), (x + 8.7, y + 3)]
-            canvas.curve(tick, self.theme.text)
         tip = (
             "Untick to see what the network would do without it." if line.ticked else "Restore it."
         )
-        canvas.spots.append(Spot(QRectF(row.left() - 4, row.top(), 21, ROW), tip, line.toggle))
+        box = QRectF(row.left(), row.top(), 15, ROW)
+        self.controls.append(Button(line.label, tip, line.toggle, "check", bool(line.ticked), box))
 
 
 @lru_cache(256)

@@ -144,6 +144,8 @@ MENUS: dict[str, list[list[Command]]] = {
                     "Their genes, lined up by innovation number.", ("Shift+G",)),
             Command("inspect_threshold", "Try a species threshold", "Drag it across the "
                     "population's distances, and see the species that would result.", ("T",)),
+            Command("return", "Back from an ancestor", "Return to what was on show before you "
+                    "opened it.", ("Alt+Left",)),
         ],
         [Command("deselect", "Clear the selection", "This closes the inspector.", ("Esc",))],
     ],

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from core.contracts.joystick import AXES, positions
 from core.explanation.attribution import formula
 from core.explanation.decision import Explanation, plays_by_sums
+from core.neat.activations import SIGNED
 from core.runs.records import Setup
 from workbench.plots.canvas import figure
 from workbench.plots.names import action_name
@@ -23,8 +25,6 @@ def answer(why: Explanation, setup: Setup, name: Namer, asked: int | None) -> tu
         words = value_of(why, node)
         is_idle = node >= thought.input_count and not thought.genome.useful_nodes()[node]
         return name(node), words + " It reaches no output." * bool(is_idle)
-    from core.contracts.joystick import AXES, SIGNED, positions  # loads numba, so not at the start
-
     is_signed = thought.activation in SIGNED
     if why.choice is None:
         return "Why these amounts?", (
@@ -55,8 +55,6 @@ def value_of(why: Explanation, node: int) -> str:
 
 
 def stick_position(setup: Setup, action: int, axis: int) -> str:
-    from core.contracts.joystick import positions
-
     stick = positions(setup.actions)[:, axis]
     return _POSITIONS[axis][int(stick[action]) + 1] if stick.any() else "unused"
 

@@ -8,8 +8,9 @@ from core.explanation.distance import Distances, line_up
 from core.neat.genome import SMALL_GENOME, Genome
 from workbench.model.selection import DISTANCE, GENOME, Selection, by_species
 from workbench.panels.inspector.page import Case, Page
+from workbench.plots.buttons import Button
 from workbench.plots.canvas import RIGHT, SMALL, Spot, faded, figure, signed
-from workbench.plots.sheet import ROW, Button, Line, Sheet
+from workbench.plots.sheet import ROW, Line, Sheet
 from workbench.shell.theme import Theme
 
 _MEANINGS = {

@@ -9,9 +9,10 @@ from core.neat.genome import Genome
 from core.words import count
 from workbench.model.selection import DISTANCE, PICKED, Selection
 from workbench.panels.inspector.page import Case, Page
+from workbench.plots.buttons import Button
 from workbench.plots.canvas import fitness_figure, signed
-from workbench.plots.sheet import Button, Line, Sheet
-from workbench.shell.theme import species_colour
+from workbench.plots.crossover import Crossover
+from workbench.plots.sheet import Line, Sheet
 
 _PARENT = "The child has its structure. Click to open it."
 _MATE = "Each gene that both parents have comes from either, by lot. Click to open it."
@@ -24,15 +25,21 @@ def _is_cross(genome: Genome) -> bool:
 class GenomePage(Page):
     hint = "Click a rollout's path, a species' band or a bar under the network to open its genome."
     _genome: Genome | None = None
+    _parent: Genome | None = None
+    _crossover: Crossover | None = None
 
     def prepare(self, case: Case) -> None:
         super().prepare(case)
         self._heading, genome = case.selection.subject(case.moment)
-        if genome is not None and genome is not self._genome:
+        if genome is not None and (genome is not self._genome or self._parent is None):
             ids = [int(genome.head[role]) for role in ("parent", "mate")]
             found = case.archive.genomes([n for n in ids if n >= 0], int(genome.head["born"]))
             self._parent, self._mate = map(found.get, ids)
             self._changes = changes(genome, self._parent, self._mate) if self._parent else []
+            mate = self._mate if _is_cross(genome) else None
+            self._crossover = None
+            if self._parent and (mate or not _is_cross(genome)):
+                self._crossover = Crossover(genome, self._parent, mate)
         self._genome = genome
 
     def draw(self, sheet: Sheet) -> None:
@@ -40,7 +47,7 @@ class GenomePage(Page):
             self.draw_empty(sheet)
             return
         head, selection = genome.head, self.case.selection
-        sheet.title(f"Genome #{head['id']}", species_colour(head["species"]))
+        sheet.title(f"Genome #{head['id']}", self.colour(head["species"]))
         self._draw_facts(sheet, genome)
         compared = Selection(DISTANCE, genome=genome)
         buttons = [
@@ -49,8 +56,17 @@ class GenomePage(Page):
             Button("Compare…", "Line its genes up with another genome's. Shift+click on a path "
                    "or a bar does the same.", self.choosing(compared)),
         ]  # fmt: skip
+        if selection.back:
+            about = "Return to what was on show before. Alt+Left does the same."
+            buttons.insert(0, Button("‹ Back", about, self.choosing(selection.back.selection)))
         sheet.buttons(buttons)
         self._draw_parents(sheet, genome)
+        if crossover := self._crossover:
+            sheet.heading(
+                "Crossover" if _is_cross(genome) else "Genes", "links by innovation number"
+            )
+            crossover.draw(sheet.canvas, sheet.room(crossover.height), self.gene_name)
+            sheet.legend(crossover.keys(sheet.theme))
         mutated = [each for each in self._changes if not each.inherited]
         if head["parent"] >= 0:
             is_known = bool(self._parent and (self._mate or not _is_cross(genome)))
@@ -109,7 +125,7 @@ class GenomePage(Page):
             if parent is None:
                 sheet.line(Line(f"#{head[role]}", "not recorded", note=note))
             else:
-                sheet.line(self.genome_line(parent, note, tip, selection.of_genome(parent)))
+                sheet.line(self.genome_line(parent, note, tip, selection.of_ancestor(parent)))
 
     def _draw_changes(self, sheet: Sheet, genome: Genome, listed: list[Change]) -> None:
         for change in listed:

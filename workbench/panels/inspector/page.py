@@ -13,9 +13,9 @@ from core.runs.settings import Settings
 from workbench.model.archive import Archive
 from workbench.model.selection import Selection
 from workbench.plots.canvas import fitness_figure
-from workbench.plots.names import node_name, node_names, without_population
+from workbench.plots.names import gene_name, without_population
 from workbench.plots.sheet import Line, Sheet
-from workbench.shell.theme import species_colour
+from workbench.plots.species_colours import species_colours
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +59,14 @@ class Page:
         return partial(self.select, selection)
 
     def gene_name(self, genome: Genome, ids: tuple[int, ...]) -> str:
-        """A node's, or a link's by its two ends."""
-        names = node_names(genome, self.case.moment, self.case.setup)
-        return " → ".join(node_name(each, names) for each in ids)
+        return gene_name(self.case.moment, self.case.setup, genome, ids)
+
+    def colour(self, species: int) -> str:
+        return species_colours(self.case.setup)(species)
 
     def genome_line(self, genome: Genome, note: str, tip: str, selection: Selection) -> Line:
         head = genome.head
         return Line(
             f"#{head['id']}", f"fitness {fitness_figure(head['fitness'])}", tip=tip, note=note,
-            click=self.choosing(selection), colour=species_colour(head["species"]),
+            click=self.choosing(selection), colour=self.colour(head["species"]),
         )  # fmt: skip

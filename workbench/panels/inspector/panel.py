@@ -1,7 +1,10 @@
 """The inspector's tabs, and the view in which its pages scroll."""
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QScrollBar, QTabBar, QWidget
 
 from core.runs.records import Setup
@@ -12,8 +15,10 @@ from workbench.panels.inspector.genome import GenomePage
 from workbench.panels.inspector.page import Case, Page
 from workbench.panels.inspector.threshold import ThresholdPage
 from workbench.panels.inspector.why import WhyPage
-from workbench.panels.view import View
-from workbench.plots.canvas import Canvas
+from workbench.panels.picture_view import PictureView
+from workbench.plots.buttons import Button
+from workbench.plots.canvas import Canvas, Spot
+from workbench.plots.histogram import Histogram
 from workbench.plots.sheet import ROW, Sheet
 
 _MEANINGS = {
@@ -24,9 +29,10 @@ _MEANINGS = {
 }
 
 
-class InspectorView(View):
+class InspectorView(PictureView):
     title = "Inspector"
     hint = "Click the action, a node, a rollout's path or a species' band to see its details here."
+    zooms = False
 
     is_loading = False  # the page's kernels
 
@@ -38,6 +44,8 @@ class InspectorView(View):
         self.bar.setAccessibleName("Inspector's scroll bar")
         self.bar.setRange(0, 0)
         self.bar.valueChanged.connect(self.redraw)
+        self.histogram = Histogram(self.graphics)
+        self._words, self._word_spots = QImage(), list[Spot]()
         self.page: Page | None = None  # once it is prepared
         self._open_pages()
 
@@ -57,18 +65,55 @@ class InspectorView(View):
         page.prepare(case)
         self.page = page
         if page is not before:
+            self.target = None
             self.bar.setValue(0)
         self.redraw()
 
-    def draw(self, canvas: Canvas) -> None:
-        sheet = Sheet(canvas, top := 4.0 - self.bar.value())
-        if self.page is None:
-            canvas.message("Loading…" if self.is_loading else self.hint)
-        else:
-            self.page.draw(sheet)
-        self.bar.setPageStep(self.height())
-        self.bar.setMaximum(max(round(sheet.y - top + 12 - canvas.height), 0))
+    def lay_out(self, width: float, height: float) -> list[Button]:
+        """A sheet finds its places as it is painted, so it is painted now."""
+        self.fill(QRectF(0, 0, width, height))
+        scale = self.devicePixelRatioF() * self.graphics.transform().m11()
+        self._words = QImage(
+            round(width * scale), round(height * scale), QImage.Format.Format_RGB32
+        )
+        self._words.fill(QColor(self.theme.panel))
+        with QPainter(self._words) as painter:
+            painter.scale(scale, scale)
+            canvas = Canvas(painter, self.theme, (width, height), scale, interactive=True)
+            sheet = Sheet(canvas, top := 4.0 - self.bar.value(), self.legend)
+            if self.page is None:
+                canvas.message("Loading…" if self.is_loading else self.hint)
+            else:
+                self.page.draw(sheet)
+        self._word_spots = canvas.spots
+        self.histogram.show_distribution(sheet.distribution)
+        self.bar.setPageStep(round(height))
+        self.bar.setMaximum(max(round(sheet.y - top + 12 - height), 0))
         self.bar.setEnabled(self.bar.maximum() > 0)
+        return sheet.controls
+
+    def draw_picture(self, canvas: Canvas) -> None:
+        canvas.painter.drawImage(QRectF(0, 0, canvas.width, canvas.height), self._words)
+        canvas.spots += self._word_spots
+
+    def key_handler(self, event: QKeyEvent) -> Callable[[], object] | None:
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            return partial(self.bar.event, event)
+        return super().key_handler(event)
+
+    def reveal(self, box: QRectF) -> None:
+        """Keep a row in sight beyond the one that the keyboard is on."""
+        room = self.box.geometry().adjusted(0, 3 * ROW, 0, -3 * ROW)
+        beyond = max(box.bottom() - room.bottom(), 0) + min(box.top() - room.top(), 0)
+        before, wanted = self.bar.value(), self.targets()[self.target or 0].box.top()
+        self.bar.setValue(before + round(beyond))
+        self.settle()
+        wanted -= self.bar.value() - before
+        rows = [abs(spot.box.top() - wanted) for spot in self.targets()]
+        self.target = rows.index(min(rows))
+
+    def targets(self) -> list[Spot]:
+        return [spot for spot in self._word_spots if spot.click]
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.addAction("Clear the selection", lambda: self.select(Selection()))

@@ -27,6 +27,7 @@ from workbench.panels.inspector.panel import InspectorPanel
 from workbench.panels.view import View
 
 _MOST_BUSY = 0.1  # the share of a moving run's time that the inspector's look-ups may take
+_RETRY_SECONDS = 0.1  # for what a live run has not yet recorded
 
 
 class Inquiry(QObject):
@@ -41,7 +42,7 @@ class Inquiry(QObject):
         self._explained: tuple[Moment, Selection, Explanation | None] | None = None
         self._played: tuple[Moment, Selection, Moment] | None = None
         self._shown: object = None
-        self._due = 0.0
+        self._due = self._retry = 0.0
         for view in (*views, self.panel.view):
             view.inspects = True
             view.selected.connect(self.select)
@@ -56,18 +57,26 @@ class Inquiry(QObject):
         return {
             "why": lambda: self.select(self.selection.of_action()),
             **{f"inspect_{name}": partial(self._turn_to, page) for name, page in pages.items()},
+            "return": self._return,
             "deselect": lambda: self.select(Selection()),
         }
 
     def begin(self, setup: Setup) -> None:
         """Another run: the page stays, and what was picked goes."""
         self.panel.view.show_setup(setup)
+        self._archive = Archive(self._bench)
         self._explained = self._played = self._shown = None
         self._share(Selection(self.selection.page))
 
     def select(self, selection: Selection) -> None:
         if selection.supposes and (playhead := self._bench.playhead) and playhead.moving:
-            self._bench.play(False)
+            self._bench.playback.play(False)
+        back = self.selection.back
+        if back and back.sought and selection is back.selection:
+            if back.index is None:
+                self._bench.playback.follow()
+            else:
+                self._bench.playback.seek(back.index)
         self._share(selection)
         if self._switch is not None and self._switch.isChecked() != bool(selection.page):
             self._switch.trigger()
@@ -79,6 +88,9 @@ class Inquiry(QObject):
         return self._played[2]
 
     def explanation(self, playhead: Playhead, moment: Moment) -> Explanation | None:
+        if self._archive.is_behind and time.monotonic() > self._retry:
+            self._archive.is_behind, self._retry = False, time.monotonic() + _RETRY_SECONDS
+            self._explained = self._played = self._shown = None
         if self.selection.page != WHY:
             return None
         if self.selection.supposes and playhead.moving:
@@ -104,8 +116,8 @@ class Inquiry(QObject):
         if bench.opening or bench.shows_sample:  # the bench's settings are then another run's
             settings = choices.recorded(setup.settings)
         view.show_case(Case(setup, moment, self.selection, settings, self._archive, why, remedy))
-        spent = time.monotonic() - now
-        self._due = now + max(view.pages[self.selection.page].pause, spent / _MOST_BUSY)
+        if pause := view.pages[self.selection.page].pause:
+            self._due = now + max(pause, (time.monotonic() - now) / _MOST_BUSY)
 
     def _play(self, setup: Setup, moment: Moment) -> Moment:
         heading, genome = self.selection.subject(moment)
@@ -157,6 +169,10 @@ class Inquiry(QObject):
             view.show_selection(selection)
         self.panel.show_selection(selection)
 
+    def _return(self) -> None:
+        if back := self.selection.back:
+            self.select(back.selection)
+
     def _turn_to(self, page: str) -> None:
         self.select(self.selection.on_page(page))
 
@@ -180,11 +196,11 @@ class Inquiry(QObject):
     def _edit(self, key: str, value: float) -> None:
         remedy = self._remedy(playhead) if (playhead := self._bench.playhead) else ""
         if remedy == "restart":
-            self._bench.restart({key: value})
+            self._bench.runs.restart({key: value})
         elif remedy:
-            self._bench.edit(key, value)
+            self._bench.edits.edit(key, value)
         if remedy == "fork":
-            self._bench.fork()
+            self._bench.runs.fork()
 
 
 def _breeds_no_more(setup: Setup, stage: str) -> bool:

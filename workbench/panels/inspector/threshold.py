@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from core.contracts.method import SpeciesRule
 from core.contracts.records import Generation
@@ -14,12 +14,12 @@ from core.runs.settings import PARAMETERS
 from core.words import count
 from workbench.model.selection import DISTANCE, Selection
 from workbench.panels.inspector.page import Case, Page
+from workbench.plots.buttons import Button
 from workbench.plots.canvas import CENTRE, SMALL, Spot, figure, text_width
 from workbench.plots.frames import HALO
-from workbench.plots.histogram import Histogram
-from workbench.plots.legend import Key, Legend
-from workbench.plots.sheet import Button, Sheet
-from workbench.shell.theme import species_colour
+from workbench.plots.histogram import Distribution
+from workbench.plots.legend import Key
+from workbench.plots.sheet import Sheet
 
 _REMEDIES = {
     "apply": ("Apply {}", "The run uses it from its next generation."),
@@ -32,7 +32,7 @@ _RULE = (
     "time to prove itself."
 )
 _ONE = "With one species, every new structure must beat the best at once."
-_LONE = "Most genomes are alone in their species, so few have rivals, and selection all but stops."
+_LONE = "Most genomes are alone in their species, so few have rivals."
 _STRANGERS = "Two close genomes can still part: each is compared with representatives only."
 
 
@@ -94,10 +94,14 @@ class ThresholdPage(Page):
         sheet.say("Drag the line. Lower splits the population, and higher merges it.", lines=2)
         self._draw_histogram(sheet, speciation, measure)
         actual = speciation.population.species
-        _draw_species(sheet, f"Generation {speciation.population.number:,}", actual)
-        _draw_species(sheet, f"With {threshold}", species)
+        _draw_species(sheet, f"Generation {speciation.population.number:,}", actual, self.colour)
+        _draw_species(sheet, f"With {threshold}", species, self.colour)
         sheet.y += 6
-        sheet.buttons(self._buttons(speciation, measure))
+        nudges = [
+            Button(label, f"Move the line {way}.", partial(self._nudge, measure.key, by))
+            for label, way, by in (("−", "down", -1), ("+", "up", 1))
+        ]
+        sheet.buttons([*nudges, *self._buttons(speciation, measure)])
         sheet.y += 4
         is_stale = speciation.is_exact and (species != actual).any()
         if is_stale and self.threshold == measure.threshold:
@@ -105,6 +109,7 @@ class ThresholdPage(Page):
             sheet.say(words, sheet.theme.warning)
         elif len(sizes) == 1 or (sizes == 1).sum() > len(species) / 2:
             sheet.say(_ONE if len(sizes) == 1 else _LONE, sheet.theme.text)
+            sheet.say(PARAMETERS[measure.key].meaning)  # its method knows what follows from that
         sheet.say(_RULE)
         if not speciation.is_exact:
             sheet.say(
@@ -114,20 +119,21 @@ class ThresholdPage(Page):
 
     def _draw_histogram(self, sheet: Sheet, speciation: Speciation, measure: SpeciesRule) -> None:
         canvas, theme, (ones, others, distances) = sheet.canvas, sheet.theme, speciation.pairs
-        plot = Histogram(sheet.room(float(np.clip(0.3 * canvas.height, 120, 240))), self._end)
+        room = sheet.room(float(np.clip(0.3 * canvas.height - 12, 108, 228)))
+        kin, move = self.species[ones] == self.species[others], partial(self._move, measure.key)
+        lines = self.threshold, measure.threshold
+        sheet.distribution = Distribution(room, distances, kin, self._end, *lines, move)
+        tip = "Drag to try another threshold. The dashed line is the run's."
+        canvas.spots.append(Spot(room, tip))
         sampled = f", among {MOST_COMPARED}" * (len(self.species) > MOST_COMPARED)
         name = f"distance between two genomes ({count(len(distances), 'pair')}{sampled})"
-        plot.draw_bars(canvas, distances, self.species[ones] == self.species[others], name)
-        plot.draw_lines(canvas, self.threshold, measure.threshold)
-        tip = "Drag to try another threshold. The dashed line is the run's."
-        drag = partial(self._drag, plot, measure.key)
-        canvas.spots.append(Spot(plot.room.adjusted(-8, 0, 8, -14), tip, drag=drag))
+        middle = sheet.room(14).center().toTuple()
+        canvas.text(*middle, name, theme.muted, CENTRE, SMALL, room=canvas.width)
         keys = [
             Key("in one species", theme.positive, "box", tip="Pairs that would share a species."),
             Key("in different species", theme.faint, "box", tip=_STRANGERS),
         ]
-        legend = Legend(canvas, keys, {}, sheet.width)
-        legend.draw(sheet.left, sheet.room(legend.height + 2).top() + 2, lambda *_: None)
+        sheet.legend(keys)
 
     def _buttons(self, speciation: Speciation, measure: SpeciesRule) -> list[Button]:
         if self.threshold == measure.threshold:
@@ -138,15 +144,20 @@ class ThresholdPage(Page):
             return [reset]
         label, tip = _REMEDIES[self.case.remedy]
         apply = partial(self._edit, measure.key, self.threshold)
-        return [Button(label.format(figure(self.threshold)), tip, apply, primary=True), reset]
+        return [Button(label.format(figure(self.threshold)), tip, apply, "primary"), reset]
 
     def _show_pair(self, speciation: Speciation) -> None:
         ones, others, distances = speciation.pairs
         pair, genomes = np.abs(distances - self.threshold).argmin(), speciation.genomes
         self.select(Selection(DISTANCE, None, genomes[ones[pair]], genomes[others[pair]]))
 
-    def _drag(self, plot: Histogram, key: str, point: QPointF) -> None:
-        self._try(min(plot.distance(point.x()), PARAMETERS[key].high or plot.end))
+    def _nudge(self, key: str, by: int) -> None:
+        self._move(key, self.threshold + by * self._end / 25)
+
+    def _move(self, key: str, value: float) -> None:
+        """In round steps of about a pixel."""
+        value = round(float(np.clip(value, 0, self._end)), 1 if self._end > 8 else 2)
+        self._try(min(value, PARAMETERS[key].high or self._end))
 
     def _try(self, threshold: float) -> None:
         self.threshold = threshold
@@ -155,7 +166,9 @@ class ThresholdPage(Page):
         self.redraw()
 
 
-def _draw_species(sheet: Sheet, heading: str, species: np.ndarray) -> None:
+def _draw_species(
+    sheet: Sheet, heading: str, species: np.ndarray, species_colour: Callable[[int], str]
+) -> None:
     """A bar of the whole population, with a part for each species."""
     names, sizes = np.unique(species, return_counts=True)
     lone = np.count_nonzero(sizes == 1)

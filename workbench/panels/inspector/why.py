@@ -10,18 +10,20 @@ from core.contracts.game import RUNNING
 from core.contracts.method import PlannerMethod
 from core.explanation.ancestry import ends
 from core.explanation.decision import Explanation, ranking
-from core.explanation.sources import Source
+from core.explanation.sources import Source, input_meaning
 from core.runs.records import Setup
 from core.words import count
 from workbench.model.selection import CHAMPION
 from workbench.panels.inspector.answer import answer, consequence, is_tied, stick_position, value_of
 from workbench.panels.inspector.page import Page
+from workbench.plots.buttons import Button
 from workbench.plots.canvas import LARGE, figure, fitness_figure, signed, text_width
 from workbench.plots.names import action_name, has_networks, without_network
-from workbench.plots.sheet import COLUMN, Button, Line, Sheet
+from workbench.plots.sheet import COLUMN, Line, Sheet
 from workbench.plots.sources import contribution, share_figures, title
 
 _MOST_OUTPUTS, _MOST_LINKS = 6, 40
+_MOST_MEANINGS = 4  # of a source's inputs, in one tooltip
 _NAME_WIDTH = 78.0  # the least that a table keeps for its rows' names
 _INPUTS = (
     "What each input added, by all ways through the network. Blue raises the total, and orange "
@@ -40,7 +42,7 @@ def _how_it_chooses(setup: Setup) -> str:
 
 class WhyPage(Page):
     hint = "Click the action in the Game panel, or any node, to see what drove it."
-    pause: ClassVar = 0.1
+    pause: ClassVar = 0.0  # it is read beside the game, so it must be of the same tick
 
     def draw(self, sheet: Sheet) -> None:
         if (why := self.case.explanation) is None:
@@ -170,6 +172,10 @@ class WhyPage(Page):
         for place in source.inputs:
             words = f"{scene.input_names[place]} reads {figure(scene.inputs[place])}"
             parts.append(words + f", and gives {signed(why.inputs[place])}" * (len(why.nodes) == 1))
+            if len(source.inputs) <= _MOST_MEANINGS:
+                parts.append(
+                    input_meaning(scene.input_names[place], scene.input_names, self.case.setup)
+                )
         if source.zones:
             parts.append(f"It also adds to {count(len(source.zones), 'zone')}, which count here.")
         if why.is_indirect(source):
