@@ -29,7 +29,7 @@ def running(settings, speed, recording=True, workers=None):
     window.docks["evolution"].toggleViewAction().trigger()
     window.bench.speed = speed
     window.bench.workers = workers or window.bench.workers
-    window.bench.start(settings)
+    window.bench.runs.start(settings)
     try:
         while not (window.stage.moment and window.bench.live and window.stage.moment.generation):
             assert not window.notices.cards, window.notices.cards[0].notice.text

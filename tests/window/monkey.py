@@ -105,7 +105,7 @@ class Monkey:
         if key in listed:
             listed[key].asked.emit(key, value)
         else:
-            self.window.attempt(self.bench.edit, key, value)
+            self.window.attempt(self.bench.edits.edit, key, value)
 
     def control(self):
         kinds = QAbstractButton | QAbstractSlider | QComboBox | QLineEdit | QSpinBox | QTabBar
@@ -162,9 +162,9 @@ class Monkey:
     def switch_game(self):
         bundled = [entry.name for entry in catalogue.entries() if entry.group == "bundled"]
         games = (*bundled, names.XOR, names.CARTPOLE, names.PAPER_GAMES[0])
-        ways = {game: partial(self.bench.choose_game, game) for game in games}
+        ways = {game: partial(self.bench.runs.choose_game, game) for game in games}
         for example in (*METHODS, *bundled_agents()):
-            ways[example.title] = partial(self.bench.start_example, example)
+            ways[example.title] = partial(self.bench.runs.start_example, example)
         self.window.attempt(ways[self._rare("game", ways, 9)])
 
     def drop(self):
@@ -196,7 +196,7 @@ class Monkey:
         self.user = self._new_user()
         self.window, self.bench = self.user.window, self.user.bench
         self.bench.workers = 1
-        self.user.opens(self.bench.start_demo)
+        self.user.opens(self.bench.runs.start_demo)
 
     def _note(self, kind, detail=""):
         self.done[kind, detail] += 1

@@ -85,7 +85,7 @@ def student(user, monkeypatch):
 def test_an_action_is_explained_and_tried_without_its_causes(user, student):
     game, genome, dock = student.stage.game, student.stage.genome, user.window.docks["inspector"]
     user.play_to(6, VARIED)
-    user.bench.seek_time(5)  # the pause comes at no fixed tick
+    user.bench.playback.seek_time(5)  # the pause comes at no fixed tick
     user.frames()
     assert not dock.isVisible() and student.why is None
     student.click(game, "The action taken")
@@ -204,7 +204,7 @@ def test_a_recurrent_network_is_explained_in_training_and_as_a_saved_agent(user,
     student.click(student.stage.game, "Click to mask patch")
     assert len(student.why.masked) >= 2 and "memory" in student.read()
 
-    user.bench.save_agent(agent := tmp_path / "agent.json")
+    save_champion(user.bench, agent := tmp_path / "agent.json")
     user.wait(lambda: any("Saved" in each for each in user.notices))
     user.start({"run.game": "ALE/Seaquest-v5", "run.agent": str(agent)}, 1.0)
     user.wait(lambda: user.moment.tick > 15)
@@ -218,7 +218,7 @@ def test_a_recurrent_network_is_explained_in_training_and_as_a_saved_agent(user,
 
 def test_a_joysticks_whole_action_is_explained(user, student):
     user.play_to(12, dict.fromkeys(("run.game", "run.agent"), "ALE/SpaceInvaders-v5"))
-    user.bench.seek_time(10)
+    user.bench.playback.seek_time(10)
     user.press("Y")
     why, words = student.why, student.read()
     action = user.bench.playhead.setup.actions[user.moment.decision.action].lower()
@@ -250,10 +250,10 @@ def test_a_picked_xor_genome_plays_with_the_activation_of_its_generation(user, s
         drive(run, recorder, 4)
         run.edit("neat.activation", "gauss")
         drive(run, recorder)
-    user.opens(user.bench.open_recording, path)
+    user.opens(user.bench.runs.open_recording, path)
     genome = student.stage.genome
     for generation in (3, 4, 7):
-        user.bench.seek_time(generation)
+        user.bench.playback.seek_time(generation)
         user.frames(8)
         champion = user.moment.episode
         student.click_at(genome, genome.strip.center())
@@ -285,8 +285,8 @@ def test_a_recording_of_the_first_release_is_explained(user, student, tmp_path):
     (path := tmp_path / "old.neatbench").write_bytes((DATA / "play-1.neatbench").read_bytes())
     with Recording(path) as recording:
         index = recording.at_tick(2)
-    user.opens(user.bench.open_recording, path)
-    user.bench.seek(index)
+    user.opens(user.bench.runs.open_recording, path)
+    user.bench.playback.seek(index)
     user.press("Y")
     assert student.why.choice == user.moment.decision.action
     user.press("T")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -48,18 +47,6 @@ class Bench(QObject):
         self.playback = Playback(self)
         self._tripped: object = None
         self.driver.start()
-
-    def __getattr__(self, name: str) -> Any:
-        for part in ("runs", "edits", "playback"):
-            if hasattr(vars(self).get(part), name) and not name.startswith("_"):
-                return getattr(vars(self)[part], name)
-        if name == "plans":
-            return self.settings.plans
-        if name == "save_agent":
-            from workbench.model.champion import save_champion
-
-            return lambda file: save_champion(self, file)
-        raise AttributeError(name)
 
     @property
     def live(self) -> LiveRun | None:
