@@ -7,11 +7,11 @@ from workbench import cli
 from workbench.panels.game import GamePanel
 
 seen = {}
-paint = GamePanel.draw_picture
+paint = GamePanel.draw_over
 
 
-def watched_paint(panel, event):
-    paint(panel, event)
+def watched_paint(panel, canvas):
+    paint(panel, canvas)
     window = panel.window()
     seen.setdefault("window", time.time())
     if window.banner.isVisible():
@@ -23,5 +23,5 @@ def watched_paint(panel, event):
 
 
 if __name__ == "__main__":
-    GamePanel.draw_picture = watched_paint
+    GamePanel.draw_over = watched_paint
     cli.main()

@@ -141,10 +141,12 @@ def test_paths_and_bands_open_genomes_which_can_be_compared(user, student):
     assert genome.picked == head["parent"] and student.selection.other is not None
     assert all(each in student.read() for each in ("Distance", "threshold 14", "matching"))
 
-    user.wait(lambda: chart.plotted and chart.plotted[0].span[1] > 10)
-    student.click_at(chart, chart.plotted[0].point(5, 0.5))
+    user.wait(lambda: chart.grab() and chart.plotted and chart.plotted[0].span[1] > 14)
+    point = chart.plotted[0].point(5, 0.5)
+    generation = chart.plotted[0].layer_at(point)[0]  # a long run's columns are thinned
+    student.click_at(chart, point)
     population = user.moment.population
-    assert (population.number, student.selection.species) == (5, population.species.min())
+    assert (population.number, student.selection.species) == (generation, population.species.min())
     best = population.fitness[population.species == population.species.min()].max()
     assert genome.diagram.subject.genome.head["fitness"] == best
     assert "best of its species" in student.read()

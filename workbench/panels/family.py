@@ -97,7 +97,7 @@ class FamilyPanel(MomentView, PictureView):
         if self.pedigree and (root := self._root) and self.moment and self.setup:
             theme, y = canvas.theme, HEADER / 2
             x = MARGIN + 7 + canvas.text(MARGIN, y, self._heading, theme.text, bold=True)
-            facts = count(len(self._tree) - 1, "ancestor")
+            facts = count(len(self.pedigree.tree) - 1, "ancestor")
             if not parents_of(root):
                 facts = "no parents in this run"
             elif len(self._tree) == 1:

@@ -13,17 +13,20 @@ from workbench.plots.zoom import Zoom, square
 
 _STRUCTURE = sum(1 << bit for bit in (ADD_LINK, ADD_NODE, DELETE_LINK, DELETE_NODE))
 _RADIUS, _WIDEST, _TALLEST = 6.0, 110.0, 64.0
+_NARROWEST = 52.0  # column that has room for its labels
 _CURVE = np.linspace(0, 1, 13)[:, None]
 
 
 class Pedigree:
-    """`tree` is one of `family_tree.ancestors`."""
+    """`tree` is one of `family_tree.ancestors`. Steps that have no room are left out."""
 
     def __init__(self, zoom: Zoom, tree: Any) -> None:
         import networkx as nx
 
-        self.tree, box = tree, zoom.box
-        columns = list(nx.topological_generations(tree.reverse(copy=False)))
+        box, columns = zoom.box, list(nx.topological_generations(tree.reverse(copy=False)))
+        del columns[max(int(box.width() / _NARROWEST), 3) :]
+        self.tree = tree = tree.copy()
+        tree.remove_nodes_from(set(tree).difference(*columns))
         width = min(box.width() / len(columns), _WIDEST)
         height = min(box.height() / max(map(len, columns)), _TALLEST)
         right = box.center().x() + width * (len(columns) - 1) / 2
