@@ -1,15 +1,19 @@
 """The shared selection and the inspector, through clicks in the real window."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton
 
-from core import Recorder, Recording
+from core import Recorder, Recording, load_plugin
+from core.plugins.loading import forget_plugins
 from tests.recording.golden import DATA
 from tests.recording.helpers import HYBRID, begin, drive
 from tests.views import mouse
 from tests.window.user import PLAY, XOR, headless, story
+from workbench.model.champion import save_champion
 from workbench.plots.canvas import Canvas, figure, signed
 
 VARIED = PLAY | {"rhneat.first_links": 8, "rhneat.population": 24, "rhneat.threshold": 14.0}
@@ -373,3 +377,19 @@ def test_both_trees_follow_the_cursor_through_a_recording(user, student, tmp_pat
     assert (user.moment.population.number, student.selection.species) == (1, oldest)
     student.click(view, "Return to what")
     assert (user.moment.population.number, student.selection.species) == (9, None)
+
+
+def test_a_learner_without_genomes_is_explained_and_claims_no_parents(user, student):
+    load_plugin(Path(__file__).parents[2] / "examples" / "hill_climber.py")
+    try:
+        user.start({"run.game": "xor", "run.agent": "hill_climber", "training.generations": 2})
+        user.wait(lambda: user.bench.live.finished)
+        user.pause()
+        user.bench.playhead.seek_episode(1)
+        user.press("Y")
+        assert "Its sum is" in student.read()
+        for key in ("G", "Shift+G", "T"):
+            user.press(key)
+            assert "keeps no genomes" in student.read() and "Born" not in student.read()
+    finally:
+        forget_plugins()

@@ -12,6 +12,7 @@ from workbench.panels.inspector.page import Case, Page
 from workbench.plots.buttons import Button
 from workbench.plots.canvas import fitness_figure, signed
 from workbench.plots.crossover import Crossover
+from workbench.plots.names import without_population
 from workbench.plots.sheet import Line, Sheet
 
 _PARENT = "The child has its structure. Click to open it."
@@ -86,6 +87,11 @@ class GenomePage(Page):
             return "CMA-ES drew its weights and biases."
         return "None of NEAT's operators changed it."
 
+    def _has_history(self) -> bool:
+        """A saved agent has none, and neither has the network of a learner without genomes."""
+        population = self.case.moment.population
+        return population is not None and population.genomes is not None
+
     def _draw_facts(self, sheet: Sheet, genome: Genome) -> None:
         head, population = genome.head, self.case.moment.population
         standing = kin = ""
@@ -104,15 +110,18 @@ class GenomePage(Page):
         ]
         if self._heading != PICKED:
             sheet.say(f"The {self._heading.lower()}, at the moment on show.")
-        for line in facts[0 if population else 3 :]:  # a saved agent's file has no history
+        for line in facts[0 if self._has_history() else 3 :]:
             sheet.line(line)
 
     def _draw_parents(self, sheet: Sheet, genome: Genome) -> None:
         head, selection = genome.head, self.case.selection
         sheet.heading("Parents")
         if head["parent"] < 0:
-            if self.case.moment.population is None:
+            if self.case.setup.plays_saved_agent:
                 sheet.say("Its file does not say.")
+            elif not self._has_history():
+                reason = without_population(self.case.setup, self.case.moment)
+                sheet.say(reason or "None is recorded yet.")
             elif "start" in self.case.setup.files:
                 sheet.say("None in this run, which started from a saved agent.")
             else:
