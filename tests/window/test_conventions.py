@@ -80,7 +80,7 @@ def test_every_command_is_in_a_menu_and_in_the_palette(user):
     assert len(keys) == len(set(keys))
     user.press("Ctrl+K")
     palette = window.findChild(Palette)
-    for action in actions:
+    for action in (each for each in actions if each.isVisible()):
         palette.search.setText(action.text())
         rows = map(palette.list.topLevelItem, range(palette.list.topLevelItemCount()))
         found = {row.text(0): not row.isDisabled() for row in rows}

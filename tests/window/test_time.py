@@ -25,9 +25,10 @@ def test_every_panel_goes_back_by_keys_timeline_and_chart_and_end_returns(user):
     user.press("Left", "Left")
     user.wait(lambda: user.moment.tick == 5 and user.state == "In the past")
 
-    user.wait(lambda: views["fitness"].plotted and views["fitness"].plotted[-1][1].span[1] > 30)
-    axes = views["fitness"].plotted[-1][1]
-    user.click(views["fitness"], QPoint(round(float(axes.x(30))), int(axes.box.center().y())))
+    chart = views["fitness"]
+    user.wait(lambda: chart.plotted and chart.plotted[-1].span[1] > 30)
+    point = chart.plotted[-1].point(30, sum(chart.plotted[-1].limits) / 2)
+    user.click(chart.graphics.viewport(), point.toPoint())
     user.wait(lambda: user.moment.generation == 30)
     user.press("End")
     user.wait(lambda: user.moment is newest and user.state == "Paused")
