@@ -1,7 +1,5 @@
 """Recordings in the window: rewinding, bookmarks, forks, comparison and failures of the disk."""
 
-from PySide6.QtCore import QPoint
-
 from core.recording import sessions
 from core.recording.reader import Recording
 from core.recording.recorder import Recorder

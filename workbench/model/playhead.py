@@ -10,15 +10,13 @@ from core.errors import NeatbenchError
 from core.execution.episode import Episode
 from core.parameters import Value
 from core.recording.reader import Recording
-from core.runs.history import Mark, Series
+from core.runs.history import Mark
 from core.runs.records import Moment, Setup
 from core.runs.settings import Settings
 from workbench.model.choices import recorded
 from workbench.model.live import LiveRun
 from workbench.model.pace import dwell, tick_seconds
 
-RECENT_GENERATIONS = 600
-CHART_ROWS = 600
 _FRAME_SECONDS = 0.01  # the most work that one frame spends on catching up
 _PIXEL_EPISODE_SECONDS = 15.0  # a champion is watched this long before a newer one replaces it
 _VECTOR_EPISODE_SECONDS = 1.5
@@ -130,23 +128,6 @@ class Playhead:
         if self.recording is not None:
             return len(self.recording)
         return place[1].generation if (place := self.place()) else 0
-
-    def span(self, whole: bool) -> tuple[int, int | None]:
-        """The generations to chart. In the past they move by pages, so that charts keep still."""
-        place = self.place()
-        if whole or self.in_generations or place is None or self.recording is None:
-            return 0, None
-        now, page = place[1].generation, RECENT_GENERATIONS // 2
-        first = self.recording.generations - RECENT_GENERATIONS
-        if now < first:
-            first = (now - page // 2) // page * page
-        return max(0, first), max(0, first) + RECENT_GENERATIONS
-
-    def series(self, whole: bool) -> Series:
-        if self.recording is not None:
-            return self.recording.series(*self.span(whole), limit=CHART_ROWS + 1)
-        assert self.live is not None
-        return self.live.series(RECENT_GENERATIONS)
 
     def read_marks(self, again: bool = False) -> None:
         if self.recording is not None and (again or len(self.recording) != self._marked_length):

@@ -163,6 +163,8 @@ MENUS: dict[str, list[list[Command]]] = {
         [
             Command("whole", "Chart the whole run", "Not only the latest generations of a play.",
                     switch=True),
+            Command("fit", "Fit the charts", "Undo any zoom: show the whole run, and follow it.",
+                    ("0",)),
             Command("light", "Light theme", "Switch between dark and light.", ("Ctrl+T",), "theme",
                     switch=True),
             Command("reset_layout", "Reset the layout", "Put the panels back where they began."),

@@ -6,16 +6,15 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
-from core.runs.history import Series
 from core.runs.records import Moment
 from workbench.controls.widgets import styled, tip
 from workbench.model.bench import Bench
-from workbench.model.playhead import Playhead
-from workbench.panels import PANELS, Place
+from workbench.panels import PANELS
+from workbench.panels.chart import Chart
 from workbench.panels.inspector.selection import Inquiry
 from workbench.panels.view import MomentView, View
+from workbench.plots.time_axis import TimeAxis
 
-_CHART_SECONDS = 0.25
 _GENOME_SECONDS = 0.07  # a network that changes more often cannot be read, and is dear to draw
 
 
@@ -30,18 +29,19 @@ class Stage(QObject):
             for name, panel in PANELS.items()
             if panel.is_view
         }
-        self._charts = [self.views[n] for n in self.views if PANELS[n].place is Place.CHARTS]
+        self.time = TimeAxis()
+        self.time.whole = False
+        for view in self.views.values():
+            if isinstance(view, Chart):
+                view.link(self.time)
         self._momentary: dict[str, MomentView] = {
             name: view for name, view in self.views.items() if isinstance(view, MomentView)
         }
         self.game = self._momentary.pop("game")
         self.inquiry = Inquiry(bench, list(self.views.values()))
-        self.whole = False  # whether charts show all of a play
         self.moment: Moment | None = None
-        self._charted: object = None
         self._shown: object = None
-        self._charted_at = self._genome_at = 0.0
-        self._uncharted: list[tuple[View, Series]] = []
+        self._genome_at = 0.0
         self.episode = styled(
             QSlider(Qt.Orientation.Horizontal), focusPolicy=Qt.FocusPolicy.NoFocus
         )
@@ -84,23 +84,11 @@ class Stage(QObject):
                 for view in self._momentary.values():
                     view.show_moment(moment, why)
         self.inquiry.refresh(playhead, moment, why)
-        self._chart(playhead)
-
-    def _chart(self, playhead: Playhead) -> None:
-        """Charts change less often than the game, and take turns, so that no frame is slow."""
-        if not self._uncharted and (now := time.monotonic()) > self._charted_at + _CHART_SECONDS:
-            self._charted_at = now
-            if (state := (playhead.length(), playhead.span(self.whole))) != self._charted:
-                self._charted, series = state, playhead.series(self.whole)
-                self._uncharted = [(chart, series) for chart in self._charts]
-        if self._uncharted:
-            chart, series = self._uncharted.pop()
-            chart.show_series(series)
+        self.time.follow(playhead)
 
     def _begin(self) -> None:
         assert self._bench.playhead is not None
-        self.moment = self._charted = self._shown = None
-        self._uncharted = []
+        self.moment = self._shown = None
         self.episode.hide()
         for view in self.views.values():
             view.show_setup(self._bench.playhead.setup)

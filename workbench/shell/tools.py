@@ -162,7 +162,8 @@ class Tools:
         pair = self.comparison.pair
         first, *others = (recording.path for recording in pair.recordings)
         tick = pair.episode_tick if pair.training else None
-        self._export(first, self.comparison, index=pair.index, episode_tick=tick, other=others)
+        shown = {"episode_tick": tick, "overlays": self.comparison.switches()}
+        self._export(first, self.comparison, index=pair.index, other=others, **shown)
 
     def _repeat_comparison(self) -> None:
         if self.comparison is None or not self.comparison.isVisible():

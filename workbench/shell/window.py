@@ -56,7 +56,8 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(self, self.docks, self._restyle)
         own: dict[str, Callable[..., object]] = {
             "quit": self.close,
-            "whole": partial(setattr, self.stage, "whole"),
+            "whole": self.stage.time.show_whole,
+            "fit": self.stage.time.show_whole,
             "keyboard": self._take_over,
             "welcome": partial(self._go_to, "welcome"),
             "find": partial(self._in_parameters, ParametersPanel.begin_search),
@@ -128,6 +129,7 @@ class MainWindow(QMainWindow):
         for name, is_possible in possible.items():
             self.commands[name].setEnabled(is_possible)
         switched_on = self.appearance.switched_on()
+        switched_on["whole"] = self.stage.time.whole
         switched_on["hold"] = self.bench.settings.planner.hold
         switched_on["keyboard"] = self.bench.keyboard is not None
         for name, is_on in switched_on.items():
