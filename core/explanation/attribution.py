@@ -43,7 +43,7 @@ class Trace:
     rest: float  # from biases, and from what hidden nodes give when their sum is 0
 
 
-class Thought:
+class ForwardPass:
     """With a `memory`, which is every node's value a tick ago, signals move one link a step."""
 
     def __init__(
@@ -78,12 +78,12 @@ class Thought:
         """Whether outputs are best compared by their sums: values saturate, and hide the lead."""
         return self.activation not in _UNORDERED
 
-    def altered(self, inputs: np.ndarray, innovations: Collection[int]) -> "Thought":
+    def altered(self, inputs: np.ndarray, innovations: Collection[int]) -> "ForwardPass":
         """The same step with other inputs, and with some links disabled."""
         links = self.genome.links.copy()
         links["enabled"][np.isin(links["innovation"], list(innovations))] = 0
         genome = Genome(self.genome.head, self.genome.nodes, links)
-        return Thought(genome, self.activation, inputs, self.memory)
+        return ForwardPass(genome, self.activation, inputs, self.memory)
 
     def trace(self, node: int) -> Trace:
         """What made a node's sum or, for an input, what it sends along its own links."""

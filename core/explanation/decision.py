@@ -8,7 +8,7 @@ import numpy as np
 
 from core.contracts.joystick import Stick
 from core.contracts.records import Decision, Scene
-from core.explanation.attribution import Thought, Trace
+from core.explanation.attribution import ForwardPass, Trace
 from core.explanation.sources import Source, masked_inputs, sources_of
 from core.neat.activations import ACTIVATIONS, SIGNED
 from core.neat.genome import Genome
@@ -31,7 +31,7 @@ class Explanation:
     """Of one node, of one output's lead over another, or of all outputs that make up an action."""
 
     scene: Scene
-    thought: Thought
+    forward: ForwardPass
     sources: list[Source]
     is_contest: bool  # whether the highest of several outputs is played; else each has its say
     choice: int | None  # the network's action; None where its outputs are played as amounts
@@ -40,7 +40,7 @@ class Explanation:
     traces: list[Trace]  # one for each of those nodes
     masked: list[int]  # inputs
     cut: np.ndarray  # a flag for each link
-    altered: Thought | None  # without those
+    altered: ForwardPass | None  # without those
     altered_choice: int | None
 
     @cached_property
@@ -77,11 +77,11 @@ class Explanation:
         """
         if any(self.shares(source)):
             return False
-        thought, inputs = self.thought, masked_inputs(self.scene, [source])
+        forward, inputs = self.forward, masked_inputs(self.scene, [source])
         if np.array_equal(inputs, self.scene.inputs):
             return False
-        without = thought.altered(inputs, ())
-        return not np.array_equal(without.sums[thought.outputs], thought.sums[thought.outputs])
+        without = forward.altered(inputs, ())
+        return not np.array_equal(without.sums[forward.outputs], forward.sums[forward.outputs])
 
 
 def strongest(rows: Sequence[np.ndarray]) -> np.ndarray:
@@ -91,20 +91,20 @@ def strongest(rows: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def explain(
-    scene: Scene, setup: Setup, thought: Thought, question: Question, decision: Decision | None
+    scene: Scene, setup: Setup, forward: ForwardPass, question: Question, decision: Decision | None
 ) -> Explanation:
     """`decision` is the one taken in this scene, perhaps by another genome or by the player."""
-    genome, first, order = thought.genome, thought.input_count, ranking(thought, setup)
+    genome, first, order = forward.genome, forward.input_count, ranking(forward, setup)
     is_discrete = decision is None or decision.amounts is None
     is_contest = is_discrete and setup.is_contest and len(setup.actions) == len(order)
 
-    def action(step: Thought) -> int | None:
+    def action(step: ForwardPass) -> int | None:
         if setup.outputs:
             stick = Stick(setup.actions, step.activation in SIGNED)
             return stick.action(step.values[step.outputs])
         return ranking(step, setup)[0] if is_contest else None
 
-    choice = computed = action(thought)
+    choice = computed = action(forward)
     if choice is not None and decision and decision.genome is genome and not decision.by_player:
         choice = decision.action  # an episode's rounded inputs could tip a near tie
     nodes, rival = np.flatnonzero(genome.nodes["id"] == question.node).tolist()[:1], None
@@ -113,7 +113,7 @@ def explain(
         nodes = [first + choice]
         rival = first + (question.rival if question.rival in others else others[0])
     nodes = nodes or list(range(first, first + len(order)))
-    traces = [thought.trace(node) if rival is None else thought.lead(node, rival) for node in nodes]
+    traces = [forward.trace(node) if rival is None else forward.lead(node, rival) for node in nodes]
 
     sources = sources_of(scene, setup)
     hidden = [each for each in sources if each.name in question.masked]
@@ -121,30 +121,30 @@ def explain(
     cut = np.isin(genome.links["innovation"], list(question.cut))
     altered, instead = None, choice
     if masked or cut.any():
-        altered = thought.altered(masked_inputs(scene, hidden), question.cut)
+        altered = forward.altered(masked_inputs(scene, hidden), question.cut)
         instead = choice if (other := action(altered)) == computed else other
     return Explanation(
-        scene, thought, sources, is_contest, choice, tuple(nodes), rival, traces,
+        scene, forward, sources, is_contest, choice, tuple(nodes), rival, traces,
         masked, cut, altered, instead,
     )  # fmt: skip
 
 
-def ranking(thought: Thought, setup: Setup) -> list[int]:
+def ranking(forward: ForwardPass, setup: Setup) -> list[int]:
     """The outputs as they would be played: the highest, and the first of equals.
 
     A planner compares sums, which stay apart even where the values have all reached 1.
     """
-    scores = thought.sums if plays_by_sums(setup) else thought.values
-    return np.argsort(-scores[thought.outputs], kind="stable").tolist()
+    scores = forward.sums if plays_by_sums(setup) else forward.values
+    return np.argsort(-scores[forward.outputs], kind="stable").tolist()
 
 
 def plays_by_sums(setup: Setup) -> bool:
     return (kind := network_of(setup)) is not None and kind.compares_sums
 
 
-def rethink(
+def replay_decision(
     scene: Scene, decision: Decision, usual: str, memory: np.ndarray | None
-) -> Thought | None:
+) -> ForwardPass | None:
     """The step behind a decision, or None if no activation gives the outputs that it recorded.
 
     The activation can be edited while an older champion's episode is still on show.
@@ -153,9 +153,9 @@ def rethink(
     if genome is None or recorded is None or not fits(genome, scene.input_names):
         return None
     for activation in dict.fromkeys([usual, *ACTIVATIONS]):
-        thought = Thought(genome, activation, scene.inputs, memory)
-        if np.allclose(thought.values[thought.outputs], recorded[thought.outputs], 1e-3, 1e-3):
-            return thought
+        forward = ForwardPass(genome, activation, scene.inputs, memory)
+        if np.allclose(forward.values[forward.outputs], recorded[forward.outputs], 1e-3, 1e-3):
+            return forward
     return None
 
 

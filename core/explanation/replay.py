@@ -10,7 +10,7 @@ from core.contracts.game import RUNNING
 from core.contracts.observed_game import ObservedGame
 from core.contracts.records import Decision, Scene
 from core.execution.episode import Episode, pack_episode
-from core.explanation.attribution import Thought
+from core.explanation.attribution import ForwardPass
 from core.neat.genome import Genome
 
 
@@ -30,8 +30,8 @@ def _ticks(
         if game.outcome != RUNNING:
             yield Scene(*state, game.frame(), names, inputs), None
             return
-        thought = Thought(genome, kind.activation, inputs, values if kind.recurrent else None)
-        values, answer = thought.values, thought.values[thought.outputs]
+        forward = ForwardPass(genome, kind.activation, inputs, values if kind.recurrent else None)
+        values, answer = forward.values, forward.values[forward.outputs]
         scene = Scene(*state, game.frame_with(answer), names, inputs)
         yield scene, Decision(int(answer.argmax()), genome=genome, activations=values)
         game.respond(answer)

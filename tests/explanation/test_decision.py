@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from core.contracts.agent import NetworkKind
-from core.explanation.attribution import Thought, formula
-from core.explanation.decision import Question, explain, rethink
+from core.explanation.attribution import ForwardPass, formula
+from core.explanation.decision import Question, explain, replay_decision
 from core.explanation.sources import masked_inputs, sources_of
 from core.games.vgdl.categories import CATEGORIES
 from core.games.vgdl.game import GridGame
@@ -55,31 +55,31 @@ def biased(genome, rng):
 
 @pytest.mark.parametrize("recurrent", [False, True])
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-def test_a_thought_is_the_kernels_and_its_parts_add_up(play, activation, recurrent):
+def test_a_forward_pass_is_the_kernels_and_its_parts_add_up(play, activation, recurrent):
     rng, moment = np.random.default_rng(0), play[1][-1]
     genome, inputs = biased(moment.decision.genome, rng), moment.scene.inputs
     before = np.append(inputs, rng.random(len(genome.nodes) - len(inputs)))
-    thought = Thought(genome, activation, inputs, before.copy() if recurrent else None)
+    forward = ForwardPass(genome, activation, inputs, before.copy() if recurrent else None)
     after = before.copy() if recurrent else before
     propagate(wired(genome), before, after, ACTIVATIONS.index(activation))
     useful = genome.useful_nodes()
-    assert useful[thought.outputs.stop :].sum() > 2
-    assert thought.values[useful] == pytest.approx(after[useful])
+    assert useful[forward.outputs.stop :].sum() > 2
+    assert forward.values[useful] == pytest.approx(after[useful])
 
     one, other = len(inputs), len(inputs) + 1
-    compared = thought.sums if thought.compares_sums else thought.values
-    assert thought.lead(one, other).total == pytest.approx(compared[one] - compared[other])
+    compared = forward.sums if forward.compares_sums else forward.values
+    assert forward.lead(one, other).total == pytest.approx(compared[one] - compared[other])
     for node in range(len(inputs), len(genome.nodes)):
-        direct = thought.trace(node).links[genome.links["target"] == node].sum()
-        assert direct + genome.nodes["bias"][node] == pytest.approx(thought.sums[node])
+        direct = forward.trace(node).links[genome.links["target"] == node].sum()
+        assert direct + genome.nodes["bias"][node] == pytest.approx(forward.sums[node])
 
 
 def test_inputs_account_for_everything_where_nodes_rest_at_zero(play):
     """With tanh and no bias there is no rest, so a share lost in a hidden node would show."""
     for moment in play[1]:
-        thought = Thought(moment.decision.genome, "tanh", moment.scene.inputs)
-        for node in range(thought.input_count, len(thought.sums)):
-            assert thought.trace(node).inputs.sum() == pytest.approx(thought.sums[node], abs=1e-8)
+        forward = ForwardPass(moment.decision.genome, "tanh", moment.scene.inputs)
+        for node in range(forward.input_count, len(forward.sums)):
+            assert forward.trace(node).inputs.sum() == pytest.approx(forward.sums[node], abs=1e-8)
 
 
 def test_a_planners_action_is_explained_and_altered_as_its_kernel_would(play):
@@ -88,12 +88,14 @@ def test_a_planners_action_is_explained_and_altered_as_its_kernel_would(play):
     changed = 0
     for moment in moments:
         scene, decision = moment.scene, moment.decision
-        why = explain(scene, setup, rethink(scene, decision, "logistic", None), Question(), None)
+        why = explain(
+            scene, setup, replay_decision(scene, decision, "logistic", None), Question(), None
+        )
         assert why.choice == decision.action and why.traces[0].total >= 0 and why.altered is None
 
         links, strongest = decision.genome.links.copy(), why.links.argmax()
         cut = frozenset({int(links["innovation"][strongest])})
-        why = explain(scene, setup, why.thought, Question(masked=frozenset({"x"}), cut=cut), None)
+        why = explain(scene, setup, why.forward, Question(masked=frozenset({"x"}), cut=cut), None)
         links["enabled"][strongest], values = 0, decision.activations.copy()
         values[scene.input_names.index("x")] = 0
         network = wired(replace(decision.genome, links=links))
@@ -108,10 +110,12 @@ def test_a_recurrent_step_needs_its_memory_and_finds_its_activation(hybrid):
     assert network_of(setup) == NetworkKind("sigmoid", recurrent=True)
     for tick in range(1, len(episode) - 1):
         (scene, decision), memory = episode[tick], episode.activations[tick - 1]
-        why = explain(scene, setup, rethink(scene, decision, "relu", memory), Question(), None)
-        assert (why.thought.activation, why.traces[0].memory != 0) == ("sigmoid", True)
+        why = explain(
+            scene, setup, replay_decision(scene, decision, "relu", memory), Question(), None
+        )
+        assert (why.forward.activation, why.traces[0].memory != 0) == ("sigmoid", True)
         assert why.choice == decision.action
-    assert rethink(scene, decision, "sigmoid", np.zeros_like(memory)) is None
+    assert replay_decision(scene, decision, "sigmoid", np.zeros_like(memory)) is None
     assert set(FUNCTIONS) == set(ACTIVATIONS)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from core.contracts.agent import NetworkKind
 from core.contracts.joystick import Stick
-from core.explanation.decision import Question, explain, rethink
+from core.explanation.decision import Question, explain, replay_decision
 from core.explanation.replay import episode_of
 from core.games.classic.family import XorSpec
 from core.runs.network import network_of
@@ -29,30 +29,32 @@ def steps(settings, ticks):
         scene, decision = moment.scene, moment.decision
         if scene.ticks == 0:
             memory = np.zeros(len(decision.activations))
-        thought = rethink(scene, decision, kind.activation, memory if kind.recurrent else None)
-        assert thought.activation == kind.activation
-        yield setup, scene, decision, thought
+        forward = replay_decision(
+            scene, decision, kind.activation, memory if kind.recurrent else None
+        )
+        assert forward.activation == kind.activation
+        yield setup, scene, decision, forward
         memory = decision.activations
 
 
-def check(setup, scene, decision, thought):
+def check(setup, scene, decision, forward):
     """Returns the number of sources that gave nothing."""
-    outputs, idle = thought.outputs, 0
-    assert thought.values[outputs] == pytest.approx(decision.activations[outputs], abs=1e-9)
-    why = explain(scene, setup, thought, Question(), None)  # not told what was played
+    outputs, idle = forward.outputs, 0
+    assert forward.values[outputs] == pytest.approx(decision.activations[outputs], abs=1e-9)
+    why = explain(scene, setup, forward, Question(), None)  # not told what was played
     assert why.choice == (decision.action if len(setup.actions) > 1 else None)
     given = np.sum([why.shares(source) for source in why.sources], axis=0)
     wanted = [trace.total - trace.memory - trace.rest for trace in why.traces]
     assert given == pytest.approx(wanted, abs=1e-9)
-    every = [thought.trace(node) for node in range(outputs.start, outputs.stop)]
+    every = [forward.trace(node) for node in range(outputs.start, outputs.stop)]
     for source in why.sources:
         is_zero = set(share_figures(why, source)) == {"0"}
         assert is_zero or any(replace(why, traces=every).shares(source))
         if is_zero:
             question = Question(masked=frozenset({source.name}))
-            without = explain(scene, setup, thought, question, decision)
+            without = explain(scene, setup, forward, question, decision)
             assert without.altered_choice == why.choice
-            assert without.altered.values[outputs].tolist() == thought.values[outputs].tolist()
+            assert without.altered.values[outputs].tolist() == forward.values[outputs].tolist()
             idle += 1
     return idle
 
@@ -72,11 +74,11 @@ def test_rhneat(more):
 def test_a_joysticks_action_comes_from_all_three_outputs():
     changed = 0
     settings = resolve({"run.game": AGENTS[3], "run.agent": AGENTS[3]})
-    for setup, scene, decision, thought in list(steps(settings, 120))[::6]:
+    for setup, scene, decision, forward in list(steps(settings, 120))[::6]:
         for name in ("patch 1", "patch 2", "constant"):
-            why = explain(scene, setup, thought, Question(masked=frozenset({name})), decision)
-            assert [trace.total for trace in why.traces] == thought.sums[thought.outputs].tolist()
-            values = why.altered.values[thought.outputs]
+            why = explain(scene, setup, forward, Question(masked=frozenset({name})), decision)
+            assert [trace.total for trace in why.traces] == forward.sums[forward.outputs].tolist()
+            values = why.altered.values[forward.outputs]
             assert why.altered_choice == Stick(setup.actions, signed=True).action(values)
             changed += why.altered_choice != why.choice
     assert changed

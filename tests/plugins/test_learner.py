@@ -10,7 +10,7 @@ import pytest
 from core import NeatbenchError, Recorder, Recording, fork, load_plugin, resolve, resume, start
 from core.execution.agent_file import read_agent, write_agent
 from core.execution.trials import Trial, play, play_and_keep
-from core.explanation.attribution import Thought
+from core.explanation.attribution import ForwardPass
 from core.plugins.layers import Layers
 from core.plugins.loading import forget_plugins
 from core.recording.exports import export_data
@@ -154,7 +154,7 @@ def test_layers_compute_what_their_graph_shows(seed):
     for layer in weights:
         expected = np.tanh(2.5 * layer @ np.append(expected, 1))
     assert np.allclose(controller.act(inputs), expected)
-    assert np.allclose(Thought(policy.graph, "tanh", inputs).values, controller.values)
+    assert np.allclose(ForwardPass(policy.graph, "tanh", inputs).values, controller.values)
 
 
 def test_a_network_too_large_to_draw_is_still_recorded(load, tmp_path):

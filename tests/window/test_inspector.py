@@ -100,7 +100,7 @@ def test_an_action_is_explained_and_tried_without_its_causes(user, student):
     student.click(game, "Click to mask")
     student.click(student.view, "Untick")
     link = int((abs(why.links) * ~student.why.cut).argmax())
-    ends = [why.thought.genome.links[end][link] for end in ("source", "target")]
+    ends = [why.forward.genome.links[end][link] for end in ("source", "target")]
     diagram = genome.diagram
     along = (QPointF(*each) for each in np.linspace(*diagram.points[ends], 20).round())
     along = (at for at in along if not genome.spot_at(at))
@@ -267,7 +267,7 @@ def test_a_picked_xor_genome_plays_with_the_activation_of_its_generation(user, s
         assert episode.genome is picked and episode.score == pytest.approx(picked.head["fitness"])
         assert student.spot(student.stage.game, "Light up") and episode is not champion
         student.click(student.stage.game, "Light up")
-        assert student.why.thought.genome is picked
+        assert student.why.forward.genome is picked
         assert (
             f"in generation {generation}"
             in student.stage.views["species"].plotted[0].lane.keys[0].label

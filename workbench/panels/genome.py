@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
 from core.contracts.records import Generation
-from core.explanation.attribution import Thought
+from core.explanation.attribution import ForwardPass
 from core.explanation.decision import fits, ranking
 from core.explanation.sources import input_meaning
 from core.neat.genome import Genome
@@ -230,12 +230,12 @@ class GenomePanel(MomentView, PictureView):
         names, decision, why = node_names(genome, moment, self.setup), moment.decision, self.why
         setup, inputs = self.setup, names[: genome.head["inputs"]]
         subject = Subject(genome, names, meaning=lambda n: input_meaning(names[n], inputs, setup))
-        if why and why.thought.genome.head["id"] == genome.head["id"]:
+        if why and why.forward.genome.head["id"] == genome.head["id"]:
             action = why.choice if why.is_contest else None
             return heading, replace(
                 subject,
-                genome=why.thought.genome,
-                values=why.thought.values,
+                genome=why.forward.genome,
+                values=why.forward.values,
                 action=action,
                 why=why,
             )
@@ -249,8 +249,8 @@ class GenomePanel(MomentView, PictureView):
             return heading, subject
         if (kind := network_of(setup)) is None:
             return heading, subject
-        thought = Thought(genome, kind.activation, scene.inputs)
-        return heading, replace(subject, values=thought.values, action=ranking(thought, setup)[0])
+        forward = ForwardPass(genome, kind.activation, scene.inputs)
+        return heading, replace(subject, values=forward.values, action=ranking(forward, setup)[0])
 
     def _draw_header(self, canvas: Canvas, genome: Genome) -> None:
         theme, head, y, end = canvas.theme, genome.head, HEADER / 2, self._heading_end

@@ -18,14 +18,14 @@ Namer = Callable[[int], str]  # of a node, by its place
 
 def answer(why: Explanation, setup: Setup, name: Namer, asked: int | None) -> tuple[str, str]:
     """A title and its answer. `asked` is the action that the user set against the chosen one."""
-    thought, node = why.thought, why.nodes[0]
+    forward, node = why.forward, why.nodes[0]
     if why.rival is not None:
         return f"Why {name(node)}, not {name(why.rival)}?", _lead(why, setup, name(why.rival))
     if len(why.nodes) == 1:
         words = value_of(why, node)
-        is_idle = node >= thought.input_count and not thought.genome.useful_nodes()[node]
+        is_idle = node >= forward.input_count and not forward.genome.useful_nodes()[node]
         return name(node), words + " It reaches no output." * bool(is_idle)
-    is_signed = thought.activation in SIGNED
+    is_signed = forward.activation in SIGNED
     if why.choice is None:
         return "Why these amounts?", (
             f"Each output sets one amount: its least at {'−1' if is_signed else '0'}, and its "
@@ -46,11 +46,11 @@ def answer(why: Explanation, setup: Setup, name: Namer, asked: int | None) -> tu
 
 def value_of(why: Explanation, node: int) -> str:
     """A node's value and, unless it is an input, how that comes from its sum."""
-    thought, value = why.thought, figure(why.thought.values[node])
-    if node < thought.input_count:
+    forward, value = why.forward, figure(why.forward.values[node])
+    if node < forward.input_count:
         return f"Its value is {value}."
-    total = float(thought.sums[node])
-    words = f"Its sum is {total:.4g}, so its value is {formula(thought.activation, total)}"
+    total = float(forward.sums[node])
+    words = f"Its sum is {total:.4g}, so its value is {formula(forward.activation, total)}"
     return f"{words} = {value}.".replace("-", "−")
 
 
@@ -61,14 +61,14 @@ def stick_position(setup: Setup, action: int, axis: int) -> str:
 
 def consequence(why: Explanation, setup: Setup, name: Namer) -> str:
     assert why.altered is not None
-    thought, altered = why.thought, why.altered
+    forward, altered = why.forward, why.altered
     if why.altered_choice is not None:
         verb = "still be" if why.altered_choice == why.choice else "change to"
         return f"The action would {verb} {action_name(setup.actions[why.altered_choice])}."
-    outputs = range(thought.outputs.start, thought.outputs.stop)
-    nodes = why.nodes if why.nodes[0] >= thought.input_count else outputs
-    node = max(nodes, key=lambda each: abs(altered.values[each] - thought.values[each]))
-    before, after = (figure(each.values[node]) for each in (thought, altered))
+    outputs = range(forward.outputs.start, forward.outputs.stop)
+    nodes = why.nodes if why.nodes[0] >= forward.input_count else outputs
+    node = max(nodes, key=lambda each: abs(altered.values[each] - forward.values[each]))
+    before, after = (figure(each.values[node]) for each in (forward, altered))
     if before == after:
         return f"{name(node) if len(nodes) == 1 else 'Every output'} would stay as it is."
     most = ", the largest change" * (len(nodes) > 1)
@@ -77,14 +77,14 @@ def consequence(why: Explanation, setup: Setup, name: Namer) -> str:
 
 def is_tied(why: Explanation, setup: Setup) -> bool:
     """Values can saturate, and then the first output wins whatever the sums are."""
-    scores = why.thought.sums if plays_by_sums(setup) else why.thought.values
+    scores = why.forward.sums if plays_by_sums(setup) else why.forward.values
     return why.rival is not None and bool(scores[why.nodes[0]] <= scores[why.rival])
 
 
 def _lead(why: Explanation, setup: Setup, rival: str) -> str:
-    thought = why.thought
+    forward = why.forward
     if is_tied(why, setup):
-        value = figure(thought.values[why.nodes[0]])
+        value = figure(forward.values[why.nodes[0]])
         return f"It ties with {rival} at {value}, and the first of equals is played."
-    compared = "sum" if thought.compares_sums else "value"
+    compared = "sum" if forward.compares_sums else "value"
     return f"Its {compared} is {abs(why.traces[0].total):.3g} above that of {rival}."

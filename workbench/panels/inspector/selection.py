@@ -11,8 +11,8 @@ from PySide6.QtGui import QAction
 
 from core.contracts.agent import NetworkKind
 from core.contracts.game import RUNNING
-from core.explanation.attribution import Thought
-from core.explanation.decision import Explanation, explain, fits, rethink
+from core.explanation.attribution import ForwardPass
+from core.explanation.decision import Explanation, explain, fits, replay_decision
 from core.neat.genome import Genome
 from core.runs.games import find_game
 from core.runs.network import network_of
@@ -152,16 +152,16 @@ class Inquiry(QObject):
             return None
         if (kind := self._network(setup, moment, genome)) is None:
             return None
-        activation, recurrent, thought = kind.activation, kind.recurrent, None
+        activation, recurrent, forward = kind.activation, kind.recurrent, None
         if decision and decision.genome and decision.genome.head["id"] == genome.head["id"]:
             memory = self._archive.memory(moment) if recurrent else None
             if memory is not None or not recurrent:
-                thought = rethink(scene, decision, activation, memory)
+                forward = replay_decision(scene, decision, activation, memory)
         elif not recurrent and fits(genome, scene.input_names):
-            thought = Thought(genome, activation, scene.inputs)
-        if thought is None:
+            forward = ForwardPass(genome, activation, scene.inputs)
+        if forward is None:
             return None
-        return explain(scene, setup, thought, self.selection.question, decision)
+        return explain(scene, setup, forward, self.selection.question, decision)
 
     def _share(self, selection: Selection) -> None:
         self.selection, self._due = selection, 0.0

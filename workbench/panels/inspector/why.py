@@ -55,11 +55,11 @@ class WhyPage(Page):
         self._draw_rollouts(sheet)
 
     def _name(self, why: Explanation, node: int) -> str:
-        genome = why.thought.genome
+        genome = why.forward.genome
         return self.gene_name(genome, (int(genome.nodes["id"][node]),))
 
     def _draw_answer(self, sheet: Sheet, why: Explanation) -> None:
-        case, thought, name = self.case, why.thought, partial(self._name, why)
+        case, forward, name = self.case, why.forward, partial(self._name, why)
         whole, words = answer(why, case.setup, name, case.selection.question.rival)
         is_long = why.choice is not None and text_width(whole, LARGE, True) >= sheet.width
         sheet.title(f"{whole.partition(', not ')[0]}?" if is_long and ", not " in whole else whole)
@@ -67,8 +67,8 @@ class WhyPage(Page):
         if decision and decision.by_player:
             words += f" You played {action_name(case.setup.actions[decision.action])} yourself."
         elif heading != CHAMPION:
-            is_own = decision is not None and decision.genome is thought.genome
-            words += f" This is genome #{thought.genome.head['id']}"
+            is_own = decision is not None and decision.genome is forward.genome
+            words += f" This is genome #{forward.genome.head['id']}"
             words += "." if is_own else ", which did not play here."
         sheet.say(words, sheet.theme.text, lines=2)
 
@@ -85,12 +85,12 @@ class WhyPage(Page):
         sheet.y = max(sheet.y, top + 48)  # the rows stay under the mouse
 
     def _draw_outputs(self, sheet: Sheet, why: Explanation) -> None:
-        thought, first, selection = why.thought, why.thought.input_count, self.case.selection
-        order = ranking(thought, self.case.setup)
-        by_sum = why.is_contest and thought.compares_sums
+        forward, first, selection = why.forward, why.forward.input_count, self.case.selection
+        order = ranking(forward, self.case.setup)
+        by_sum = why.is_contest and forward.compares_sums
         scores, altered = (
-            (each.sums if by_sum else each.values)[thought.outputs]
-            for each in (thought, why.altered or thought)
+            (each.sums if by_sum else each.values)[forward.outputs]
+            for each in (forward, why.altered or forward)
         )
         shown = list(range(len(order)))
         if len(order) > _MOST_OUTPUTS and why.is_contest:
@@ -125,14 +125,14 @@ class WhyPage(Page):
         if why.choice is not None and why.altered_choice is not None:
             actions = why.choice, why.altered_choice
             return " → ".join(dict.fromkeys(stick_position(setup, at, output) for at in actions))
-        if decision and decision.amounts is not None and decision.genome is why.thought.genome:
+        if decision and decision.amounts is not None and decision.genome is why.forward.genome:
             return f"plays {signed(decision.amounts[output])}"
         return ""
 
     def _draw_inputs(self, sheet: Sheet, why: Explanation) -> None:
         """A column for each node that is explained, in as many tables as the width needs."""
         masked, is_single = self.case.selection.question.masked, len(why.nodes) == 1
-        linked = set(why.thought.genome.links["source"][why.leading].tolist()) | set(why.nodes)
+        linked = set(why.forward.genome.links["source"][why.leading].tolist()) | set(why.nodes)
         figures = {each: share_figures(why, each) for each in why.sources}
         shown = [
             each
@@ -164,7 +164,7 @@ class WhyPage(Page):
                     cells = [(texts[at], shares[at] / largest) for at in columns]
                     sheet.line(replace(line, columns=cells))
         if not why.leading.any():
-            is_input = why.nodes[0] < why.thought.input_count
+            is_input = why.nodes[0] < why.forward.input_count
             sheet.say(f"No enabled link {'leaves it' if is_input else 'leads there'}.")
 
     def _source_line(self, why: Explanation, source: Source) -> Line:
@@ -188,7 +188,7 @@ class WhyPage(Page):
         )  # fmt: skip
 
     def _draw_links(self, sheet: Sheet, why: Explanation) -> None:
-        genome, shares, selection = why.thought.genome, why.links, self.case.selection
+        genome, shares, selection = why.forward.genome, why.links, self.case.selection
         order = np.argsort(-np.abs(shares), kind="stable")
         order = order[(why.leading | why.cut)[order]]
         shown = order[(np.arange(len(order)) < _MOST_LINKS) | why.cut[order]]
