@@ -75,6 +75,7 @@ def test_a_rate_and_the_threshold_changed_in_the_panel_change_evolution(user):
     species = np.bincount(series.species[:, 0], minlength=len(generations))
     assert series.rows["nodes"][before].max() == 0 and series.rows["nodes"][after].mean() > 0.5
     assert species[before].mean() < 1.2 and species[after].mean() > 3
+    user.command("whole")  # by now the first edit may be older than the latest generations
     charted = lambda: user.window.stage.time.view()[0][0].series.marks  # noqa: E731
     user.wait(lambda: "rhneat.add_node = 0.9" in [mark.text for mark in charted()])
     ticks = user.bench.recording.ticks
