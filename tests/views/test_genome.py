@@ -341,3 +341,14 @@ def test_an_agent_too_large_for_a_graph_says_so(panel, records, see):
     episode = pack_episode([(scene, Decision(0, activations=np.zeros(5))), (scene, None)], None)
     view.show_moment(Moment(0, 0, *episode[0], episode=episode))
     assert "too large to draw. It has 2 inputs and 3 outputs" in see(view).text
+
+
+def test_a_link_bows_round_a_node_in_its_way(view, records):
+    links = [(0, 2, 1.0, 1, 1), (1, 5, 1.0, 1, 1), (5, 4, 1.0, 1, 1)]
+    show(view, records, records.genome(hidden=[(9, 0.5)], links=links))
+    halfway, clear = middle(view, 0, 2), QPointF(0, view.diagram.radius + 4)
+    beside = halfway + clear, halfway - clear
+    assert 0 not in map(view.diagram.link_at, beside)
+    mouse.drag(view, middle(view, 5, 5), halfway)
+    view.grab()
+    assert 0 in map(view.diagram.link_at, beside)

@@ -74,6 +74,7 @@ class Diagram:
         disabled = self.links["enabled"] == 0
         if disabled.sum() > _MOST_DISABLED and not visible.shows_all:
             self._shorten(disabled & ~self._own & ~self._recurrent)
+        self._swerves = self._ways_round()
         self._courses = self._bends()
         self._taken: list[QRectF] = []
 
@@ -139,6 +140,21 @@ class Diagram:
         length = np.maximum(np.linalg.norm(span, axis=1, keepdims=True), 1)
         self._ends[chosen, 2:] = start + span * np.minimum((self.radius + _STUB) / length, 1)
 
+    def _ways_round(self) -> np.ndarray:
+        """How far each link bows to miss a node in its way, at which it would seem to end."""
+        hidden = self.points[self._named :][self.shown[self._named :]] @ (1, 1j)
+        if not len(hidden) or len(self.links) > 2 * FIRST_LINKS:
+            return np.zeros(len(self.links))
+        start, end = (self._ends.reshape(-1, 2, 2) @ (1, 1j)).T[..., None]
+        length = np.maximum(np.abs(end - start), 1e-9)
+        seen = (hidden - start) * (end - start).conj() / length  # along each link, and beside it
+        is_between = np.abs(seen.real - length / 2) < length / 2 - 2 * self.radius
+        gaps = np.where(is_between, np.abs(seen.imag), np.inf)
+        nearest = seen[np.arange(len(seen)), gaps.argmin(axis=1)]
+        share = (nearest.real / length[:, 0]).clip(0.15, 0.85)
+        bows = np.copysign(self.radius + 4, -nearest.imag) / (2 * share * (1 - share))
+        return bows * ((gaps.min(axis=1) < 0.6 * self.radius) & ~self._recurrent)
+
     def _bends(self) -> np.ndarray:
         """Points along each link. A recurrent one bows to one side, or loops above its node."""
         start, end = self._ends[:, None, :2], self._ends[:, None, 2:]
@@ -146,9 +162,8 @@ class Diagram:
         way = (end - start) / np.maximum(length, 1e-9)
         side = way[..., ::-1] * (-1, 1)
         side[(side[..., 0] > 0) & (way[..., 0] == 0)] *= -0.6  # keeps clear of the outputs' names
-        bend = (start + end) / 2 + side * np.minimum(0.35 * length + 8, 70) * self._recurrent[
-            :, None, None
-        ]
+        bows = np.minimum(0.35 * length + 8, 70) * self._recurrent[:, None, None]
+        bend = (start + end) / 2 + side * (bows + self._swerves[:, None, None])
         reach = end - bend
         end = end - reach * (self.radius + 1) / np.maximum(
             np.linalg.norm(reach, axis=2, keepdims=True), 1
@@ -164,7 +179,12 @@ class Diagram:
         if not chosen.any():
             return
         ink = faded(colour, opacity)
-        canvas.lines(self._ends[chosen & ~self._recurrent], ink, width, dashed, flat=True)
+        swerving = self._swerves != 0
+        canvas.lines(
+            self._ends[chosen & ~self._recurrent & ~swerving], ink, width, dashed, flat=True
+        )
+        for course in self._courses[chosen & swerving]:
+            canvas.lines(np.hstack([course[:-1], course[1:]]), ink, width, dashed, flat=True)
         if (bent := chosen & self._recurrent).any():
             courses = self._courses[bent]
             pieces = np.concatenate([courses[:, :-1], courses[:, 1:]], axis=2)
