@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from core.runs.history import Mark
 from workbench.controls.widgets import tip
+from workbench.plots.axis import ticks
 from workbench.plots.canvas import CENTRE, SMALL, Canvas, faded, figure
 from workbench.plots.names import MOST_LISTED, shortened
-from workbench.plots.plot import ticks
 from workbench.shell.theme import current_theme, text_scale
 
 _EDGE, _HEIGHT = 12.0, 38  # these and the next grow with the text

@@ -117,6 +117,7 @@ class Choice(QComboBox):
         self.setToolTip(tip(meaning, name))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMinimumContentsLength(1)  # or one that is first shown empty stays wide
 
     def offer(self, text: str, value: object, meaning: str = "") -> None:
         self.addItem(text, value)

@@ -202,7 +202,7 @@ class Chart(PlotView):
             plot.show_lane(lane, span, self.switches, self.switches[self.own("log")])
             legends.append(self.legend(lane.keys, width - 2 * MARGIN - buttons * (not place)))
             rows = max(legends[-1].rows_height, ROW * bool(buttons and not place))
-            heads.append(rows + _GAP + _GAP * bool(place and rows))
+            heads.append(rows + _GAP + (_GAP * bool(place) + 2) * bool(rows))
         free -= sum(heads) + _STRIP * sum(lane.strip is not None for lane in lanes)
         share = max(free, len(lanes)) / sum(lane.weight for lane in lanes if not lane.strip)
         heights = [_STRIP if lane.strip else max(round(share * lane.weight), 1) for lane in lanes]

@@ -14,7 +14,7 @@ from core.runs.history import Series, traced
 from workbench.model.selection import THRESHOLD
 from workbench.panels.chart import Chart
 from workbench.panels.view import NO_GENOMES, is_baseline
-from workbench.plots.canvas import CENTRE, SMALL, Canvas, mixed
+from workbench.plots.canvas import CENTRE, SMALL, Canvas, mixed, text_width
 from workbench.plots.lane_plot import LanePlot
 from workbench.plots.legend import Key
 from workbench.plots.plot import Curve, Lane, Stack, step_for
@@ -130,7 +130,10 @@ class SpeciesPanel(Chart):
                 left, right = (plot.point(x).x() for x in (plot.stack.x[-1], run.x[-1]))
                 middle = ((left + right) / 2, plot.rect.center().y())
                 title = method.stage(str(last["stage"])).title
-                canvas.text(*middle, title, canvas.theme.muted, CENTRE, SMALL, room=right - left)
+                if text_width(title, SMALL) < 0.7 * (right - left):  # the last column reaches in
+                    canvas.text(*middle, title, canvas.theme.muted, CENTRE, SMALL)
+                elif right - left > 2 * SMALL:
+                    canvas.upright_text(right - SMALL, middle[1], title, canvas.theme.muted)
 
     def _pick(self, species: int | None) -> None:
         self.select(self.selection.of_species(species))

@@ -72,10 +72,13 @@ class Pedigree:
         head, theme = self.genome(node).head, canvas.theme
         labels = (
             (f"#{head['id']}", -14, 26, theme.text),
-            (f"gen. {head['born']:,}", 15, 42, theme.muted),
-            (f"fit. {fitness_figure(head['fitness'])}", 27, 56, theme.muted),
+            (f"gen. {head['born']:,}", 15, 50, theme.muted),
+            (f"fit. {fitness_figure(head['fitness'])}", 27, 62, theme.muted),
         )
         is_root = not self.tree.succ[node]
         for words, rise, least, ink in labels:
-            if self._room[1] >= least and text_width(words, SMALL, is_root) < self._room[0] - 2:
+            width = text_width(words, SMALL, is_root)
+            if self._room[1] >= least and width < self._room[0] - 2:
+                plate = QRectF(x - width / 2 - 1, y + rise - 6, width + 2, 12)
+                canvas.rounded(plate, faded(theme.panel, 0.85), radius=3)  # lines pass behind
                 canvas.text(x, y + rise, words, ink, CENTRE, SMALL, bold=is_root and rise < 0)

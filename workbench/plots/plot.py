@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from workbench.plots.axis import ticks as ticks
 from workbench.plots.legend import Key
 
 PIXELS_A_POINT = 3.0  # where generations are closer, neighbouring ones share a point
