@@ -89,6 +89,18 @@ def test_the_evolution_panel_has_room_on_a_small_screen(user):
     user.press("Ctrl+6")
     assert_alike(boxes(user), before)
     assert before["parameters"].width() >= 270
+    user.press("Ctrl+6", "Ctrl+4")  # behind Species, it needs the room no longer
+    user.wait(lambda: abs(boxes(user)["game"].height() - before["game"].height()) < 4)
+
+
+def test_a_notice_follows_the_theme(user):
+    user.bench.noticed.emit(Notice("Careful.", "warning"))
+    [card] = user.window.notices.cards
+    before = card.close_button.icon().pixmap(18).toImage()
+    user.press("Ctrl+T")
+    assert card.close_button.icon().pixmap(18).toImage() != before
+    user.press("Ctrl+T")
+    assert card.close_button.icon().pixmap(18).toImage() == before
 
 
 def test_notices_cover_no_panel_and_give_their_room_back(user):
@@ -162,3 +174,12 @@ def test_the_transport_tells_the_runs_tick_from_the_episodes(user):
     moment, scene = user.moment, user.moment.scene
     said = f"Run's tick {moment.tick} (tick {scene.ticks} of episode {scene.episode + 1})"
     assert moment.tick > scene.ticks and user.window.transport.details.text().startswith(said)
+
+
+def test_the_transport_names_the_tick_and_generation_that_the_panels_show(user):
+    user.start(PLAY, 10.0)
+    user.wait(lambda: user.moment.tick > 1)
+    for _ in range(20):
+        user.frames(1)
+        said = f"Tick {user.moment.tick}  ·  generation {user.moment.population.number}"
+        assert user.window.transport.details.text().startswith(said)

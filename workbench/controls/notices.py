@@ -19,11 +19,6 @@ class Card(QFrame):
     def __init__(self, notice: Notice, stack: "NoticeStack") -> None:
         super().__init__()
         self.notice, self._stack = notice, stack
-        colour = getattr(current_theme(), "accent" if notice.kind == "info" else notice.kind)
-        self.setStyleSheet(
-            "Card { background: palette(button); border: 1px solid palette(mid); "
-            f"border-left: 4px solid {colour}; border-radius: 4px; }}"
-        )
         shown = "\n".join(notice.text.splitlines()[:_MOST_LINES])[:_LONGEST]
         text = label(shown + "…" * (len(shown) < len(notice.text.rstrip())), wrap=True)
         text.setToolTip(tip(notice.text[: 5 * _LONGEST]))
@@ -40,14 +35,24 @@ class Card(QFrame):
             self.button.clicked.connect(lambda: stack.attempt(accept))
             row.addWidget(self.button)
         self.close_button = close = styled(
-            QToolButton(), icon=icon("close"), toolTip=tip("Dismiss"), accessibleName="Dismiss"
+            QToolButton(), toolTip=tip("Dismiss"), accessibleName="Dismiss"
         )
         close.clicked.connect(self.dismiss)
         if notice.declined is not None:
             close.clicked.connect(lambda: stack.attempt(notice.declined))
         row.addWidget(close)
+        self.recolour()
         if notice.kind == "info":
             QTimer.singleShot(_FADE_MILLISECONDS * (2 if notice.offer else 1), self, self.dismiss)
+
+    def recolour(self) -> None:
+        kind = self.notice.kind
+        colour = getattr(current_theme(), "accent" if kind == "info" else kind)
+        self.setStyleSheet(
+            "Card { background: palette(button); border: 1px solid palette(mid); "
+            f"border-left: 4px solid {colour}; border-radius: 4px; }}"
+        )
+        self.close_button.setIcon(icon("close"))
 
     def dismiss(self) -> None:
         self._stack.remove(self)

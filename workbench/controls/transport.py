@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QToolButton, QVBoxLayout, QWidget
 
+from core.runs.records import Moment
 from workbench.controls.icons import icon
 from workbench.controls.timeline import Timeline
 from workbench.controls.widgets import Caption, Choice, styled, tip, tool_button
@@ -60,6 +61,7 @@ class Transport(QWidget):
         self._to_live = tool_button(actions["last"], text=True)
         self._planning = [tool_button(actions[name], text=True) for name in ("hold", "keyboard")]
         self._painted: object = None
+        self._shown: Moment | None = None
 
         row = QHBoxLayout()
         row.setContentsMargins(6, 0, 6, 2)
@@ -89,6 +91,13 @@ class Transport(QWidget):
         if playhead.marks is not self.timeline.marks:
             self.timeline.show_marks(playhead.marks, playhead.unit)
 
+    def show_moment(self, moment: Moment | None) -> None:
+        """The one in the Game panel. A play's tick here is always that one's."""
+        if moment is not self._shown:
+            self._shown = moment
+            if moment and moment.progress is None and self._bench.playhead:
+                self.details.setText(self._details.of(self._bench, moment))
+
     def refresh(self) -> None:
         bench, playhead = self._bench, self._bench.playhead
         moment = place[1] if playhead and (place := playhead.place()) else None
@@ -96,7 +105,8 @@ class Transport(QWidget):
         self.show_time()
         self.speed.select(bench.speed)
         self._show_state(*status.state(bench))
-        self.details.setText(self._details.of(bench, moment) if moment else "")
+        told = moment if moment is None or moment.progress else self._shown or moment
+        self.details.setText(self._details.of(bench, told) if told else "")
         progress = moment.progress if moment else None
         self.progress.setVisible(progress is not None)
         if progress is not None:

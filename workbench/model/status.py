@@ -69,7 +69,8 @@ class Details:
         if not going:
             self._counts.clear()
         if (progress := moment.progress) is None:
-            parts = [_ticks(moment), f"generation {moment.generation:,}"]
+            number = moment.population.number if moment.population else moment.generation
+            parts = [_ticks(moment), f"generation {number:,}"]
             if bench.keyboard is not None:
                 parts[1:] = ["arrows or WASD move, Space uses, Esc hands back"]
             elif moment.population is None and not moment.generation:

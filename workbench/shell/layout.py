@@ -152,6 +152,7 @@ class Docks(dict[str, QDockWidget]):
             self.focus(shown[(now + 1) % len(shown)])
 
     def refresh(self) -> None:
+        self._return_room()
         focused = self._focused()
         for name, dock in self.items():
             self.switches[name].setChecked(self.is_in_front(name))
@@ -181,6 +182,13 @@ class Docks(dict[str, QDockWidget]):
             if lack := self._borrowed.pop(name, 0):
                 self._grow(name, -lack)
             self[name].hide()
+
+    def _return_room(self) -> None:
+        """A row that grew for a panel shrinks again once that is covered or closed."""
+        for name in list(self._borrowed):
+            front = PANELS[name].behind or name
+            if not (self.maximised or self.is_in_front(name)) and self._docked([front]):
+                self._grow(front, -self._borrowed.pop(name))
 
     def _docked(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if self.is_in_front(name) and not self[name].isFloating()]

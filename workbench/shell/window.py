@@ -224,6 +224,8 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         self.commands.recolour()
+        for card in self.notices.cards:
+            card.recolour()
         self._fit_buttons()
 
     def _add_bar(self, name: str, content: QWidget, area: Qt.ToolBarArea) -> QToolBar:
@@ -248,7 +250,7 @@ class MainWindow(QMainWindow):
     def _frame(self) -> None:
         self.frames += 1
         self._guarded(self.bench.poll)
-        self._guarded(self.stage.refresh)
+        self._guarded(self.stage.refresh, lambda: self.transport.show_moment(self.stage.moment))
         if self.bench.playhead and self.bench.playhead.past:
             self._guarded(self.transport.show_time)
         if self.frames % _FRAMES_TO_REFRESH == 0:
