@@ -9,23 +9,10 @@ from core.plugins.loading import forget_plugins
 from tests.window.user import XOR
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-NUDGER = """
-import numpy as np
-from core import learner, parameter
-
-@learner
-def nudger(training, rng, step=parameter(0.3, "Size of a nudge.", within=(0, 3))):
-    "Keeps the best of some noisy copies."
-    best = training.memory.setdefault("best", np.zeros((training.outputs, training.inputs + 1)))
-    tries = [best] + [best + step * rng.normal(size=best.shape) for _ in range(7)]
-    fitness = yield [training.network(each) for each in tries]
-    training.memory["best"] = tries[fitness.argmax()]
-    training.record(size=np.abs(best).mean())
-"""
 
 
 @pytest.mark.usefixtures("no_plugins")
-def test_a_plugins_learner_trains_rewinds_forks_resumes_and_saves_an_agent(user, tmp_path):
+def test_the_hill_climber_trains_charts_rewinds_forks_resumes_and_saves_an_agent(user, tmp_path):
     def fitness():
         return [moment.scored.fitness.tolist() for moment in user.bench.recording if moment.scored]
 
@@ -33,24 +20,29 @@ def test_a_plugins_learner_trains_rewinds_forks_resumes_and_saves_an_agent(user,
         user.wait(lambda: user.state == "Finished")
         user.settle()
 
-    (file := tmp_path / "nudging.py").write_text(NUDGER)
     user.start(XOR)
-    user.window.files.plug_in(file)
+    user.window.files.plug_in(EXAMPLES / "hill_climber.py")
     user.press("Ctrl+0")
-    assert "nudger on XOR" in user.window.welcome.entries()
+    assert "hill_climber on XOR" in user.window.welcome.entries()
     user.press("Ctrl+1")
-    user.opens(user.choose, user.window.setup_bar.agent, "nudger")
+    user.opens(user.choose, user.window.setup_bar.agent, "hill_climber")
     finish()
     whole, path, switches = fitness(), user.bench.recording.path, user.window.docks.switches
-    assert len(whole) == 8 and user.window.parameters.editors["nudger.step"].isVisible()
+    assert len(whole) == 8 and user.window.parameters.editors["hill_climber.least_step"].isVisible()
     assert "neat.population" not in user.window.parameters.editors
     assert switches["fitness"].isVisible() and not switches["species"].isVisible()
+    chart = user.window.stage.views["metrics"]
+    user.wait(chart.isVisible)
+    chart.controls.show_parts([chart.own("metric step_size")])
+    steps = [moment.scored.metrics["step_size"] for moment in user.bench.recording if moment.scored]
+    user.wait(lambda: [c.y.tolist() for plot in chart.plotted for c in plot.curves] == [steps])
 
     user.scrub(3)
+    assert user.moment.generation == chart.time.cursor == 3
     user.command("save_agent", tmp_path / "third")
     user.wait((tmp_path / "third.json").exists)
-    assert load_agent(tmp_path / "third.json").parameter_count == 3
-    user.set("nudger.step", "2")
+    assert load_agent(tmp_path / "third.json").parameter_count == 6 * 3 + 7
+    user.set("hill_climber.least_step", "1")
     user.opens(user.press, "F")
     finish()
     assert fitness()[:4] == whole[:4] and fitness()[4] != whole[4]
@@ -63,9 +55,12 @@ def test_a_plugins_learner_trains_rewinds_forks_resumes_and_saves_an_agent(user,
 
     user.opens(user.drop, tmp_path / "third.json")
     user.opens(user.command, "train")
-    assert (user.bench.settings.run.agent, user.bench.settings["nudger.step"]) == ("nudger", 0.3)
+    assert (user.bench.settings.run.agent, user.bench.settings["hill_climber.least_step"]) == (
+        "hill_climber",
+        0.2,
+    )
     user.opens(user.bench.runs.choose_game, "CartPole-v1")
-    assert user.bench.settings.run.agent == "nudger"
+    assert user.bench.settings.run.agent == "hill_climber"
     assert [
         card.notice.text for card in user.window.notices.cards if card.notice.kind != "info"
     ] == []
