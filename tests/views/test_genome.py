@@ -352,3 +352,11 @@ def test_a_link_bows_round_a_node_in_its_way(view, records):
     mouse.drag(view, middle(view, 5, 5), halfway)
     view.grab()
     assert 0 in map(view.diagram.link_at, beside)
+
+
+def test_hidden_nodes_that_are_left_out_are_counted(view, records, see):
+    links = [(0, 2, 1.0, 1, 1), (1, 5, 1.0, 1, 1)]
+    show(view, records, records.genome(hidden=[(9, 0.5)], links=links))
+    assert "1 hidden node unused" in see(view).text
+    view.set_switch("unused", True)
+    assert "hidden node unused" not in see(view).text

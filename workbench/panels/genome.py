@@ -196,6 +196,9 @@ class GenomePanel(MomentView, PictureView):
         notes += [f"{count(len(folded), 'input')} folded"] * bool(folded)
         lines = ["These inputs have no link on show. Switch on “unused” to see them.", *folded]
         meaning = "\n".join(shortened(lines, MOST_LISTED)) * bool(folded)
+        if not notes and (idle := int((~visible.nodes & ~subject.useful)[subject.named :].sum())):
+            notes = [f"{count(idle, 'hidden node')} unused"]
+            meaning = "No output is reached from there. Switch on “unused” to see all."
         self._note = " · ".join(notes), meaning, row.adjusted(3, 0, 0, 0)
         return keys
 
