@@ -40,6 +40,7 @@ from workbench.controls.widgets import (
 )
 from workbench.model.handlers import STEPS
 from workbench.model.pair import Pair
+from workbench.model.playhead import generation_shown
 from workbench.panels import Place, offered
 from workbench.panels.chart import Chart
 from workbench.panels.fitness import FitnessPanel
@@ -202,7 +203,7 @@ class ComparisonWindow(QWidget):
         for game, moment in zip(self.games, moments, strict=True):
             game.show_moment(moment)
         for chart in self.charts:
-            chart.show_cursor(pair.now if pair.training else max(m.generation for m in moments))
+            chart.show_cursor(pair.now if pair.training else max(map(generation_shown, moments)))
         self.timeline.show_time(pair.now, pair.extent(), False)
         self.play.show_playing(pair.playing)
         self.status.setText(f"  {pair.unit.title()} {pair.now:,} of {pair.extent():,}")

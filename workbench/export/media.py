@@ -18,6 +18,7 @@ from workbench.export.board import Board
 from workbench.export.shots import Shots, shots, still
 from workbench.model.pace import tick_seconds
 from workbench.model.pair import letters, require_one_clock
+from workbench.model.playhead import generation_shown
 from workbench.model.selection import champion
 from workbench.panels.genome import GenomePanel
 from workbench.plots.time_axis import ChartRun
@@ -202,5 +203,5 @@ class _Film:
     def _image(self, moment: Moment) -> QImage:
         for view in self._board.views.values():
             view.show_moment(moment)
-            view.show_cursor(moment.population.number if moment.population else moment.generation)
+            view.show_cursor(generation_shown(moment))
         return self._board.image(self._pixels, self._scale)

@@ -22,6 +22,11 @@ _PIXEL_EPISODE_SECONDS = 15.0  # a champion is watched this long before a newer 
 _VECTOR_EPISODE_SECONDS = 1.5
 
 
+def generation_shown(moment: Moment) -> int:
+    """That of the population on show, which is one less than the number finished."""
+    return moment.population.number if moment.population else moment.generation
+
+
 class Playhead:
     """A place in a live run, in a recording, or in a live run and its recording.
 

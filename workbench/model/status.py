@@ -7,6 +7,7 @@ from collections import deque
 from core.contracts.method import Method
 from core.runs.records import CONTROLS, DONE, Moment
 from workbench.model.bench import Bench
+from workbench.model.playhead import generation_shown
 
 _RATE_SECONDS = 3.0
 
@@ -69,8 +70,7 @@ class Details:
         if not going:
             self._counts.clear()
         if (progress := moment.progress) is None:
-            number = moment.population.number if moment.population else moment.generation
-            parts = [_ticks(moment), f"generation {number:,}"]
+            parts = [_ticks(moment), f"generation {generation_shown(moment):,}"]
             if bench.keyboard is not None:
                 parts[1:] = ["arrows or WASD move, Space uses, Esc hands back"]
             elif moment.population is None and not moment.generation:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 from core.runs.records import Moment
 from workbench.controls.widgets import styled, tip
 from workbench.model.bench import Bench
+from workbench.model.playhead import generation_shown
 from workbench.panels import PANELS
 from workbench.panels.chart import Chart
 from workbench.panels.inspector.selection import Inquiry
@@ -70,7 +71,7 @@ class Stage(QObject):
         self.game.show_moment(moment, why)
         if moment is not self.moment:
             self.moment = moment
-            cursor = moment.population.number if moment.population else moment.generation
+            cursor = generation_shown(moment)
             for view in self.views.values():
                 view.show_cursor(cursor if playhead.past else None)
             self.episode.setVisible(playhead.episode is not None)
