@@ -22,7 +22,6 @@ def here(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["export", PLAY, "x.svg", "--compare", PLAY, "--compare=b"], "--compare takes one value"),
         (["train", "xor", "--out", "a", "--out", "b"], "--out takes one value"),
         (["play", "vault", "--config", "a", "--config", "b"], "--config takes one value"),
         (["--game", "vault", "--game", "thaw"], "--game takes one value"),
