@@ -202,7 +202,8 @@ class Chart(PlotView):
             plot.show_lane(lane, span, self.switches, self.switches[self.own("log")])
             legends.append(self.legend(lane.keys, width - 2 * MARGIN - buttons * (not place)))
             rows = max(legends[-1].rows_height, ROW * bool(buttons and not place))
-            heads.append(rows + _GAP + (_GAP * bool(place) + 2) * bool(rows))
+            # With no legend above it, a lane still keeps its labels clear of a strip's name.
+            heads.append(rows + _GAP + (_GAP * bool(place) + 2 if rows else _GAP * bool(place)))
         free -= sum(heads) + _STRIP * sum(lane.strip is not None for lane in lanes)
         share = max(free, len(lanes)) / sum(lane.weight for lane in lanes if not lane.strip)
         heights = [_STRIP if lane.strip else max(round(share * lane.weight), 1) for lane in lanes]

@@ -27,7 +27,7 @@ class RhneatSettings(Section):
     threshold: float = parameter(
         4.0, "Species threshold",
         "A genome joins the first species whose representative is closer than this. Lower gives "
-        "more species at first. But lone genomes die, so much lower soon leaves one that breeds.",
+        "more species. But a lone genome dies, so at a much lower one few last, often only one.",
         within=(0, 20), symbol="CP", basic=True,
     )  # fmt: skip
     excess_coefficient: float = parameter(
