@@ -7,7 +7,7 @@ still, each must have it.
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QHelpEvent, QKeySequence
 from PySide6.QtTest import QSignalSpy, QTest
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from tests.views import mouse
 from workbench.panels.chart import Chart
@@ -19,7 +19,9 @@ from workbench.shell.theme import text_scale
 class Gestures:
     """A subclass's public methods are its gestures."""
 
-    def __init__(self, user, random, view=None):
+    def __init__(self, user, random, view=None, is_still=False):
+        """Only while a run `is_still` does a tree ever catch up with it, and is waited for."""
+        self.is_still = is_still
         self.user, self.random, self.view = user, random, view
         self.window, self.bench = user.window, user.bench
 
@@ -143,12 +145,11 @@ class InChart(Gestures):
         yield
 
     def _use_menu(self, text):
-        self.view.pop_up_menu(QPoint())
-        menu = QApplication.activePopupWidget()
-        action = next(each for each in menu.actions() if each.text() == text.replace("&", "&&"))
-        menu.hide()
-        action.trigger()
-        menu.close()
+        """Another run may have come on show, and taken the entry with it."""
+        self.view.fill_menu(menu := QMenu())
+        for action in menu.actions():
+            if action.text() == text.replace("&", "&&"):
+                action.trigger()
         self.view.grab()
 
     def _place(self):
@@ -215,9 +216,9 @@ class InPicture(Gestures):
 class InGenome(InPicture):
     def drag_node(self):
         self._show("Graph")
-        if not isinstance(self.view.diagram, Diagram):
+        if not (isinstance(self.view.diagram, Diagram) and (nodes := self.view.targets())):
             return False
-        node = self.random.choice(self.view.targets()).box.center()
+        node = self.random.choice(nodes).box.center()
         mouse.drag(self.view, node, node + QPointF(self.random.choice((-900, -30, 30, 900)), 20))
         return self._click(mouse.button(self.view, "Tidy"))
 
@@ -266,7 +267,7 @@ class InFamily(InPicture):
 
     def _is_ready(self):
         """The tree is read a little at a time."""
-        if super()._is_ready() and not self.bench.playhead.moving:
+        if super()._is_ready() and self.is_still:
             self.user.wait(lambda: self.view.message or self.view._is_whole)
         return super()._is_ready()
 
@@ -277,7 +278,7 @@ class InSpeciesTree(InPicture):
 
     def _is_ready(self):
         """The tree is read in turns."""
-        if self.bench.playhead and not self.bench.playhead.moving:
+        if super()._is_ready() and self.is_still:
             self.user.wait(lambda: not self.view._turn.isActive())
         return super()._is_ready()
 

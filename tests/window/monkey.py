@@ -6,6 +6,7 @@ The seed fixes its choices, but what is on offer also depends on how far the run
 
 import os
 import random
+import shutil
 import threading
 import traceback
 from collections import Counter
@@ -95,12 +96,15 @@ def watched(new_user, qtbot, monkeypatch, folder):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     monkeypatch.setattr(thread, "Workers", lambda _: Workers(1))
     monkeypatch.chdir(folder)
+    for file in Path(HALL).parent.glob("hall*.txt"):  # the monkey edits what it opens
+        shutil.copy(file, folder)
     with qtbot.captureExceptions() as raised:
         monkey = Monkey(new_user, SEED, check)
         try:
             yield monkey
         finally:
             print("The last actions:", *monkey.trail[-40:], sep="\n")
+            print("The notices:", *monkey.user.notices, sep="\n")
             monkey.leave()
     check()
     assert _threads() <= before
@@ -151,13 +155,13 @@ class Monkey:
         kinds = {panel: kind_for(panel, views.get(panel)) for panel in sorted(panels)}
         return [(panel, name) for panel, kind in kinds.items() if kind for name in kind.names()]
 
-    def make(self, panel, name):
+    def make(self, panel, name, is_still=False):
         """Make a gesture in a panel or in the "window", and say whether it had its effect."""
         view = self.window.stage.views.get(panel)
         self.note(panel, name)
         if view is not None:
             self.window.docks.bring(panel)
-        had_effect = kind_for(panel, view)(self.user, self.random, view).make(name)
+        had_effect = kind_for(panel, view)(self.user, self.random, view, is_still).make(name)
         self._check()
         return had_effect
 
@@ -361,7 +365,7 @@ class Monkey:
             menu.close()
 
     def _files(self):
-        return [Path(HALL), *sessions.samples(), *sorted(Path.cwd().glob("[!.]*"))]
+        return [*sessions.samples(), *sorted(Path.cwd().glob("[!.]*"))]
 
     def _answer(self):
         """These dialogs hold up the action that opened them, so a timer answers them."""

@@ -57,7 +57,7 @@ def test_every_gesture_in_every_panel(monkey, values, panels):
     user.frames(time.charts + 1)  # each redraws in its turn
     deck, idle, place = monkey.gestures({*panels, "window"}), [], user.bench.playhead.place()[0]
     for panel, name in monkey.shuffled(deck):
-        if not monkey.make(panel, name):
+        if not monkey.make(panel, name, is_still=True):
             idle.append((panel, name))
         user.bench.playhead.seek(place)
     assert not idle
