@@ -32,7 +32,7 @@ def running(settings, speed, recording=True, workers=None):
     window.bench.runs.start(settings)
     try:
         while not (window.stage.moment and window.bench.live and window.stage.moment.generation):
-            assert not window.notices.cards, window.notices.cards[0].notice.text
+            assert not [card.notice for card in window.notices.cards if card.notice.kind != "info"]
             wait(0.2)
         yield window
     finally:

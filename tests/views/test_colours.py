@@ -68,3 +68,17 @@ def test_species_that_were_first_seen_apart_are_told_apart_once_seen_together():
     elder = colour(1)
     colour.meet(np.array([1, 13]))
     assert colour(1) == elder != colour(13)
+
+
+def test_species_that_live_together_differ_as_a_chart_slides_along():
+    random, colour = np.random.default_rng(0), SpeciesColours()
+    births = np.sort(random.integers(0, 200, 120))
+    lives = [range(born, born + random.integers(1, 15)) for born in births]
+    for start in range(0, 200, 7):
+        alive = {
+            time: [each for each, life in enumerate(lives) if time in life]
+            for time in range(start, start + 40)
+        }
+        rows = np.array([(each, time) for time in alive for each in alive[time]])
+        colour.meet(*rows.T)
+        assert all(len(set(map(colour, each))) == len(each) for each in alive.values())

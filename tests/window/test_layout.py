@@ -183,3 +183,25 @@ def test_the_transport_names_the_tick_and_generation_that_the_panels_show(user):
         user.frames(1)
         said = f"Tick {user.moment.tick}  ·  generation {user.moment.population.number}"
         assert user.window.transport.details.text().startswith(said)
+
+
+def test_a_panel_behind_a_tab_draws_nothing_until_it_comes_to_the_front(user, monkeypatch):
+    docks, panel = user.window.docks, user.window.stage.views["genome"]
+    user.window.tabifyDockWidget(docks["game"], docks["genome"])
+    docks.bring("game")
+    user.frames(2)
+    composed, compose = [], panel.compose
+    monkeypatch.setattr(panel, "compose", lambda *size: composed.append(compose(*size)))
+    train(user)
+    assert not composed and panel.rest() == 0
+
+    docks.bring("genome")
+    user.frames(2)
+    assert composed and not panel.message
+
+
+@pytest.mark.parametrize(("cost", "rest"), [(0.001, 0.07), (0.04, 0.5), (30, 1)])
+def test_a_panel_that_is_dear_to_draw_changes_less_often(user, monkeypatch, cost, rest):
+    panel = user.window.stage.views["genome"]
+    monkeypatch.setattr(panel, "cost", lambda: cost)
+    assert panel.rest(0.07) == pytest.approx(rest)

@@ -25,7 +25,7 @@ from workbench.plots.names import biography, gene_name, without_population
 from workbench.plots.pedigree import Pedigree
 
 _READING_SECONDS = 0.02  # at a time; the tree grows on in the next turn
-_TURN_MILLISECONDS = 250
+_TURN_SECONDS = 0.25
 
 
 class FamilyPanel(MomentView, PictureView):
@@ -41,7 +41,7 @@ class FamilyPanel(MomentView, PictureView):
         self._root: Genome | None = None
         self._is_whole = False
         self._heading, self._heading_end, self._genes = "", 0.0, QRectF()
-        self._turn = QTimer(self, singleShot=True, interval=_TURN_MILLISECONDS)
+        self._turn = QTimer(self, singleShot=True, interval=round(1000 * _TURN_SECONDS))
         self._turn.timeout.connect(self._catch_up)
 
     def show_setup(self, setup: Setup) -> None:
@@ -51,12 +51,12 @@ class FamilyPanel(MomentView, PictureView):
     def show_moment(self, moment: Moment, why: object = None) -> None:
         """A tree that changed with each tick could not be read."""
         self.moment = moment
-        if self.isVisible() and not self._turn.isActive():
+        if self.is_seen() and not self._turn.isActive():
             self._catch_up()
 
-    def showEvent(self, event: Any) -> None:
+    def catch_up(self) -> None:
         self.redraw()
-        super().showEvent(event)
+        super().catch_up()
 
     def lay_out(self, width: float, height: float) -> list[Button]:
         self.pedigree = None
@@ -122,8 +122,8 @@ class FamilyPanel(MomentView, PictureView):
         genome = self.selection.subject(self.moment)[1] if self.moment else None
         if self.pedigree is None or not (self._is_whole and _is_same(genome, self._root)):
             self.redraw()
-            if self.pedigree is not None and self.isVisible():
-                self._turn.start()
+            if self.pedigree is not None and self.is_seen():
+                self._turn.start(round(1000 * self.rest(_TURN_SECONDS)))
 
     def _trace(self, genome: Genome) -> None:
         if self._is_whole and _is_same(genome, self._root):

@@ -1,10 +1,11 @@
 """The base of the panels that are drawn by pyqtgraph."""
 
+import time
 from collections.abc import Sequence
 from typing import ClassVar
 
 from PySide6.QtCore import QEvent, QRectF, QTimer
-from PySide6.QtGui import QFocusEvent, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtGui import QFocusEvent, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.panels.view import View
@@ -34,6 +35,7 @@ class PlotView(View):
         self.message = ""  # shown in the middle, as by an empty panel
         self._legends_used = 0
         self._composed_for: object = None
+        self._compose_seconds = 0.0
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._settle_if_seen)
         self._still_spots: list[Spot] = []
@@ -85,6 +87,12 @@ class PlotView(View):
         zoom = text_scale()
         self._compose(current_theme(), self.width() / zoom, self.height() / zoom, zoom)
 
+    def catch_up(self) -> None:
+        self._settle_if_seen()
+
+    def cost(self) -> float:
+        return self._compose_seconds + self.graphics.paint_seconds
+
     def draw(self, canvas: Canvas) -> None:
         """Draw into an export. A panel that is in a window must not be asked to."""
         self.interactive = False
@@ -103,9 +111,6 @@ class PlotView(View):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._settle_if_seen()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._settle_if_seen()
-
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
             QTimer.singleShot(0, self, self._settle_if_seen)
@@ -117,12 +122,13 @@ class PlotView(View):
         self.graphics.viewport().update()
 
     def _settle_if_seen(self) -> None:
-        if self.isVisible():
+        if self.is_seen():
             self.settle()
 
     def _compose(self, theme: Theme, width: float, height: float, zoom: float = 1.0) -> None:
         if self._composed_for == (wanted := (theme, width, height, zoom)):
             return
+        began = time.perf_counter()
         self._composed_for, self.graphics.theme = wanted, theme
         self.graphics.show_page(width, height, zoom)
         self._legends_used, self.message = 0, ""
@@ -131,6 +137,7 @@ class PlotView(View):
             bar.hide()
         self.graphics.scene().prepareForPaint()
         self.graphics.forget_picture()
+        self._compose_seconds = time.perf_counter() - began
 
     def _draw_still(self, canvas: Canvas) -> None:
         self.draw_still(canvas)

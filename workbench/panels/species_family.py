@@ -26,7 +26,7 @@ from workbench.plots.species_tree import SpeciesTree
 _ROWS = 600  # generations that are read: in a play the latest, and in training evenly spaced ones
 _MOST_KNOWN, _MOST_SHOWN, _REMEMBERED = 400, 40, 5000  # species
 _READING_SECONDS = 0.02  # at a time; the tree grows on in the next turn
-_TURN_MILLISECONDS = 400
+_TURN_SECONDS = 0.4
 _AXIS, _NAME_ROW = 18.0, 11.0
 
 
@@ -46,7 +46,7 @@ class SpeciesTreePanel(MomentView, PictureView):
         self._axis = Axis("bottom")
         self._axis.whole = True
         self.graphics.scene().addItem(self._axis)
-        self._turn = QTimer(self, singleShot=True, interval=_TURN_MILLISECONDS)
+        self._turn = QTimer(self, singleShot=True, interval=round(1000 * _TURN_SECONDS))
         self._turn.timeout.connect(self._catch_up)
 
     @property
@@ -64,9 +64,9 @@ class SpeciesTreePanel(MomentView, PictureView):
         if not self._turn.isActive():
             self._catch_up()
 
-    def showEvent(self, event: Any) -> None:
+    def catch_up(self) -> None:
         self._catch_up()
-        super().showEvent(event)
+        super().catch_up()
 
     def lay_out(self, width: float, height: float) -> list[Button]:
         self.picture, self.message = None, without_population(self.setup, self.moment)
@@ -150,7 +150,7 @@ class SpeciesTreePanel(MomentView, PictureView):
 
     def _catch_up(self) -> None:
         playhead = self._bench.playhead
-        if not (self.isVisible() and playhead and self.moment):
+        if not (self.is_seen() and playhead and self.moment):
             return
         if (state := (playhead.length(), self.generation, self.height())) == self._read_for:
             return
@@ -161,7 +161,7 @@ class SpeciesTreePanel(MomentView, PictureView):
             except NeatbenchError:  # a damaged stretch, which the playhead reports
                 is_whole = True
             self._read_for = state if is_whole else None
-            self._turn.start()
+            self._turn.start(round(1000 * self.rest(_TURN_SECONDS)))
         self.redraw()
 
     def _read_lives(self) -> None:

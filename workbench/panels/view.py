@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
@@ -30,6 +31,8 @@ from workbench.shell.theme import current_theme, text_scale
 MARGIN = 8.0
 HEADER = 26.0  # the height of a panel's first line
 NO_GENOMES = "This agent has no genomes. Choose one that evolves networks to see them here."
+_MOST_BUSY = 0.08  # the share of a moving run's time that a panel beside the game may take
+_LONGEST_REST = 1.0  # seconds
 PICKING = "Click to open it, or Shift+click to compare it with the one on show."
 NOT_EVOLVING = "A trained agent plays as it is. Choose an agent that evolves to see this chart."
 
@@ -65,6 +68,7 @@ class View(QWidget):
         self.selection = Selection()
         self.inspects = False  # whether an inspector shows what is selected here
         self.spots: list[Spot] = []
+        self.is_behind = False  # another panel's tab, where Qt still counts it as visible
         self._drag: Callable[[QPointF], None] | None = None
         self._picture = QImage()
         self._drawn_for: object = None
@@ -110,6 +114,25 @@ class View(QWidget):
         self._drawn_for = None
         self.update()
 
+    def is_seen(self) -> bool:
+        return self.isVisible() and not self.is_behind
+
+    def set_in_front(self, is_in_front: bool) -> None:
+        self.is_behind = not is_in_front
+        if self.is_seen():
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """It can be seen again: do what was put off meanwhile."""
+
+    def cost(self) -> float:
+        """The seconds that its latest change took to draw."""
+        return 0.0
+
+    def rest(self, least: float = 0.0) -> float:
+        """The seconds to wait between changes while the run moves, so the game stays smooth."""
+        return max(least, min(self.cost() / _MOST_BUSY, _LONGEST_REST) * self.is_seen())
+
     def to_scene(self, point: QPointF) -> QPointF:
         """From the widget's pixels to the units that it is drawn in, which larger text enlarges."""
         return point / text_scale()
@@ -131,6 +154,9 @@ class View(QWidget):
             action.toggled.connect(partial(self.set_switch, name))
         menu.addSeparator()
         menu.addAction("Export…", partial(self.export_asked.emit, self.title.lower()))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.catch_up()
 
     def sizeHint(self) -> QSize:
         return QSize(460, 340)

@@ -1,5 +1,6 @@
 """pyqtgraph, as all panels use it: no stock menus, and the same picture on any painter."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -33,6 +34,7 @@ class Graphics(pg.GraphicsView):
         self.export: Canvas | None = None  # what is being drawn on, if not the screen
         self._foreground, self._keeps_picture = foreground, keeps_picture
         self._still = still
+        self.paint_seconds = 0.0  # of the scene, when it was last painted
         self._picture: QImage | None = None
         super().__init__(parent, background=None)
         self.range: QRectF = QRectF(0, 0, 1, 1)
@@ -99,9 +101,11 @@ class Graphics(pg.GraphicsView):
         return super().viewportEvent(event)
 
     def _paint_scene(self, painter: QPainter) -> None:
+        began = time.perf_counter()
         painter.fillRect(self.rect().adjusted(0, 0, 1, 1), QColor(self.theme.panel))
         painter.setTransform(self.viewportTransform())
         self._render(painter)
+        self.paint_seconds = time.perf_counter() - began
 
     def _render(self, painter: QPainter) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)  # as the items expect

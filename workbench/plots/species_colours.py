@@ -31,9 +31,22 @@ class SpeciesColours:
 
     def meet(self, species: np.ndarray, times: np.ndarray | None = None) -> None:
         """Take note of species that live together or, with `times`, of each at its time."""
+        times = np.zeros(len(species), int) if times is None else times.astype(int)
+        met, rows = np.unique(species, return_inverse=True)
+        places = self._places
+        known = np.array([places.get(each, -1) for each in met.tolist()], int)[rows]
+        places.update({each: places.pop(each) for each in met.tolist() if each in places})
+        pairs = (times * len(_COLOURS) + known)[known >= 0]
+        if len(np.unique(pairs)) == len(pairs):  # none has to change, so only the new need a look
+            wanted = np.isin(times, times[known < 0])
+            species, times = species[wanted], times[wanted]
+        self._assign(species.tolist(), times.tolist())
+        for each in list(islice(places, max(len(places) - max(_REMEMBERED, len(met)), 0))):
+            del places[each]
+
+    def _assign(self, species: list[int], when: list[int]) -> None:
         lives: dict[int, list[int]] = {}
-        when = [0] * len(species) if times is None else times.tolist()
-        for each, time in zip(species.tolist(), when, strict=True):
+        for each, time in zip(species, when, strict=True):
             lives.setdefault(each, []).append(time)
         taken, places = dict.fromkeys(when, 0), self._places  # a bit for each colour
         for each in sorted(lives, key=lambda each: (each not in places, each)):
@@ -45,8 +58,6 @@ class SpeciesColours:
             places[each] = place
             for time in lives[each]:
                 taken[time] |= 1 << place
-        for each in list(islice(places, max(len(places) - max(_REMEMBERED, len(lives)), 0))):
-            del places[each]
 
 
 _OF_RUNS: WeakKeyDictionary[Setup, SpeciesColours] = WeakKeyDictionary()

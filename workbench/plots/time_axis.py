@@ -123,9 +123,10 @@ class TimeAxis(QObject):
         self._refreshed_at, self._length = 0.0, -1
         self.show_runs([])
 
-    def follow(self, playhead: "Playhead") -> None:
-        """Call it once a frame. Charts change less often than the game, and take turns."""
-        if not self._turns and (now := time.monotonic()) > self._refreshed_at + _REFRESH_SECONDS:
+    def follow(self, playhead: "Playhead", rest: float = 0.0) -> None:
+        """Call it once a frame. Charts take turns, and rest for at least so many seconds."""
+        now = time.monotonic()
+        if not self._turns and now > self._refreshed_at + max(rest, _REFRESH_SECONDS):
             self._refreshed_at, recording = now, playhead.recording
             if recording is not None:
                 if not self.runs or self.runs[0].source is not recording:

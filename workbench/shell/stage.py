@@ -16,7 +16,7 @@ from workbench.panels.inspector.selection import Inquiry
 from workbench.panels.view import MomentView, View
 from workbench.plots.time_axis import TimeAxis
 
-_GENOME_SECONDS = 0.07  # a network that changes more often cannot be read, and is dear to draw
+_GENOME_SECONDS = 0.07  # a network that changes more often cannot be read
 
 
 class Stage(QObject):
@@ -32,17 +32,16 @@ class Stage(QObject):
         }
         self.time = TimeAxis()
         self.time.whole = False
-        for view in self.views.values():
-            if isinstance(view, Chart):
-                view.link(self.time)
+        self._charts = [view for view in self.views.values() if isinstance(view, Chart)]
+        for chart in self._charts:
+            chart.link(self.time)
         self._momentary: dict[str, MomentView] = {
             name: view for name, view in self.views.items() if isinstance(view, MomentView)
         }
         self.game = self._momentary.pop("game")
         self.inquiry = Inquiry(bench, list(self.views.values()))
         self.moment: Moment | None = None
-        self._shown: object = None
-        self._genome_at = 0.0
+        self._shown: dict[str, tuple[object, float]] = {}  # what each shows, and until when
         self.episode = styled(
             QSlider(Qt.Orientation.Horizontal), focusPolicy=Qt.FocusPolicy.NoFocus
         )
@@ -78,18 +77,19 @@ class Stage(QObject):
             if playhead.episode is not None and not self.episode.isSliderDown():
                 self.episode.setMaximum(len(playhead.episode) - 1)
                 self.episode.setValue(playhead.episode_tick)
-        if self._shown != (moment, why):
-            now = time.monotonic()
-            if not playhead.moving or now > self._genome_at + _GENOME_SECONDS:
-                self._genome_at, self._shown = now, (moment, why)
-                for view in self._momentary.values():
-                    view.show_moment(moment, why)
+        now = time.monotonic()
+        for name, view in self._momentary.items():
+            shown, due = self._shown.get(name, (None, 0.0))
+            if shown != (moment, why) and (not playhead.moving or now > due):
+                self._shown[name] = (moment, why), now + view.rest(_GENOME_SECONDS)
+                view.show_moment(moment, why)
         self.inquiry.refresh(playhead, moment, why)
-        self.time.follow(playhead)
+        rest = max(chart.rest() for chart in self._charts)
+        self.time.follow(playhead, rest if playhead.moving else 0.0)
 
     def _begin(self) -> None:
         assert self._bench.playhead is not None
-        self.moment = self._shown = None
+        self.moment, self._shown = None, {}
         self.episode.hide()
         for view in self.views.values():
             view.show_setup(self._bench.playhead.setup)

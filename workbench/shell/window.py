@@ -53,6 +53,8 @@ class MainWindow(QMainWindow):
         panels: dict[str, QWidget] = {**self.stage.views, "game": self.stage.game_page}
         panels |= {"inspector": self.stage.inquiry.panel, "welcome": self.welcome}
         self.docks = Docks(self, panels)
+        for name, view in self.stage.views.items():
+            self.docks[name].visibilityChanged.connect(view.set_in_front)
         self.appearance = Appearance(self, self.docks, self._restyle)
         own: dict[str, Callable[..., object]] = {
             "quit": self.close,

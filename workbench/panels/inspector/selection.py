@@ -116,8 +116,8 @@ class Inquiry(QObject):
         if bench.opening or bench.shows_sample:  # the bench's settings are then another run's
             settings = choices.recorded(setup.settings)
         view.show_case(Case(setup, moment, self.selection, settings, self._archive, why, remedy))
-        if pause := view.pages[self.selection.page].pause:
-            self._due = now + max(pause, (time.monotonic() - now) / _MOST_BUSY)
+        pause = view.rest(view.pages[self.selection.page].pause)
+        self._due = now + max(pause, (time.monotonic() - now) / _MOST_BUSY)
 
     def _play(self, setup: Setup, moment: Moment) -> Moment:
         heading, genome = self.selection.subject(moment)
