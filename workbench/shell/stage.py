@@ -41,7 +41,7 @@ class Stage(QObject):
         self.game = self._momentary.pop("game")
         self.inquiry = Inquiry(bench, list(self.views.values()))
         self.moment: Moment | None = None
-        self._shown: dict[str, tuple[object, float]] = {}  # what each shows, and until when
+        self._shown: dict[str, tuple[object, float]] = {}  # what each shows, and since when
         self.episode = styled(
             QSlider(Qt.Orientation.Horizontal), focusPolicy=Qt.FocusPolicy.NoFocus
         )
@@ -68,7 +68,9 @@ class Stage(QObject):
         moment = self.inquiry.played(playhead.setup, moment)
         why = self.inquiry.explanation(playhead, moment)
         self.game.show_moment(moment, why)
-        if moment is not self.moment:
+        self.game.catch_up()  # now, or the next frame may replace it before it is painted
+        # While the game changes in every frame, the other panels leave it most of the time.
+        if is_busy := moment is not self.moment:
             self.moment = moment
             cursor = generation_shown(moment)
             for view in self.views.values():
@@ -79,11 +81,12 @@ class Stage(QObject):
                 self.episode.setValue(playhead.episode_tick)
         now = time.monotonic()
         for name, view in self._momentary.items():
-            shown, due = self._shown.get(name, (None, 0.0))
-            if shown != (moment, why) and (not playhead.moving or now > due):
-                self._shown[name] = (moment, why), now + view.rest(_GENOME_SECONDS)
+            shown, since = self._shown.get(name, (None, 0.0))
+            rest = max(_GENOME_SECONDS, view.rest() * is_busy)
+            if shown != (moment, why) and (not playhead.moving or now > since + rest):
+                self._shown[name] = (moment, why), now
                 view.show_moment(moment, why)
-        self.inquiry.refresh(playhead, moment, why)
+        self.inquiry.refresh(playhead, moment, why, is_busy)
         rest = max(chart.rest() for chart in self._charts)
         self.time.follow(playhead, rest if playhead.moving else 0.0)
 

@@ -99,7 +99,9 @@ class Inquiry(QObject):
             self._explained = moment, self.selection, self._explain(playhead.setup, moment)
         return self._explained[2]
 
-    def refresh(self, playhead: Playhead, moment: Moment, why: Explanation | None) -> None:
+    def refresh(
+        self, playhead: Playhead, moment: Moment, why: Explanation | None, is_busy: bool
+    ) -> None:
         if not self.selection.page:
             return
         bench, view, now = self._bench, self.panel.view, time.monotonic()
@@ -109,15 +111,16 @@ class Inquiry(QObject):
             return
         remedy = self._remedy(playhead)
         state = moment, self.selection, bench.settings, dict(bench.drafts), remedy
-        if state == self._shown or (playhead.moving and now < self._due):
+        due = self._due + view.rest() * is_busy
+        if state == self._shown or (playhead.moving and now < due):
             return
         self._shown = state
         setup, settings = playhead.setup, bench.wanted
         if bench.opening or bench.shows_sample:  # the bench's settings are then another run's
             settings = choices.recorded(setup.settings)
         view.show_case(Case(setup, moment, self.selection, settings, self._archive, why, remedy))
-        pause = view.rest(view.pages[self.selection.page].pause)
-        self._due = now + max(pause, (time.monotonic() - now) / _MOST_BUSY)
+        pause = view.pages[self.selection.page].pause
+        self._due = now + (pause and max(pause, (time.monotonic() - now) / _MOST_BUSY))
 
     def _play(self, setup: Setup, moment: Moment) -> Moment:
         heading, genome = self.selection.subject(moment)

@@ -42,7 +42,7 @@ def _how_it_chooses(setup: Setup) -> str:
 
 class WhyPage(Page):
     hint = "Click the action in the Game panel, or any node, to see what drove it."
-    pause: ClassVar = 0.0  # it is read beside the game, so it follows as closely as it can
+    pause: ClassVar = 0.0  # it is read beside the game, so it follows each tick if it can
 
     def draw(self, sheet: Sheet) -> None:
         if (why := self.case.explanation) is None:
