@@ -80,9 +80,11 @@ class ForwardPass:
 
     def altered(self, inputs: np.ndarray, innovations: Collection[int]) -> "ForwardPass":
         """The same step with other inputs, and with some links disabled."""
-        links = self.genome.links.copy()
-        links["enabled"][np.isin(links["innovation"], list(innovations))] = 0
-        genome = Genome(self.genome.head, self.genome.nodes, links)
+        genome = self.genome
+        if innovations:
+            links = genome.links.copy()
+            links["enabled"][np.isin(links["innovation"], list(innovations))] = 0
+            genome = Genome(genome.head, genome.nodes, links)
         return ForwardPass(genome, self.activation, inputs, self.memory)
 
     def trace(self, node: int) -> Trace:

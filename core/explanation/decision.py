@@ -58,13 +58,33 @@ class Explanation:
         """Whether a link leads to any of the nodes."""
         return np.any([trace.leading for trace in self.traces], axis=0)
 
+    @cached_property
+    def _shares(self) -> dict[tuple[int, ...], list[float]]:
+        return {
+            source.inputs: [
+                float(trace.inputs[list(source.inputs)].sum())
+                + sum(float(trace.gains[zone]) * amount for zone, amount in source.zones)
+                for trace in self.traces
+            ]
+            for source in self.sources
+        }
+
+    @cached_property
+    def _indirect(self) -> set[tuple[int, ...]]:
+        forward, links, found = self.forward, self.forward.genome.links, set()
+        linked = set(links["source"][links["enabled"] != 0].tolist())
+        for source in self.sources:
+            if any(self.shares(source)) or (linked.isdisjoint(source.inputs) and not source.zones):
+                continue
+            if not np.array_equal(inputs := masked_inputs(self.scene, [source]), self.scene.inputs):
+                without = forward.altered(inputs, ())
+                if not np.array_equal(without.sums[forward.outputs], forward.sums[forward.outputs]):
+                    found.add(source.inputs)
+        return found
+
     def shares(self, source: Source) -> list[float]:
         """What a source gave to each of the nodes, by its own inputs and through zones."""
-        return [
-            float(trace.inputs[list(source.inputs)].sum())
-            + sum(float(trace.gains[zone]) * amount for zone, amount in source.zones)
-            for trace in self.traces
-        ]
+        return self._shares[source.inputs]
 
     def share(self, source: Source) -> float:
         """The largest of those."""
@@ -75,13 +95,7 @@ class Explanation:
 
         It may hold back a third action, or keep a relu at 0.
         """
-        if any(self.shares(source)):
-            return False
-        forward, inputs = self.forward, masked_inputs(self.scene, [source])
-        if np.array_equal(inputs, self.scene.inputs):
-            return False
-        without = forward.altered(inputs, ())
-        return not np.array_equal(without.sums[forward.outputs], forward.sums[forward.outputs])
+        return source.inputs in self._indirect
 
 
 def strongest(rows: Sequence[np.ndarray]) -> np.ndarray:

@@ -62,7 +62,8 @@ class Buttons:
             if button != (old := before.get(widget)):
                 if old is None or old.kind != button.kind:
                     widget.setStyleSheet(_style(button.kind, theme, to_pixels.m11()))
-                _dress(widget, button, to_pixels)
+                    old = None
+                _dress(widget, button, old, to_pixels)
         for widget in (*spare[True], *spare[False]):
             if widget.hasFocus():  # or Qt would pass the focus to whatever comes next
                 self._parent.setFocus()
@@ -85,10 +86,14 @@ class Buttons:
                 button.click()
 
 
-def _dress(widget: QAbstractButton, button: Button, to_pixels: QTransform) -> None:
-    widget.setText("" if button.kind == "check" else button.label.replace("&", "&&"))
-    widget.setAccessibleName(button.label)
-    widget.setToolTip(tip(button.tip))
+def _dress(
+    widget: QAbstractButton, button: Button, old: Button | None, to_pixels: QTransform
+) -> None:
+    if old is None or old.label != button.label:
+        widget.setText("" if button.kind == "check" else button.label.replace("&", "&&"))
+        widget.setAccessibleName(button.label)
+    if old is None or old.tip != button.tip:
+        widget.setToolTip(tip(button.tip))
     widget.setCheckable(button.kind.endswith(("key", "check")))
     widget.setChecked(button.on)
     widget.setGeometry(to_pixels.mapRect(button.box).toRect())

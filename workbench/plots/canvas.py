@@ -160,6 +160,8 @@ class Canvas:
         room: float | None = None,
     ) -> float:
         """One line, centred on `y` and cut to fit `room`. Returns its width."""
+        if not text:
+            return 0.0
         if room is not None and text_width(text, size, bold) > room:
             text = _elided(text, size, bold, room)
         width = text_width(text, size, bold)
@@ -237,8 +239,10 @@ class Canvas:
         self, boxes: object, fill: str | None, edge: str | None = None, width: float = 1.0
     ) -> None:
         """Rectangles, each as x, y, width, height."""
-        if len(rows := np.asarray(boxes).reshape(-1, 4)):
-            self._use(fill, edge, width)
+        self._use(fill, edge, width)
+        if len(rows := np.asarray(boxes).reshape(-1, 4)) == 1:  # quicker than packing it
+            self.painter.drawRect(QRectF(*rows[0].tolist()))
+        elif len(rows):
             packed = _packed(QRectF, rows)
             self.painter.drawRects(*packed.drawargs())
 
@@ -270,7 +274,7 @@ class Canvas:
             region -= QRegion(hole.toRect())
         self.painter.save()
         self.painter.setClipRegion(region, Qt.ClipOperation.IntersectClip)
-        self.boxes(box.getRect(), fill)
+        self.painter.fillRect(box, QColor(fill))
         self.painter.restore()
 
     def rounded(

@@ -97,6 +97,12 @@ class Sheet:
         bar = self._legend(keys, self.width)
         bar.place(self.left, self.room(bar.rows_height + 2).top() + 2)
 
+    def skips_line(self) -> bool:
+        """Pass over the next row if it is out of view, so that it need not be worked out."""
+        is_hidden = not self.shows(QRectF(0, self.y, 1, ROW))
+        self.y += ROW * is_hidden
+        return is_hidden
+
     def line(self, line: Line) -> None:
         if not self.shows(box := self.room(ROW)):
             return

@@ -86,7 +86,7 @@ class Stage(QObject):
             if shown != (moment, why) and (not playhead.moving or now > since + rest):
                 self._shown[name] = (moment, why), now
                 view.show_moment(moment, why)
-        self.inquiry.refresh(playhead, moment, why, is_busy)
+        self.inquiry.refresh(playhead, moment, why)
         rest = max(chart.rest() for chart in self._charts)
         self.time.follow(playhead, rest if playhead.moving else 0.0)
 

@@ -67,7 +67,7 @@ def sensed(scene: Scene, look: Look | None, rules: str) -> list[Sensed]:
     sprites = scene.frame.sprites
     for category in CATEGORIES:
         if read.keys() >= set(pair := (f"{category} near", f"{category} angle")):
-            members = sprites[np.isin(sprites[:, 0], _types(rules).get(category, []))]
+            members = sprites[(sprites[:, :1] == _types(rules).get(category, [])).any(axis=1)]
             where = _nearest(category, read, avatar, members, look)
             found.append(Sensed(category, tuple(map(names.index, pair)), *where))
     return found

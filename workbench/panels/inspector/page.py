@@ -29,6 +29,7 @@ class Case:
     archive: Archive
     explanation: Explanation | None
     remedy: str  # what would make an edit count: "apply", "fork", "restart", or nothing
+    is_fleeting: bool = False  # whether moments pass too quickly for details to be read
 
     @property
     def species_rule(self) -> SpeciesRule | None:

@@ -33,6 +33,7 @@ class InspectorView(PictureView):
     title = "Inspector"
     hint = "Click the action, a node, a rollout's path or a species' band to see its details here."
     zooms = False
+    keeps_picture = False  # its words are a picture already
 
     is_loading = False  # the page's kernels
 

@@ -27,6 +27,7 @@ from workbench.panels.inspector.panel import InspectorPanel
 from workbench.panels.view import View
 
 _MOST_BUSY = 0.1  # the share of a moving run's time that the inspector's look-ups may take
+_FASTEST_READ = 2.0  # the speed up to which a whole page can be followed
 _RETRY_SECONDS = 0.1  # for what a live run has not yet recorded
 
 
@@ -99,9 +100,7 @@ class Inquiry(QObject):
             self._explained = moment, self.selection, self._explain(playhead.setup, moment)
         return self._explained[2]
 
-    def refresh(
-        self, playhead: Playhead, moment: Moment, why: Explanation | None, is_busy: bool
-    ) -> None:
+    def refresh(self, playhead: Playhead, moment: Moment, why: Explanation | None) -> None:
         if not self.selection.page:
             return
         bench, view, now = self._bench, self.panel.view, time.monotonic()
@@ -110,17 +109,20 @@ class Inquiry(QObject):
             view.show_loading()
             return
         remedy = self._remedy(playhead)
-        state = moment, self.selection, bench.settings, dict(bench.drafts), remedy
-        due = self._due + view.rest() * is_busy
-        if state == self._shown or (playhead.moving and now < due):
+        is_fleeting = playhead.moving and bench.speed > _FASTEST_READ
+        state = moment, self.selection, bench.settings, dict(bench.drafts), remedy, is_fleeting
+        if state == self._shown or (playhead.moving and now < self._due):
             return
         self._shown = state
         setup, settings = playhead.setup, bench.wanted
         if bench.opening or bench.shows_sample:  # the bench's settings are then another run's
             settings = choices.recorded(setup.settings)
-        view.show_case(Case(setup, moment, self.selection, settings, self._archive, why, remedy))
-        pause = view.pages[self.selection.page].pause
-        self._due = now + (pause and max(pause, (time.monotonic() - now) / _MOST_BUSY))
+        view.show_case(
+            Case(setup, moment, self.selection, settings, self._archive, why, remedy, is_fleeting)
+        )
+        view.catch_up()  # so that it is painted together with the game
+        if pause := view.pages[self.selection.page].pause:
+            self._due = now + max(pause, (time.monotonic() - now) / _MOST_BUSY)
 
     def _play(self, setup: Setup, moment: Moment) -> Moment:
         heading, genome = self.selection.subject(moment)

@@ -42,7 +42,7 @@ def _how_it_chooses(setup: Setup) -> str:
 
 class WhyPage(Page):
     hint = "Click the action in the Game panel, or any node, to see what drove it."
-    pause: ClassVar = 0.0  # it is read beside the game, so it follows each tick if it can
+    pause: ClassVar = 0.0  # it is read beside the game, so it must be of the same tick
 
     def draw(self, sheet: Sheet) -> None:
         if (why := self.case.explanation) is None:
@@ -50,6 +50,10 @@ class WhyPage(Page):
             return
         self._draw_answer(sheet, why)
         self._draw_outputs(sheet, why)
+        if self.case.is_fleeting:
+            sheet.y += 7
+            sheet.say("Pause, or slow down to 2×, to see what each input and link gave.")
+            return
         self._draw_inputs(sheet, why)
         self._draw_links(sheet, why)
         self._draw_rollouts(sheet)
@@ -72,6 +76,8 @@ class WhyPage(Page):
             words += "." if is_own else ", which did not play here."
         sheet.say(words, sheet.theme.text, lines=2)
 
+        if case.is_fleeting:
+            return
         if why.altered is None:
             sheet.say(
                 "Untick a row, or click a lit sprite, patch or link, to see what would happen "
@@ -200,6 +206,8 @@ class WhyPage(Page):
         sheet.heading("Links", note, tip)
         largest = np.abs(shares).max() or 1.0
         for place in shown.tolist():
+            if sheet.skips_line():
+                continue
             nodes, link, share = ends(genome, place), genome.links[place], shares[place]
             sheet.line(Line(
                 self.gene_name(genome, nodes), contribution(share), share / largest,
