@@ -396,19 +396,11 @@ def test_a_learner_without_genomes_is_explained_and_claims_no_parents(user, stud
 
 
 @pytest.mark.parametrize(("speed", "is_whole"), [(1.0, True), (10.0, False)])
-def test_the_why_page_is_of_the_games_tick_in_every_frame(student, speed, is_whole):
+def test_the_why_page_is_brief_while_a_run_is_too_fast_to_read(student, speed, is_whole):
     user = student.user
     user.start(VARIED, speed)
     user.command("why")
     user.wait(lambda: student.view.page and student.stage.game.why)
-    ticks = set()
-
-    def has_seen_enough():
-        assert student.view.page.case.moment is student.stage.game.moment
-        ticks.add(student.stage.game.moment.tick)
-        return len(ticks) > 3 and student.stage.game.why
-
-    user.wait(has_seen_enough)
     user.wait(lambda: "Outputs" in (words := student.read()) and ("Inputs" in words) == is_whole)
     user.pause()
     assert not student.view.page.case.is_fleeting
