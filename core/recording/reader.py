@@ -77,7 +77,10 @@ class Recording:
                 held.callback(announce_reader(self.path).close)
         self._release = weakref.finalize(self, held.close)
 
+    is_closed = False
+
     def close(self) -> None:
+        self.is_closed = True
         self._release()
         self.database.close()
 

@@ -40,7 +40,14 @@ class ChartRun:
     def of(name: str, recording: Recording, first: int = 0, stop: int | None = None) -> "ChartRun":
         return ChartRun(name, recording, recording.setup, condition(recording), first, stop)
 
+    @property
+    def is_closed(self) -> bool:
+        """A chart may be asked to draw before it is told of the next recording."""
+        return isinstance(self.source, Recording) and self.source.is_closed
+
     def generations(self) -> range:
+        if self.is_closed:
+            return range(0)
         if isinstance(self.source, Recording):
             count = self.source.generations
             return range(self.first, count if self.stop is None else min(self.stop, count))
@@ -48,6 +55,8 @@ class ChartRun:
         return range(int(numbers[0]), int(numbers[-1]) + 1) if len(numbers) else range(0)
 
     def metric_names(self) -> list[str]:
+        if self.is_closed:
+            return []
         source = self.source
         return source.metric_names() if isinstance(source, Recording) else list(source.metrics)
 
@@ -256,6 +265,8 @@ class TimeAxis(QObject):
         groups: dict[object, list[ChartRun]] = {}
         averaging = self.averages_seeds if averaging is None else averaging
         for run in self.runs:
+            if run.is_closed:
+                continue
             group = groups.get(run.condition, [])
             joins = averaging and run.condition and _seed(run) not in map(_seed, group)
             groups.setdefault(run.condition if joins else run, []).append(run)
