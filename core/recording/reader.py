@@ -76,8 +76,7 @@ class Recording:
             with suppress(NeatbenchError):  # a read-only folder cannot be pruned either
                 held.callback(announce_reader(self.path).close)
         self._release = weakref.finalize(self, held.close)
-
-    is_closed = False
+        self.is_closed = False
 
     def close(self) -> None:
         self.is_closed = True

@@ -42,7 +42,7 @@ class FamilyPanel(MomentView, PictureView):
         self._is_whole = False
         self._heading, self._heading_end, self._genes = "", 0.0, QRectF()
         self._turn = QTimer(self, singleShot=True, interval=round(1000 * _TURN_SECONDS))
-        self._turn.timeout.connect(self._catch_up)
+        self._turn.timeout.connect(self._take_turn)
 
     def show_setup(self, setup: Setup) -> None:
         self._archive, self._root = Archive(self._bench), None
@@ -52,7 +52,7 @@ class FamilyPanel(MomentView, PictureView):
         """A tree that changed with each tick could not be read."""
         self.moment = moment
         if self.is_seen() and not self._turn.isActive():
-            self._catch_up()
+            self._take_turn()
 
     def catch_up(self) -> None:
         self.redraw()
@@ -118,7 +118,7 @@ class FamilyPanel(MomentView, PictureView):
             Key("goes on", theme.muted, "dashed", tip="Open this ancestor to see its own."),
         ]
 
-    def _catch_up(self) -> None:
+    def _take_turn(self) -> None:
         genome = self.selection.subject(self.moment)[1] if self.moment else None
         if self.pedigree is None or not (self._is_whole and _is_same(genome, self._root)):
             self.redraw()

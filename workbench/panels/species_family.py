@@ -46,8 +46,8 @@ class SpeciesTreePanel(MomentView, PictureView):
         self._axis = Axis("bottom")
         self._axis.whole = True
         self.graphics.scene().addItem(self._axis)
-        self._turn = QTimer(self, singleShot=True, interval=round(1000 * _TURN_SECONDS))
-        self._turn.timeout.connect(self._catch_up)
+        self._turn = QTimer(self, singleShot=True)
+        self._turn.timeout.connect(self._take_turn)
 
     @property
     def generation(self) -> int:
@@ -62,10 +62,10 @@ class SpeciesTreePanel(MomentView, PictureView):
     def show_moment(self, moment: Moment, why: object = None) -> None:
         self.moment = moment
         if not self._turn.isActive():
-            self._catch_up()
+            self._take_turn()
 
     def catch_up(self) -> None:
-        self._catch_up()
+        self._take_turn()
         super().catch_up()
 
     def lay_out(self, width: float, height: float) -> list[Button]:
@@ -148,7 +148,7 @@ class SpeciesTreePanel(MomentView, PictureView):
         most = min(max(rows, 8), _MOST_SHOWN)
         return species_tree(list(self._lives), self._lives, self.parents, most)
 
-    def _catch_up(self) -> None:
+    def _take_turn(self) -> None:
         playhead = self._bench.playhead
         if not (self.is_seen() and playhead and self.moment):
             return

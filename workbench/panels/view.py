@@ -7,13 +7,9 @@ from typing import ClassVar
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QContextMenuEvent,
     QHelpEvent,
-    QImage,
     QMouseEvent,
-    QPainter,
-    QPaintEvent,
     QShowEvent,
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
@@ -26,7 +22,7 @@ from workbench.controls.widgets import tip
 from workbench.model.selection import Selection
 from workbench.plots.canvas import Canvas, Spot
 from workbench.plots.species_colours import species_colours
-from workbench.shell.theme import current_theme, text_scale
+from workbench.shell.theme import text_scale
 
 MARGIN = 8.0
 HEADER = 26.0  # the height of a panel's first line
@@ -70,8 +66,6 @@ class View(QWidget):
         self.spots: list[Spot] = []
         self.is_behind = False  # another panel's tab, where Qt still counts it as visible
         self._drag: Callable[[QPointF], None] | None = None
-        self._picture = QImage()
-        self._drawn_for: object = None
         self.setAccessibleName(self.title)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # for the menu key
@@ -111,8 +105,7 @@ class View(QWidget):
         raise NotImplementedError
 
     def redraw(self) -> None:
-        self._drawn_for = None
-        self.update()
+        raise NotImplementedError
 
     def is_seen(self) -> bool:
         return self.isVisible() and not self.is_behind
@@ -160,24 +153,6 @@ class View(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(460, 340)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme, scale, zoom = current_theme(), self.devicePixelRatioF(), text_scale()
-        if self._drawn_for != (
-            wanted := (theme.name, scale, self.width() / zoom, self.height() / zoom)
-        ):
-            self._drawn_for = wanted
-            if self._picture.size() != self.size() * scale:
-                self._picture = QImage(self.size() * scale, QImage.Format.Format_RGB32)
-            self._picture.setDevicePixelRatio(scale)
-            self._picture.fill(QColor(theme.panel))
-            with QPainter(self._picture) as painter:
-                painter.scale(zoom, zoom)
-                canvas = Canvas(painter, theme, wanted[2:], scale * zoom, interactive=True)
-                self.draw(canvas)
-            self.spots = canvas.spots
-        with QPainter(self) as painter:
-            painter.drawImage(0, 0, self._picture)
 
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
