@@ -1,7 +1,7 @@
 """What every learner offers to the run that drives it: ask, then tell."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
@@ -47,6 +47,9 @@ class Learner(ABC):
 
     joystick = False  # whether its policies' outputs are a joystick's axes
     preparation = ""  # the stage of `prepare`, if it has anything to do
+    # Where the run goes by steps, the share of them that is spent. The run sets it between
+    # generations, and ends when all are; until then there is a `next_stage`.
+    share_spent: float | None = None
 
     def __init__(self, training: Training) -> None:
         self.notices: list[str] = []  # for the user; the run takes them away
@@ -59,6 +62,10 @@ class Learner(ABC):
     def preview(self) -> Generation | None:
         """Its first candidates, unscored, to show while the run gets ready. Called once."""
         return None
+
+    def drafts(self) -> Sequence[Callable[[], Agent]]:
+        """Jobs that give an agent as `prepare` leaves it part of the way, only to be watched."""
+        return ()
 
     def prepare(self) -> Work[int]:
         """Whatever comes before the first generation. Returns the game steps that it spent."""

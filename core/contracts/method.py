@@ -5,7 +5,7 @@ Commands, studies and the window follow from these declarations, and know no met
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -14,6 +14,7 @@ import numpy as np
 from core.contracts.agent import Agent, NetworkKind
 from core.contracts.extensions import Extensions
 from core.contracts.family import GameSpec
+from core.contracts.records import Generation
 from core.contracts.settings import PlannerSettings, SettingsView, TrainingSettings
 from core.parameters import Section, Value
 
@@ -45,6 +46,13 @@ class Metric:
     meaning: str = ""
 
 
+THRESHOLD = Metric(
+    "species_threshold",
+    "species threshold",
+    "Where it stood while it aimed at a number of species.",
+)
+
+
 @dataclass(frozen=True)
 class SpeciesRule:
     """How a method tells species apart."""
@@ -55,6 +63,13 @@ class SpeciesRule:
     disjoint: float
     weights: float
     counts_nodes: bool  # as neat-python does; otherwise it is NEAT's Equation 1
+    moves: bool = False  # the threshold aims at a number of species
+
+    def as_in(self, generation: Generation | None) -> "SpeciesRule":
+        """With a moving threshold where it stood in that generation."""
+        metrics = (generation and generation.metrics) or {}
+        threshold = metrics.get(THRESHOLD.name, self.threshold) if self.moves else self.threshold
+        return replace(self, threshold=threshold)
 
 
 @dataclass(frozen=True)

@@ -140,6 +140,12 @@ class TrainingSettings(Section):
         "least one.",
         within=(0, 1_000_000),
     )  # fmt: skip
+    steps: int = parameter(
+        0, "Steps in all",
+        "Train until this many game steps are spent, whatever the generations, and end with that "
+        "generation. 0 goes by generations.",
+        within=(0, 10**12), paper=None,
+    )  # fmt: skip
     episodes: int = parameter(
         3, "Episodes a candidate", "A candidate's fitness is its mean score over this many.",
         within=(1, 100), basic=True,
@@ -154,6 +160,18 @@ class TrainingSettings(Section):
         "Cut the episodes that give fitness short after this many steps; 0 plays them out. "
         "It does not cut the episodes on unseen seeds.",
         within=(0, 100_000),
+    )  # fmt: skip
+    lives: int = parameter(
+        0, "Lives a training episode",
+        "End the episodes that give fitness once this many lives are lost; 0 plays them out. It "
+        "does not cut the episodes on unseen seeds.",
+        within=(0, 100),
+    )  # fmt: skip
+    random_starts: int = parameter(
+        0, "Random starts",
+        "Begin every episode of a training run with 1 to this many random actions, so that a "
+        "fixed habit cannot pass for skill.",
+        within=(0, 1000),
     )  # fmt: skip
     patience: int = parameter(
         0, "Patience",

@@ -34,6 +34,7 @@ class Trial:
     patience: int = 0  # steps without a change of score that end the episode; 0 for no limit
     frozen: bool = False  # an agent's inputs stay as they are in the first frame
     random_starts: int = 0  # 1 to this many random actions come before the player's first
+    lives: int = 0  # whose loss ends the episode; 0 for no limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,9 +125,15 @@ def _started(trial: Trial) -> Iterator[ObservedGame]:
 
 def _ticks(game: ObservedGame, trial: Trial) -> Iterator[None]:
     """Yields before each step, until the game or one of the trial's limits ends the episode."""
-    score, idle = game.score, 0
+    score, idle, lives, lost = game.score, 0, game.lives, 0
     while game.outcome == RUNNING:
         yield
         score, idle = game.score, idle + 1 if game.score == score else 0
-        if game.ticks == trial.max_steps or 0 < trial.patience <= idle:
+        if trial.lives:  # lives can be won too, so each loss is counted as it comes
+            lost, lives = lost + max(lives - game.lives, 0), game.lives
+        if (
+            0 < trial.max_steps <= game.ticks
+            or 0 < trial.patience <= idle
+            or 0 < trial.lives <= lost
+        ):
             return

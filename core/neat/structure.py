@@ -94,6 +94,20 @@ def add_link(
     pool: Pool, row: int, weight: float, recurrent: bool, counters: np.ndarray, stream: np.ndarray
 ) -> bool:
     """Link two random nodes. Unless `recurrent`, links lead only deeper, so no cycle can form."""
+    return add_axis_link(pool, row, weight, recurrent, counters[:0], counters, stream)
+
+
+@kernel(_nrt=False)
+def add_axis_link(
+    pool: Pool,
+    row: int,
+    weight: float,
+    recurrent: bool,
+    axes: np.ndarray,
+    counters: np.ndarray,
+    stream: np.ndarray,
+) -> bool:
+    """As `add_link`. An input in `axes` has one output that it may lead to, or −1 for no link."""
     head, nodes = pool.heads[row], pool.nodes[row]
     if _count_enabled(pool, row) == pool.links.shape[1]:
         return False
@@ -101,6 +115,9 @@ def add_link(
         source = below(stream, head.nodes)
         target = head.inputs + below(stream, head.nodes - head.inputs)
         allowed = recurrent or nodes[source].depth < nodes[target].depth
+        if source < len(axes):
+            is_hidden = target >= head.inputs + head.outputs
+            allowed &= axes[source] >= 0 and (is_hidden or target == head.inputs + axes[source])
         if allowed and _place_of_link(pool, row, source, target) < 0:
             _make_room(pool, row)
             connect(pool, row, source, target, weight, counters)

@@ -1,10 +1,49 @@
-"""Tell when a threshold is so low that species no longer group genomes."""
+"""The species threshold: moving it, and telling when it is too low to group genomes."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
+from core import stored
+from core.parameters import parameter
+
 _FEWEST_GENOMES = 5  # so few may all differ by chance
+_LOWEST, _HIGHEST = 0.001, 1000.0
+_PULL = 0.25  # with twice the species wanted, the threshold rises by 2 to this power
+
+
+def target_parameter() -> Any:
+    return parameter(
+        0, "Target species",
+        "After each generation the threshold moves, so as to give this many species. It starts "
+        "from its setting, and again whenever that is changed. 0 keeps it still.",
+        within=(0, 200),
+    )  # fmt: skip
+
+
+class MovingThreshold:
+    """In each generation, `use` it and then let it `follow` the number of species."""
+
+    def __init__(self) -> None:
+        self._setting = self._value = -1.0
+
+    def use(self, setting: float, target: int) -> float:
+        if setting != self._setting or not target:
+            self._setting = self._value = float(setting)
+        return self._value
+
+    def follow(self, species: int, target: int) -> None:
+        if target:
+            self._value = min(max(self._value * (species / target) ** _PULL, _LOWEST), _HIGHEST)
+
+    def state(self) -> dict[str, Any]:
+        return {"threshold": [self._setting, self._value]}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """From a state that may lack it, as those of format version 1 do."""
+        numbers = np.array(state.get("threshold", [-1, -1]), float)
+        self._setting, self._value = stored.finite(numbers, "the threshold", (2,)).tolist()
 
 
 def are_mostly_alone(species: np.ndarray) -> bool:

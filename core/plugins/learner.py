@@ -90,7 +90,7 @@ class PluginLearner(Learner):
 
     @property
     def next_stage(self) -> str | None:
-        return SEARCH.name if self._done < self._planned else None
+        return SEARCH.name if self.share_spent is not None or self._done < self._planned else None
 
     def ask(self, generation: int) -> Work[Batch]:
         yield from ()

@@ -16,7 +16,7 @@ from core.contracts.method import LearnerMethod
 from core.contracts.records import Generation
 from core.contracts.work import Work
 from core.errors import NeatbenchError
-from core.execution.batch import during
+from core.execution.batch import during, gather
 from core.execution.player import Player
 from core.execution.trials import Trial, game_of, play_trials
 from core.execution.workers import Workers
@@ -58,6 +58,7 @@ class TrainingRun(Run):
         )  # fmt: skip
         spent = start.origin.get("steps") if start else 0
         self._steps = min(max(spent, 0), 2**53) if isinstance(spent, int) else 0
+        self._steps_before = self._steps  # those of the agent that it starts from
         self._constants = len(opened.constants)
         self._validation = Validation(settings.run.seed, self._players, episodes)
         self._work: Moments[Moment] | None = None  # the generation in progress
@@ -122,22 +123,31 @@ class TrainingRun(Run):
         """A run is finished when nothing is left to do, the edits that are due included."""
         if self._work is None:
             is_due = self._script and self._script[0].generation <= self.generation
-            self.finished = self._learner.next_stage is None and not (self._asked or is_due)
+            self.finished = self._next_stage() is None and not (self._asked or is_due)
+
+    def _share_spent(self) -> float | None:
+        steps = self.settings.training.steps
+        return (self._steps - self._steps_before) / steps if steps else None
+
+    def _next_stage(self) -> str | None:
+        """Between generations, the stage with which the next begins, if there is one."""
+        share = self._learner.share_spent = self._share_spent()
+        return None if self.generation and (share or 0) >= 1 else self._learner.next_stage
 
     def _generation(self) -> Moments[Moment]:
         """One generation. The moment that ends it is returned, and the others are yielded."""
-        before, patience = self._agent, self.settings.training.patience  # before any edit
+        before, training = self._agent, self.settings.training  # before any edit
         learner, validation = self._learner, self._validation
         self._edits = self._take_edits()
         learner.configure(self.settings)
-        if learner.next_stage is None:
+        if (stage := self._next_stage()) is None:
             self._stage = DONE
             return self._moment()
         if self._controls is None:
             yield from self._prepare()
         elif validation.keeps_episode and validation.episode is None and before:
             # A snapshot holds no pictures.
-            yield from self._show(learner.next_stage, validation.preview(before, patience=patience))
+            yield from self._show(stage, validation.preview(before, training))
         while not self._method.stage((scored := (yield from self._score())).stage).ends_generation:
             yield self._moment(scored)
         champion = learner.champion
@@ -149,18 +159,23 @@ class TrainingRun(Run):
         self._population = scored = replace(scored, unseen=validation.mean)
         self._agent = self._described()
         is_new = before is None or before.policy.identity != champion.policy.identity
-        if learner.next_stage is None:
+        self.generation += 1
+        if self._next_stage() is None:
             self._stage = DONE
         moment = self._moment(scored, ("champion",) if is_new else ())
-        self.generation += 1
-        return moment
+        return replace(moment, generation=moment.generation - 1)
 
     def _prepare(self) -> Moments[None]:
         learner = self._learner
         self._population, self._stage = learner.preview(), learner.preparation or CONTROLS
         yield self._moment()
-        if learner.preparation:
-            self._steps += yield from self._doing(learner.preparation, learner.prepare())
+        if not (stage := learner.preparation):
+            return
+        for job in learner.drafts() if self._validation.keeps_episode else ():
+            [draft] = yield from self._doing(stage, gather(self._players, [job]))
+            playing = self._validation.preview(draft, self.settings.training, _PREVIEW_STEPS)
+            yield from self._show(stage, playing)
+        self._steps += yield from self._doing(stage, learner.prepare())
 
     def _score(self) -> Moments[Generation]:
         """One stage of a generation."""
@@ -178,9 +193,10 @@ class TrainingRun(Run):
         """With a first candidate at play to watch meanwhile."""
         validation, training = self._validation, self.settings.training
         if validation.keeps_episode:
-            yield from self._show(CONTROLS, validation.preview(first, _PREVIEW_STEPS))
+            yield from self._show(CONTROLS, validation.preview(first, training, _PREVIEW_STEPS))
         seeds = validation.seeds(training.unseen_episodes)
-        work = score_controls(self._players, self._game, self._constants, seeds, training.patience)
+        limits = training.patience, training.random_starts
+        work = score_controls(self._players, self._game, self._constants, seeds, *limits)
         self._controls = yield from self._doing(CONTROLS, work)
 
     def _play(self, batch: Batch, stage: str) -> Work[np.ndarray]:
@@ -189,10 +205,13 @@ class TrainingRun(Run):
         seed = derive(self.settings.run.seed, f"{stage} episodes", batch.turn)
         seeds = np.random.default_rng(seed).integers(2**63, size=(len(batch.agents), episodes))
         trials = [
-            Trial(agent, seed, settings.episode_steps, settings.patience)
+            Trial(
+                agent, seed, settings.episode_steps, settings.patience,
+                random_starts=settings.random_starts, lives=settings.lives,
+            )
             for place, agent in enumerate(batch.agents)
             for seed in seeds[0 if settings.shared_seeds else place].tolist()
-        ]
+        ]  # fmt: skip
         results = yield from play_trials(self._players, trials)
         self._steps += results.steps
         scores = np.where(np.isfinite(results.scores), results.scores, np.nan)
@@ -240,7 +259,9 @@ class TrainingRun(Run):
 
     def _moment(self, scored: Generation | None = None, events: tuple[str, ...] = ()) -> Moment:
         done, total = self._learner.workload
-        fraction = 1.0 if self._stage == DONE else min((done + self._candidates) / max(total, 1), 1)
+        if (share := self._share_spent()) is None:
+            share = (done + self._candidates) / max(total, 1)
+        fraction = 1.0 if self._stage == DONE else min(share, 1)
         controls = astuple(self._controls)[:2] if self._controls else ()
         progress = Progress(self._stage, fraction, self._steps, *controls)
         edits, self._edits = self._edits, ()

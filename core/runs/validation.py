@@ -30,20 +30,21 @@ class Validation:
 
     def score(self, champion: Agent, settings: TrainingSettings, generation: int) -> Work[None]:
         """Plays nothing if the episodes would be those of last time."""
-        seeds, patience = self.seeds(settings.unseen_episodes), settings.patience
+        seeds, starts = self.seeds(settings.unseen_episodes), settings.random_starts
         sight = champion.sensor.identity if champion.sensor else ""
-        scored = f"{champion.policy.identity} {sight} {len(seeds)} {patience}"
+        scored = f"{champion.policy.identity} {sight} {len(seeds)} {settings.patience}"
+        scored += f" {starts}" * bool(starts)
         if scored != self._scored:
-            trials = [Trial(champion, seed, patience=patience) for seed in seeds]
+            trials = [_trial(champion, seed, settings) for seed in seeds]
             results = yield from play_trials(self._players, trials, keep_first=self.keeps_episode)
             self._scored, self._generation = scored, generation
             is_finite = np.isfinite(results.scores).all()
             self.mean = float(results.scores.mean()) if is_finite else math.nan
             self._keep(results.episode)
 
-    def preview(self, agent: Agent, steps: int = 0, patience: int = 0) -> Work[None]:
+    def preview(self, agent: Agent, settings: TrainingSettings, steps: int = 0) -> Work[None]:
         """Play the first episode only to have something to watch."""
-        trial = Trial(agent, self.seeds(1)[0], steps, patience)
+        trial = _trial(agent, self.seeds(1)[0], settings, steps)
         results = yield from play_trials(self._players, [trial], keep_first=True)
         self._keep(results.episode)
 
@@ -60,3 +61,7 @@ class Validation:
 
     def _keep(self, episode: Episode | None) -> None:
         self.episode = episode and replace(episode, generation=self._generation, mean=self.mean)
+
+
+def _trial(agent: Agent, seed: int, settings: TrainingSettings, steps: int = 0) -> Trial:
+    return Trial(agent, seed, steps, settings.patience, random_starts=settings.random_starts)

@@ -5,13 +5,21 @@ import numpy as np
 from core.contracts.observed_game import ObservedGame
 from core.contracts.records import Sight
 from core.kernels import kernel
-from core.sensors.attention_inputs import COLOUR, FEATURES, MOVEMENT, given_features, patch_grid
+from core.sensors.attention_inputs import (
+    COLOUR,
+    FEATURES,
+    MOVEMENT,
+    WALLS,
+    given_features,
+    patch_grid,
+)
 from core.sensors.features import locate, mean_colours, movements
 from core.sensors.importance import Importance
 from core.sensors.marks import colour_table, recoloured, with_moving_key
 from core.sensors.selection import most_important
 from core.sensors.settings import AttentionSettings
 from core.sensors.tracking import follow, memory_size, weigh_by_key
+from core.sensors.walls import drop_hidden, feel_walls
 from core.sensors.zones import OFFSET_UNIT, ZONES, fill_zones
 
 _fill_zones = kernel(_nrt=False)(fill_zones)
@@ -51,8 +59,9 @@ class Attention:
         self._before, self._places = before.reshape(-1, 2), np.zeros((settings.patches, 2))
         self._features = np.zeros((settings.patches, len(FEATURES)))
         self._given = np.flatnonzero(given_features(settings))
-        self._inputs = np.ones(len(self._given) + len(ZONES) * settings.centred + 1)
-        self._described, self._zones = np.split(self._inputs[:-1], [len(self._given)])
+        sizes = len(self._given), len(ZONES) * settings.centred, len(WALLS) * settings.walls
+        self._inputs = np.ones(sum(sizes) + 1)
+        self._described, self._zones, self._walls, _ = np.split(self._inputs, np.cumsum(sizes))
         self._zone_parts = np.zeros((settings.patches, len(ZONES)))
 
     def read(self, game: ObservedGame) -> np.ndarray:
@@ -79,7 +88,10 @@ class Attention:
 
     def _sense(self, picture: np.ndarray, marked: np.ndarray) -> np.ndarray:
         self._weigher.weigh(marked)
-        found = self.found = self._select()  # the other places are empty
+        found = self._select()
+        if self._settings.walls:
+            found = self._mind_walls(marked, found)
+        self.found, self.patches[found:] = found, self.patches[0]  # the other places are empty
         self._describe(picture, self.patches[:found], self._places[:found])
         self._features[found:] = 0
         self._features.take(self._given, out=self._described)
@@ -102,8 +114,15 @@ class Attention:
             found = follow(
                 things, plain, weigher.hashes, reach, side, self._tracks, patches, places
             )
-        patches[found:] = patches[0]
         return found
+
+    def _mind_walls(self, marked: np.ndarray, found: int) -> int:
+        size, stride = self.size, self.stride
+        row, column = divmod(self._weigher.background, self.grid[1])
+        background = int(marked[row * stride, column * stride])
+        y, x = (int(each * stride) + size // 2 for each in self._places[0].tolist())
+        feel_walls(marked, background, y, x, size, self._walls)
+        return drop_hidden(marked, background, size, stride, found, self.patches, self._places)
 
     def _describe(self, picture: np.ndarray, patches: np.ndarray, places: np.ndarray) -> None:
         settings, features, side = self._settings, self._features, self.size / self.stride

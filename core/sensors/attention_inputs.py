@@ -15,6 +15,11 @@ _FEATURE_AXES = {
 }  # fmt: skip
 FEATURES = tuple(_FEATURE_AXES)
 COLOUR, MOVEMENT = slice(2, 5), slice(5, 7)
+WALLS = {
+    f"wall {reach} {axis}": _FEATURE_AXES[axis]
+    for axis in "yx"
+    for reach in ("close", "near", "far")
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,8 @@ def inputs_of(settings: AttentionSettings) -> list[Input]:
         axis = NO_AXIS if rank and settings.centred else _FEATURE_AXES[FEATURES[place]]
         inputs.append(Input(f"{patch_name(rank)} {FEATURES[place]}", axis))
     zones = map(Input, ZONES, ZONE_AXES) if settings.centred else ()
-    return [*inputs, *zones, Input("constant")]
+    walls = map(Input, WALLS, WALLS.values()) if settings.walls else ()
+    return [*inputs, *zones, *walls, Input("constant")]
 
 
 def patch_name(rank: int) -> str:

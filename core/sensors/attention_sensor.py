@@ -50,11 +50,26 @@ class AttentionSensor(Sensor):
 
     @property
     def weights(self) -> np.ndarray:
-        """The parameters that scores can steer: all but the marks of colours."""
+        """Those of the query and the key: all parameters but the marks of colours."""
         return self.parameters[: self.settings.weight_count]
 
     def with_weights(self, weights: np.ndarray) -> Self:
         return replace(self, parameters=np.append(weights, self.parameters[len(self.weights) :]))
+
+    @property
+    def moving_marks(self) -> np.ndarray:
+        """The logarithm of each mark as a mover, of the colours that have one."""
+        return np.log(self.parameters[self._moving])
+
+    def with_moving_marks(self, marks: np.ndarray) -> Self:
+        parameters = self.parameters.copy()
+        parameters[self._moving] = np.exp(marks.clip(-20, 20))
+        return replace(self, parameters=parameters)
+
+    @property
+    def _moving(self) -> np.ndarray:
+        places = np.arange(self.settings.weight_count + 2, len(self.parameters), 3)
+        return places[self.parameters[places] > 0]
 
     @property
     def parameter_count(self) -> int:

@@ -2,6 +2,7 @@
 
 import re
 
+from core.sensors.attention_inputs import WALLS
 from core.sensors.zones import OFFSET_UNIT, ZONES
 
 _PATCH = re.compile(r"patch (\d+) (.+)")
@@ -28,6 +29,12 @@ def meaning(name: str, names: tuple[str, ...]) -> str:
         return _PLAIN[name]
     if re.fullmatch(r"clock \d+", name):
         return "1 in its own phase of a repeating clock, and 0 otherwise. It lets a plan be timed."
+    if name in WALLS:
+        before, after = _WAYS[name[-1]]
+        return (
+            f"How near the first patch is to something that stands still. Negative is {before} "
+            f"it, positive is {after} it, and 0 is nothing, or both alike."
+        )
     if name in ZONES:
         return _zone(*name.rsplit(" ", 1))
     if match := _PATCH.fullmatch(name):

@@ -1,5 +1,9 @@
 """The attention sensor's parameters."""
 
+from typing import Self
+
+from pydantic import model_validator
+
 from core.parameters import Section, parameter
 
 
@@ -56,6 +60,21 @@ class AttentionSettings(Section):
         "Attention then sees those marks in place of red and green.",
         within=(0, 256), restart=True,
     )  # fmt: skip
+
+    walls: bool = parameter(
+        False, "Feel walls",
+        "With marked colours and a centre on the player, six more inputs say how near it is to "
+        "whatever stands still, and what moves behind that is left out.",
+        restart=True,
+    )  # fmt: skip
+
+    @model_validator(mode="after")
+    def _knows_the_walls(self) -> Self:
+        if self.walls and not (self.centred and self.marked_colours):
+            raise ValueError(
+                "attention.walls needs attention.centred and attention.marked_colours."
+            )
+        return self
 
     @property
     def weight_count(self) -> int:

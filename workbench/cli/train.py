@@ -76,6 +76,12 @@ def train(
     tune: Annotated[
         int | None, typer.Option(metavar="N", help="Generations of tuning after them. [paper: 10]")
     ] = None,
+    steps: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Go on until N game steps are spent, whatever the generations."
+        ),
+    ] = None,
     hours: Annotated[
         float | None, typer.Option(metavar="H", help="Stop after this long; --resume goes on.")
     ] = None,
@@ -111,6 +117,8 @@ def train(
 
     if hours is not None and not hours > 0:
         raise NeatbenchError(f"--hours must be above 0, not {hours:g}.")
+    if steps is not None and steps < 1:
+        raise NeatbenchError(f"--steps must be at least 1, not {steps}.")
     if out and any(each and each.resolve() == out.resolve() for each in (record, resume)):
         raise NeatbenchError(f"{out} is the recording; give --out another name.")
     if record and resume and record.resolve() == resume.resolve():
@@ -119,9 +127,11 @@ def train(
         check_output(record, overwrite=overwrite)
     file = None if out is None else ChampionFile(out, overwrite)
     players = connect(context, cluster, workers) or workers or core_count()
-    more = {"generations": generations, "tune": tune}
+    more = {"generations": generations, "tune": tune, "steps": steps}
     options = {f"--{name}": f"training.{name}" for name, n in more.items() if n is not None}
     given: dict[str, Value] = {f"training.{key}": n for key, n in more.items() if n is not None}
+    if generations is not None and steps is None:  # or a run that went by steps would ignore them
+        given["training.steps"] = 0
     given |= {"run.level": level} if level else {}
     if start_from is not None:
         given["training.start"] = start_from

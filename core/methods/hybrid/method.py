@@ -8,7 +8,7 @@ from core.contracts.family import GameSpec
 from core.contracts.method import Example, Metric, Stage
 from core.contracts.registry import register
 from core.methods.hybrid.settings import SeesawSettings
-from core.methods.neat.method import NEAT, TUNING, NeatMethod
+from core.methods.neat.method import NEAT, TUNING, TURN, NeatMethod
 from core.methods.neat.policy import GenomePolicy
 from core.sensors.attention_sensor import AttentionSensor
 from core.sensors.settings import AttentionSettings, FeatureSettings
@@ -34,7 +34,7 @@ class HybridMethod(NeatMethod):
     title = "Hybrid"
     summary = "Trains attention and a NEAT network on the game's pixels."
     order = 10
-    stages = NEAT, ATTENTION, TUNING, PRIMING
+    stages = NEAT, ATTENTION, TUNING, PRIMING, TURN
     metrics = ATTENTION_STEP, *NeatMethod.metrics
     sections = *NeatMethod.sections, AttentionSettings, FeatureSettings, SeesawSettings
     presets = *NeatMethod.presets, Path(__file__).with_name("presets")
@@ -50,7 +50,7 @@ class HybridMethod(NeatMethod):
         _BRIEF,
         _BRIEF
         | {f"attention.{key}": True for key in _EVERY_FEATURE}
-        | {"attention.marked_colours": 1},
+        | {"attention.marked_colours": 1, "attention.walls": True},
     )
 
     def refusal(self, game: GameSpec) -> str:

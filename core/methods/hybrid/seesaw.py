@@ -4,6 +4,7 @@ From the second generation on, CMA-ES first tries attention candidates with the 
 NEAT's genomes are then scored through the attention that it passes on.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from core import stored
+from core.contracts.agent import Agent
 from core.contracts.joystick import require_stick
 from core.contracts.learner import Batch, Training
 from core.contracts.records import Generation
@@ -22,10 +24,12 @@ from core.methods.hybrid.method import ATTENTION, ATTENTION_STEP, PRIMING
 from core.methods.hybrid.priming import prime
 from core.methods.hybrid.settings import SeesawSettings
 from core.methods.neat.learner import NeatLearner
-from core.methods.neat.method import NEAT
+from core.methods.neat.method import TUNING, TURN
 from core.methods.neat.optimiser import Optimiser
 from core.sensors.attention_sensor import AttentionSensor, first_attention
 from core.streams import derive
+
+_DRAFT_FRAMES = 0, 2, 8, 32  # of priming, after which attention is shown
 
 
 class Seesaw(NeatLearner):
@@ -44,6 +48,10 @@ class Seesaw(NeatLearner):
         super().configure(settings)
         self.seesaw = settings.section(SeesawSettings)
 
+    def drafts(self) -> Sequence[Callable[[], Agent]]:
+        first, seed = self.agent(self.population.genomes[0]), derive(self.seed, "priming")
+        return [partial(_draft, first, n, seed) for n in _DRAFT_FRAMES if n < self.seesaw.priming]
+
     def prepare(self) -> Work[int]:
         seed = derive(self.seed, "priming")
         job = partial(prime, self.game, self.sensor.settings, self.seesaw.priming, seed)
@@ -53,34 +61,46 @@ class Seesaw(NeatLearner):
 
     @property
     def next_stage(self) -> str | None:
-        stage = super().next_stage
-        is_due = self.seesaw.learning and self.evolved and not self._has_tried_attention
-        return ATTENTION.name if stage == NEAT.name and is_due else stage
+        stage, seesaw = super().next_stage, self.seesaw
+        is_due = seesaw.learning and self.evolved and not self.evolved % seesaw.every
+        is_first = stage not in (None, TUNING.name) and not self._has_tried_attention
+        return ATTENTION.name if is_due and is_first else stage
+
+    @property
+    def _searches_marks(self) -> bool:
+        return self.seesaw.searches == "marks" and len(self.sensor.moving_marks) > 0
+
+    @property
+    def _searched(self) -> np.ndarray:
+        return self.sensor.moving_marks if self._searches_marks else self.sensor.weights
+
+    def _sensor_at(self, point: np.ndarray) -> AttentionSensor:
+        sensor = self.sensor
+        return (
+            sensor.with_moving_marks(point) if self._searches_marks else sensor.with_weights(point)
+        )
 
     def ask(self, generation: int) -> Work[Batch]:
         if self.next_stage != ATTENTION.name:
             return (yield from super().ask(generation))
         self._drawn = yield from self._attention_search.ask(
-            self.sensor.weights,
+            self._searched,
             self.seesaw.sigma,
             self.seesaw.candidates,
             self.tuning.covariance,
             derive(self.seed, "attention search", self.evolved, 0),
         )
-        sensors, champion = (
-            map(self.sensor.with_weights, self._drawn.samples),
-            self.untuned_champion,
-        )
+        sensors, champion = map(self._sensor_at, self._drawn.samples), self.untuned_champion
         return Batch([replace(champion, sensor=sensor) for sensor in sensors], self.evolved)
 
     def tell(self, generation: int, fitness: np.ndarray) -> Work[Generation]:
         if self.next_stage != ATTENTION.name:
             scored = yield from super().tell(generation, fitness)
-            self._has_tried_attention = False
+            self._has_tried_attention &= scored.stage == TURN.name
             return scored
         moved, best = (yield from self._attention_search.tell(fitness)), int(ranking(fitness)[0])
         passed_on = self._drawn.samples[best] if self.seesaw.passes_on == "best" else moved.mean
-        self.sensor, self._has_tried_attention = self.sensor.with_weights(passed_on), True
+        self.sensor, self._has_tried_attention = self._sensor_at(passed_on), True
         species, metrics = (
             np.zeros(len(fitness), np.int32),
             {ATTENTION_STEP.name: self._drawn.sigma},
@@ -91,8 +111,10 @@ class Seesaw(NeatLearner):
     def workload(self) -> tuple[int, int]:
         done, total = super().workload
         size = self.seesaw.candidates * self.seesaw.learning
-        turns = max(self.evolved - 1, 0) + self._has_tried_attention
-        return done + size * turns, total + size * max(self.planned - 1, turns)
+        turns = max(self.evolved - 1, 0) // self.seesaw.every + self._has_tried_attention
+        return done + size * turns, total + size * max(
+            (self.planned - 1) // self.seesaw.every, turns
+        )
 
     def state(self) -> dict[str, Any]:
         state = super().state()
@@ -103,4 +125,14 @@ class Seesaw(NeatLearner):
         super().restore(state)
         parameters = stored.finite(state["attention"], "attention", self.sensor.parameters.shape)
         self.sensor, self._has_tried_attention = replace(self.sensor, parameters=parameters), False
-        self._attention_search.restore(state["searches"], len(self.sensor.weights))
+        self._attention_search.restore(state["searches"], len(self._searched))
+
+
+def _draft(agent: Agent, frames: int, seed: int) -> Agent:
+    """The agent, with attention fitted to the first frames of priming."""
+    sensor = agent.sensor
+    assert isinstance(sensor, AttentionSensor)
+    if not frames:
+        return agent
+    parameters, _ = prime(agent.game, sensor.settings, frames, seed)
+    return replace(agent, sensor=replace(sensor, parameters=parameters))

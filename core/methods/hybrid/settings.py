@@ -21,6 +21,16 @@ class SeesawSettings(Section):
         "Begin each generation by scoring attention candidates with the champion's network. "
         "When off, attention stays as it is.",
     )  # fmt: skip
+    every: int = parameter(
+        1, "Generations between", "Attention has its turn once in this many generations.",
+        within=(1, 100),
+    )  # fmt: skip
+    searches: Literal["weights", "marks"] = parameter(
+        "weights", "Attention searches",
+        "What CMA-ES varies: the query's and key's weights, as in the paper, or how strongly each "
+        "moving colour is marked. Marks are few enough for scores to steer, and need priming.",
+        restart=True,
+    )  # fmt: skip
     candidates: int = parameter(
         32, "Attention candidates",
         "Samples of CMA-ES in each generation. A change restarts the search from its mean.",

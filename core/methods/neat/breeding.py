@@ -15,7 +15,7 @@ from core.neat.genome import (
     TOGGLE_LINK,
 )
 from core.neat.pool import Pool, assign_id, clear_genome, copy_genome
-from core.neat.structure import add_link, add_node, connect, delete_link, delete_node
+from core.neat.structure import add_axis_link, add_node, connect, delete_link, delete_node
 from core.streams import normal, uniform
 
 # The fields of `NeatSettings` that a kernel needs, as one record.
@@ -75,7 +75,12 @@ def populate(
 
 @kernel(_nrt=False)
 def mutate(
-    pool: Pool, row: int, rates: np.record, counters: np.ndarray, stream: np.ndarray
+    pool: Pool,
+    row: int,
+    rates: np.record,
+    axes: np.ndarray,
+    counters: np.ndarray,
+    stream: np.ndarray,
 ) -> None:
     """One coin for each change of structure, then one for each weight, switch and bias."""
     head, done = pool.heads[row], 0
@@ -84,8 +89,8 @@ def mutate(
     if uniform(stream) < rates.delete_node:
         done |= delete_node(pool, row, stream) << DELETE_NODE
     if uniform(stream) < rates.add_link:
-        weight = _fresh(rates, stream)
-        done |= add_link(pool, row, weight, rates.recurrent > 0, counters, stream) << ADD_LINK
+        weight, recurrent = _fresh(rates, stream), rates.recurrent > 0
+        done |= add_axis_link(pool, row, weight, recurrent, axes, counters, stream) << ADD_LINK
     if uniform(stream) < rates.delete_link:
         done |= delete_link(pool, row, stream) << DELETE_LINK
 
@@ -116,6 +121,7 @@ def breed(
     pairs: np.ndarray,
     children: Pool,
     rates: np.record,
+    axes: np.ndarray,
     counters: np.ndarray,
     stream: np.ndarray,
 ) -> None:
@@ -128,4 +134,4 @@ def breed(
     # Only a whole pool can serve as the innovation table, so mutation comes after.
     for row in range(len(pairs)):
         if pairs[row, 1] != ELITE:
-            mutate(children, row, rates, counters, stream)
+            mutate(children, row, rates, axes, counters, stream)

@@ -10,16 +10,17 @@ from core import stored
 from core.contracts.agent import Agent, Sensor, input_names
 from core.contracts.joystick import NO_AXIS, output_names
 from core.contracts.learner import Batch, Learner, Training
+from core.contracts.method import THRESHOLD
 from core.contracts.records import Generation
 from core.contracts.settings import SettingsView, TrainingSettings
 from core.contracts.work import Work
 from core.execution.ranking import ranking
 from core.methods.neat import cma_es
-from core.methods.neat.method import NEAT, TUNING, TUNING_STEP
+from core.methods.neat.method import NEAT, TUNING, TUNING_STEP, TURN
 from core.methods.neat.optimiser import Optimiser
 from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.population import Population
-from core.methods.neat.settings import NeatSettings, TuningSettings
+from core.methods.neat.settings import MOST_TURNS, NeatSettings, TuningSettings
 from core.methods.neat.tuning import as_vector, reweighted
 from core.neat.activations import ACTIVATIONS
 from core.neat.genome import Genome, Genomes
@@ -44,6 +45,7 @@ class NeatLearner(Learner):
         if make := training.extensions.mutation:
             self.population.mutation = make(recurrent=neat.recurrent, biases=True)
         self.evolved = self.tuned = 0  # generations of each stage
+        self._turns = 0  # of tuning, in this generation
         self._optimiser = Optimiser(TUNING.name, training.helper, self.notices)
         self._activation: str = neat.activation  # as it was when the champion was scored
         self._champion: Genome | None = None  # the best of NEAT's latest generation
@@ -67,19 +69,32 @@ class NeatLearner(Learner):
 
     @property
     def next_stage(self) -> str | None:
-        if self.evolved < self.planned:
-            return NEAT.name
-        return TUNING.name if self.tuned < self.tuning.tune else None
+        if self._evolves:
+            return (
+                TURN.name if self.evolved and self._turns < self.tuning.tuning_turns else NEAT.name
+            )
+        return (
+            TUNING.name if self.share_spent is not None or self.tuned < self.tuning.tune else None
+        )
+
+    @property
+    def _evolves(self) -> bool:
+        """Where the run goes by steps, NEAT has the share that it would have of the candidates."""
+        if self.share_spent is None or not (self.evolved and self.planned):
+            return self.evolved < self.planned
+        own = self.planned * self.neat.population
+        tuning = self.tuning.tune * self.tuning.tuning_candidates
+        return not tuning or self.share_spent < own / (own + tuning)
 
     def ask(self, generation: int) -> Work[Batch]:
-        if self.next_stage == TUNING.name:
+        if self.next_stage in (TUNING.name, TURN.name):
             return (yield from self._ask_tuning(generation))
         if self.evolved:  # the first genomes are those of the preview
             self._breed(generation)
         return Batch([self.agent(genome) for genome in self.population.genomes], self.evolved)
 
     def tell(self, generation: int, fitness: np.ndarray) -> Work[Generation]:
-        if self.next_stage == TUNING.name:
+        if self.next_stage in (TUNING.name, TURN.name):
             return (yield from self._tell_tuning(generation, fitness))
         self.population.score(fitness)
         scored = self.latest(generation)
@@ -92,6 +107,7 @@ class NeatLearner(Learner):
         self._champion = self.population.genomes[scored.best]
         # More generations after tuning go on as if it had not begun.
         self.evolved, self.tuned, self._best_tuned = self.evolved + 1, 0, None
+        self._turns = 0
         self._optimiser.forget()
         return scored
 
@@ -117,16 +133,21 @@ class NeatLearner(Learner):
     def workload(self) -> tuple[int, int]:
         size, tuning = self.neat.population, self.tuning
         tuned = self.tuned if self.evolved >= self.planned else 0
+        planned = max(self.planned, self.evolved)
+        tuned += max(self.evolved - 1, 0) * tuning.tuning_turns + self._turns
+        tune = max(planned - 1, 0) * tuning.tuning_turns + tuning.tune
         return (
             self.evolved * size + tuned * tuning.tuning_candidates,
-            max(self.planned, self.evolved) * size + tuning.tune * tuning.tuning_candidates,
+            planned * size + tune * tuning.tuning_candidates,
         )
 
     def latest(self, generation: int) -> Generation:
         """NEAT's genomes as they stand, scored or not."""
         best = int(self.population.ranking(self.neat)[0])
         record = _record(generation, NEAT.name, self.population.genomes, best)
-        return replace(record, representatives=self.population.representatives, bred=True)
+        metrics = {THRESHOLD.name: self.population.threshold} if self.neat.target_species else None
+        asked = self.population.representatives
+        return replace(record, representatives=asked, bred=True, metrics=metrics)
 
     def close(self) -> None:
         cma_es.forget()
@@ -145,6 +166,7 @@ class NeatLearner(Learner):
 
     def restore(self, state: dict[str, Any]) -> None:
         self.evolved, self.tuned = (stored.whole(each, "a count") for each in state["counts"])
+        self._turns = 0
         self.population.restore(state["population"])
         stored.require(self.population.is_scored or not self.evolved, "its species are not scored")
         stored.require(state["activation"] in ACTIVATIONS, "its activation is unknown")
@@ -164,11 +186,11 @@ class NeatLearner(Learner):
 
     def _breed(self, generation: int) -> None:
         self._activation = self.neat.activation
-        self.population.breed(self.neat, generation)
+        self.population.breed(self.neat, generation, self._best_tuned if self._turns else None)
 
     def _ask_tuning(self, generation: int) -> Work[Batch]:
         assert self._champion is not None
-        settings = self.tuning
+        settings, is_turn = self.tuning, self.next_stage == TURN.name
         drawn = yield from self._optimiser.ask(
             as_vector(self._champion, settings.tuning_bias_share),
             settings.tuning_sigma,
@@ -177,7 +199,8 @@ class NeatLearner(Learner):
             derive(self.seed, "tuning search", self.evolved, self.tuned),
         )
         self._candidates, self._step_size = self._reweighted(drawn.samples, generation), drawn.sigma
-        return Batch([self.agent(genome) for genome in self._candidates], self.tuned)
+        turn = self.evolved * MOST_TURNS + self._turns if is_turn else self.tuned
+        return Batch([self.agent(genome) for genome in self._candidates], turn)
 
     def _tell_tuning(self, generation: int, fitness: np.ndarray) -> Work[Generation]:
         assert self._champion is not None
@@ -191,8 +214,9 @@ class NeatLearner(Learner):
             self._best_tuned = self._reweighted(drawn.mean[None], generation)[0]
         elif fitness[best] > record or math.isnan(record):
             self._best_tuned = self._candidates[best]
-        self.tuned += 1
-        scored = _record(generation, TUNING.name, self._candidates, best)
+        stage = TURN.name if self._evolves else TUNING.name
+        self._turns, self.tuned = self._turns + self._evolves, self.tuned + (not self._evolves)
+        scored = _record(generation, stage, self._candidates, best)
         return replace(scored, metrics={TUNING_STEP.name: self._step_size})
 
     def _reweighted(self, vectors: np.ndarray, generation: int) -> Genomes:

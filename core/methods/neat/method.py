@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from core.contracts.agent import Agent, NetworkKind
 from core.contracts.family import GameSpec
-from core.contracts.method import Example, LearnerMethod, Metric, SpeciesRule, Stage
+from core.contracts.method import THRESHOLD, Example, LearnerMethod, Metric, SpeciesRule, Stage
 from core.contracts.registry import register, register_kind
 from core.contracts.settings import SettingsView
 from core.methods.neat.policy import GenomePolicy
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 NEAT = Stage("neat", "NEAT", "evolving networks")
 TUNING = Stage("tuning", "tuning", "tuning weights", colour="good")
+TURN = Stage("tuning turn", "tuning turn", "tuning weights", ends_generation=False, colour="good")
 TUNING_STEP = Metric(
     "tuning_step_size", "tuning's step size", "How widely CMA-ES samples the champion's weights."
 )
@@ -28,8 +29,8 @@ class NeatMethod(LearnerMethod):
     title = "NEAT"
     summary = "Trains a network on the game's numbers."
     order = 11
-    stages: tuple[Stage, ...] = NEAT, TUNING
-    metrics: tuple[Metric, ...] = (TUNING_STEP,)
+    stages: tuple[Stage, ...] = NEAT, TUNING, TURN
+    metrics: tuple[Metric, ...] = TUNING_STEP, THRESHOLD
     sections: tuple[type[Section], ...] = NeatSettings, TuningSettings
     presets: tuple[Path, ...] = (Path(__file__).with_name("presets"),)
     examples: tuple[Example, ...] = (
@@ -51,7 +52,8 @@ class NeatMethod(LearnerMethod):
         return NetworkKind(neat.activation, neat.recurrent)
 
     def species_rule(self, settings: SettingsView) -> SpeciesRule:
-        return SpeciesRule("neat.threshold", *settings.section(NeatSettings).rule)
+        neat = settings.section(NeatSettings)
+        return SpeciesRule("neat.threshold", *neat.rule, moves=neat.target_species > 0)
 
     def can_start_from(self, agent: Agent) -> bool:
         return isinstance(agent.policy, GenomePolicy) and agent.sensor is None

@@ -9,6 +9,7 @@ from core import stored
 from core.execution.ranking import ranking
 from core.methods.neat.breeding import ELITE, RATES, breed, populate
 from core.methods.neat.settings import NeatSettings
+from core.methods.neat.tuning import with_weights_of
 from core.neat.checks import checked_counters, checked_genomes
 from core.neat.genome import Genome, Genomes
 from core.neat.pool import (
@@ -19,6 +20,7 @@ from core.neat.pool import (
     NEXT_SPECIES,
     Mutator,
     Pool,
+    assign_id,
     copy_genome,
     new_counters,
     new_pool,
@@ -26,6 +28,7 @@ from core.neat.pool import (
     put,
 )
 from core.neat.species import Rule, speciate
+from core.neat.threshold import MovingThreshold
 from core.streams import below, new_stream
 
 
@@ -52,6 +55,8 @@ class Population:
         self._pool = new_pool(0, *self._room)
         self._records: dict[int, tuple[float, int]] = {}  # a species' best fitness, and its age
         self.representatives: np.ndarray | None = None  # of the latest speciation, as recorded
+        self._moving = MovingThreshold()
+        self.threshold = float(settings.threshold)  # of the latest speciation
         if ancestor is not None:
             self._start_from(ancestor)
 
@@ -70,15 +75,23 @@ class Population:
             return np.lexsort((-heads["id"], -heads["fitness"]))
         return ranking(heads["fitness"])
 
-    def breed(self, settings: NeatSettings, generation: int) -> None:
-        """Make the next genomes, exactly `settings.population` of them, and speciate."""
+    def breed(self, settings: NeatSettings, generation: int, tuned: Genome | None = None) -> None:
+        """Make the next genomes, exactly `settings.population` of them, and speciate.
+
+        Each parent passes on the weights and biases of `tuned`, for the genes that they share.
+        """
         rates = np.array([tuple(getattr(settings, name) for name in RATES.names or ())], RATES)[0]
         self._counters[GENERATION] = generation
         parents, children = self._pool, new_pool(settings.population, *self._room)
         species = self._surviving_species(settings)
         if species:
             pairs = self._pairs(species, settings)
-            breed(parents, pairs, children, rates, self._counters, self._stream)
+            axes = self.first_targets if settings.axis_growth else None
+            axes = np.zeros(0, np.int64) if axes is None else axes
+            given = parents if tuned is None else with_weights_of(tuned, parents)
+            breed(given, pairs, children, rates, axes, self._counters, self._stream)
+            for row in np.flatnonzero(pairs[:, 1] == ELITE).tolist() if tuned else ():
+                assign_id(children, row, int(children.heads["id"][row]), -1, self._counters)
             if self.mutation is not None:
                 rows = np.flatnonzero(pairs[:, 1] != ELITE)
                 self.mutation(children, rows, self._counters, self._stream)
@@ -86,6 +99,8 @@ class Population:
             populate(children, *self._shape, rates, self._counters, self._stream)
             if self.first_targets is not None:
                 _disable_all_but(children.links, self.first_targets, settings.axis_loops)
+                if settings.axis_growth:
+                    _drop_disabled(children)
         children.heads["fitness"] = np.nan
         self._pool = children
         self._speciate(parents, [int(members[0]) for members in species], settings)
@@ -112,6 +127,7 @@ class Population:
             "counters": self._counters.copy(),
             "stream": self._stream.copy(),
             "records": np.array([(key, *each) for key, each in self._records.items()], float),
+            **self._moving.state(),
         }
 
     def restore(self, state: dict[str, Any]) -> None:
@@ -122,6 +138,7 @@ class Population:
         for row, genome in enumerate(genomes):
             put(self._pool, row, genome)
         self.representatives = None
+        self._moving.restore(state)
         records = np.reshape(state["records"], (-1, 3))
         stored.finite(records[:, ::2], "a species' id or age", (len(records), 2))
         self._records = {int(key): (float(best), int(age)) for key, best, age in records}
@@ -188,7 +205,10 @@ class Population:
             copy_genome(parents, place, representatives, row)
         in_use = representatives.heads[: len(leaders)]
         self.representatives = np.array((in_use["species"], in_use["id"])).T
-        speciate(self._pool, representatives, len(leaders), Rule(*settings.rule), self._counters)
+        self.threshold = self._moving.use(settings.threshold, settings.target_species)
+        rule = Rule(*settings.rule)._replace(threshold=self.threshold)
+        speciate(self._pool, representatives, len(leaders), rule, self._counters)
+        self._moving.follow(len(np.unique(self._pool.heads["species"])), settings.target_species)
 
 
 def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray:
@@ -224,3 +244,10 @@ def _disable_all_but(links: np.ndarray, targets: np.ndarray, loops: bool) -> Non
     inputs = len(targets)
     wanted = inputs + targets.take(links["source"], mode="clip")
     links["enabled"][np.where(links["source"] < inputs, links["target"] != wanted, not loops)] = 0
+
+
+def _drop_disabled(pool: Pool) -> None:
+    for head, links in zip(pool.heads, pool.links, strict=True):
+        own = links[: head["links"]]
+        kept = own[own["enabled"] == 1]
+        links[: len(kept)], head["links"] = kept, len(kept)

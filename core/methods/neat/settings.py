@@ -3,7 +3,10 @@
 from typing import Literal
 
 from core.neat.activations import Activation
+from core.neat.threshold import target_parameter
 from core.parameters import Section, parameter
+
+MOST_TURNS = 100
 
 
 class NeatSettings(Section):
@@ -20,6 +23,7 @@ class NeatSettings(Section):
         "Lower gives more species.",
         within=(0, 10), symbol="δt", basic=True,
     )  # fmt: skip
+    target_species: int = target_parameter()
     disjoint_coefficient: float = parameter(
         1.0, "Disjoint coefficient", "Weight in the distance of disjoint and excess genes.",
         within=(0, 10), symbol="c1, c2",
@@ -133,6 +137,12 @@ class NeatSettings(Section):
         "Mutation can enable the others.",
         restart=True,
     )  # fmt: skip
+    axis_growth: bool = parameter(
+        False, "Grow by axis",
+        "With links by axis, a first genome lacks the others altogether, and a new link from an "
+        "input leads to its own axis or to a hidden node. That keeps networks small.",
+        restart=True,
+    )  # fmt: skip
     axis_loops: bool = parameter(
         False, "Loops with links by axis",
         "Also enable each output's link to itself. It lets the button pulse, which games that "
@@ -172,6 +182,12 @@ class TuningSettings(Section):
         10, "Tuning generations",
         "Generations of CMA-ES on the last champion's weights and biases.",
         within=(0, 100_000),
+    )  # fmt: skip
+    tuning_turns: int = parameter(
+        0, "Tuning turns",
+        "Turns of CMA-ES on the champion's weights before each generation breeds. Every genome "
+        "then takes the tuned weights for the genes that it shares with the champion.",
+        within=(0, MOST_TURNS),
     )  # fmt: skip
     tuning_candidates: int = parameter(
         32, "Tuning candidates",

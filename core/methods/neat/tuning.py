@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.neat.genome import Genome, Genomes
+from core.neat.pool import Pool
 
 
 def as_vector(genome: Genome, bias_share: float) -> np.ndarray:
@@ -24,3 +25,13 @@ def reweighted(
     heads["id"], heads["parent"], heads["mate"] = ids, base.head["id"], -1
     heads["born"], heads["mutations"], heads["fitness"] = generation, 0, np.nan
     return Genomes(heads, nodes.reshape(-1), links.reshape(-1))
+
+
+def with_weights_of(tuned: Genome, pool: Pool) -> Pool:
+    """A copy of a pool, in which each gene that `tuned` has in use takes its weight or bias."""
+    nodes, links = pool.nodes.copy(), pool.links.copy()
+    for link in tuned.links[tuned.links["enabled"] == 1]:
+        links["weight"][links["innovation"] == link["innovation"]] = link["weight"]
+    for node in tuned.nodes[tuned.head["inputs"] :]:
+        nodes["bias"][nodes["id"] == node["id"]] = node["bias"]
+    return Pool(pool.heads, nodes, links)

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.contracts.agent import NetworkKind
 from core.contracts.extensions import Extensions
-from core.contracts.method import Example, PlannerMethod, SpeciesRule, Stage
+from core.contracts.method import THRESHOLD, Example, PlannerMethod, SpeciesRule, Stage
 from core.contracts.registry import register
 from core.contracts.settings import SettingsView
 from core.methods.rhneat.settings import RhneatSettings
@@ -27,6 +27,7 @@ class RhneatMethod(PlannerMethod):
     )
     order = 0
     stages = (Stage("neat", "NEAT", "evolving networks"),)
+    metrics = (THRESHOLD,)
     sections = (RhneatSettings,)
     presets = (Path(__file__).with_name("presets"),)
     watch_preset = "demo"
@@ -53,7 +54,8 @@ class RhneatMethod(PlannerMethod):
         return NetworkKind("logistic", compares_sums=True)
 
     def species_rule(self, settings: SettingsView) -> SpeciesRule:
-        return SpeciesRule("rhneat.threshold", *settings.section(RhneatSettings).rule)
+        own = settings.section(RhneatSettings)
+        return SpeciesRule("rhneat.threshold", *own.rule, moves=own.target_species > 0)
 
     def create(
         self,

@@ -9,6 +9,7 @@ import numpy as np
 from core import stored
 from core.contracts.extensions import Extensions
 from core.contracts.forward_model import ForwardModel
+from core.contracts.method import THRESHOLD
 from core.contracts.planner import Planner
 from core.contracts.records import DECIDED, Decision, Generation
 from core.contracts.settings import SettingsView
@@ -30,7 +31,7 @@ from core.neat.forward import Network
 from core.neat.genome import Genome
 from core.neat.network import network_for, propagate, wire
 from core.neat.pool import GENERATION, Fields, Pool, new_counters, new_pool, pack, put
-from core.neat.threshold import are_mostly_alone, threshold_notice
+from core.neat.threshold import MovingThreshold, are_mostly_alone, threshold_notice
 
 _GENES = itemgetter("heads", "nodes", "links")
 _SINGLETON_GENERATIONS = 100  # in a row, with most genomes alone in a species, before a notice
@@ -51,7 +52,7 @@ class Rhneat(Planner):
         super().__init__(model, settings, stream)
         make = extensions.mutation
         self.mutation = make(recurrent=False, biases=False) if make else None
-        self._counters = new_counters()
+        self._counters, self._threshold = new_counters(), MovingThreshold()
         self._scored: list[Generation] = []  # this tick's last two
         self._singleton_generations = 0  # it stays at the limit once the notice is given
         self.restart()
@@ -88,17 +89,21 @@ class Rhneat(Planner):
         if len(heads) != settings.population:
             self._resize()
             heads = self._pool.heads
-        recorded = None
+        recorded = metrics = None
         if settings.speciation:
             recorded = np.empty((self._species, 2), np.int32)
             _name_representatives(self._representatives.heads, recorded)
+            threshold = self._threshold.use(settings.threshold, settings.target_species)
             self._species = classify(
                 self._pool_fields,
                 self._representative_fields,
                 self._species,
-                self._rule,
+                (threshold, *self._rule[1:]),
                 self._counters,
             )
+            if settings.target_species:
+                self._threshold.follow(len(set(heads["species"].tolist())), settings.target_species)
+                metrics = {THRESHOLD.name: threshold}
         else:
             self._species = heads["species"] = 0
 
@@ -119,6 +124,7 @@ class Rhneat(Planner):
             rollouts,
             representatives=recorded,
             bred=True,
+            metrics=metrics,
         )
         self._scored = [*self._scored[-1:], scored]
         if settings.speciation:
@@ -158,6 +164,7 @@ class Rhneat(Planner):
             "trials": self._trials.copy(),
             "counters": self._counters.copy(),
             "lonely": self._singleton_generations,
+            **self._threshold.state(),
         }
 
     def restore(self, state: dict[str, Any]) -> None:
@@ -178,6 +185,7 @@ class Rhneat(Planner):
             for row, genome in enumerate(members):
                 put(pool, row, genome)
         self._species = species
+        self._threshold.restore(state)
         self._fitness[:] = stored.like(state["fitness"], "the fitness", self._fitness)
         self._trials[:] = stored.like(state["trials"], "the count of rollouts", self._trials)
         stored.require((self._trials >= 0).all(), "a count of rollouts is negative")

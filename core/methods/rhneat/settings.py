@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from core.neat.threshold import target_parameter
 from core.parameters import Section, parameter
 
 
@@ -30,6 +31,7 @@ class RhneatSettings(Section):
         "more species. But a lone genome dies, so at a much lower one few last, often only one.",
         within=(0, 20), symbol="CP", basic=True,
     )  # fmt: skip
+    target_species: int = target_parameter()
     excess_coefficient: float = parameter(
         1.0, "Excess coefficient", "Weight in the distance of genes newer than all of the other's.",
         within=(0, 10), symbol="c1",

@@ -34,7 +34,8 @@ class Case:
     @property
     def species_rule(self) -> SpeciesRule | None:
         method = self.setup.method
-        return method.species_rule(self.settings) if method else None
+        rule = method.species_rule(self.settings) if method else None
+        return rule and rule.as_in(self.moment.population)
 
 
 class Page:
