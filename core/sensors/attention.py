@@ -19,7 +19,7 @@ from core.sensors.marks import colour_table, recoloured, with_moving_key
 from core.sensors.selection import most_important
 from core.sensors.settings import AttentionSettings
 from core.sensors.tracking import follow, memory_size, weigh_by_key
-from core.sensors.walls import drop_hidden, feel_walls
+from core.sensors.walls import read_walls
 from core.sensors.zones import OFFSET_UNIT, ZONES, fill_zones
 
 _fill_zones = kernel(_nrt=False)(fill_zones)
@@ -90,7 +90,7 @@ class Attention:
         self._weigher.weigh(marked)
         found = self._select()
         if self._settings.walls:
-            found = self._mind_walls(marked, found)
+            self._read_walls(marked, self._places[:found])
         self.found, self.patches[found:] = found, self.patches[0]  # the other places are empty
         self._describe(picture, self.patches[:found], self._places[:found])
         self._features[found:] = 0
@@ -116,13 +116,10 @@ class Attention:
             )
         return found
 
-    def _mind_walls(self, marked: np.ndarray, found: int) -> int:
-        size, stride = self.size, self.stride
+    def _read_walls(self, marked: np.ndarray, places: np.ndarray) -> None:
         row, column = divmod(self._weigher.background, self.grid[1])
-        background = int(marked[row * stride, column * stride])
-        y, x = (int(each * stride) + size // 2 for each in self._places[0].tolist())
-        feel_walls(marked, background, y, x, size, self._walls)
-        return drop_hidden(marked, background, size, stride, found, self.patches, self._places)
+        background = int(marked[row * self.stride, column * self.stride])
+        read_walls(marked, background, places, self.size, self.stride, self._walls)
 
     def _describe(self, picture: np.ndarray, patches: np.ndarray, places: np.ndarray) -> None:
         settings, features, side = self._settings, self._features, self.size / self.stride

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.contracts.joystick import HORIZONTAL, NO_AXIS, VERTICAL
+from core.contracts.joystick import FIRE, HORIZONTAL, NO_AXIS, VERTICAL
 from core.errors import NeatbenchError
 from core.sensors.settings import AttentionSettings
 from core.sensors.zones import ZONE_AXES, ZONES
@@ -16,10 +16,8 @@ _FEATURE_AXES = {
 FEATURES = tuple(_FEATURE_AXES)
 COLOUR, MOVEMENT = slice(2, 5), slice(5, 7)
 WALLS = {
-    f"wall {reach} {axis}": _FEATURE_AXES[axis]
-    for axis in "yx"
-    for reach in ("close", "near", "far")
-}
+    "line y": VERTICAL, "line x": HORIZONTAL, "way y": VERTICAL, "way x": HORIZONTAL, "line?": FIRE,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -29,14 +27,15 @@ class Input:
 
 
 def inputs_of(settings: AttentionSettings) -> list[Input]:
-    """Where there are zones, they bear on the joystick in place of all patches but the first."""
+    """Zones bear on the joystick in place of all patches but the first; walls in place of all."""
     inputs = []
     for rank, place in np.argwhere(given_features(settings)).tolist():
         axis = NO_AXIS if rank and settings.centred else _FEATURE_AXES[FEATURES[place]]
         inputs.append(Input(f"{patch_name(rank)} {FEATURES[place]}", axis))
-    zones = map(Input, ZONES, ZONE_AXES) if settings.centred else ()
-    walls = map(Input, WALLS, WALLS.values()) if settings.walls else ()
-    return [*inputs, *zones, *walls, Input("constant")]
+    inputs += map(Input, ZONES, ZONE_AXES) if settings.centred else ()
+    if settings.walls:
+        inputs = [*(Input(each.name) for each in inputs), *map(Input, WALLS, WALLS.values())]
+    return [*inputs, Input("constant")]
 
 
 def patch_name(rank: int) -> str:
