@@ -146,6 +146,17 @@ class TrainingSettings(Section):
         "generation. 0 goes by generations.",
         within=(0, 10**12), paper=None,
     )  # fmt: skip
+    target: Literal["none", "best", "mean", "worst", "unseen"] = parameter(
+        "none", "Target for",
+        "What ends the run by reaching the target fitness: a generation's best, mean or worst "
+        "fitness, or its champion's score on unseen seeds.",
+        paper=None,
+    )  # fmt: skip
+    target_fitness: float = parameter(
+        0.0, "Target fitness",
+        "The run ends with the generation that reaches this, and no tuning follows.",
+        within=(-1e12, 1e12), paper=None,
+    )  # fmt: skip
     episodes: int = parameter(
         3, "Episodes a candidate", "A candidate's fitness is its mean score over this many.",
         within=(1, 100), basic=True,
@@ -182,6 +193,6 @@ class TrainingSettings(Section):
     unseen_episodes: int = parameter(
         10, "Unseen episodes",
         "Episodes on seeds never trained on, played by each new champion and once by the "
-        "controls. They are shown, and never steer training.",
+        "controls. They never bear on fitness.",
         within=(1, 1000), paper=None,
     )  # fmt: skip

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.neat.activations import ACTIVATIONS, FUNCTIONS
-from core.neat.forward import Network, compute_nodes, weighted_sum
+from core.neat.forward import Network, compute_nodes, node_total
 from core.neat.genome import Genome
 
 _FORMULAS = {
@@ -62,7 +62,7 @@ class ForwardPass:
             compute_nodes(network, network.order[0], before, after, ACTIVATIONS.index(activation))
         self._read, self.values = np.array(before, float), np.array(after, float)
         self.sums, before = np.zeros(len(after)), self._read.tolist()
-        self.sums[count:] = [weighted_sum(network, n, before) for n in range(count, len(after))]
+        self.sums[count:] = [node_total(network, n, before) for n in range(count, len(after))]
 
     @property
     def sent(self) -> np.ndarray:
@@ -113,6 +113,9 @@ class ForwardPass:
             sources=self._sources[links].tolist(),
             weights=self._weights[links].tolist(),
             biases=nodes["bias"].tolist(),
+            traits=np.column_stack(
+                [self.genome.responses, nodes["activation"] - 1, nodes["aggregation"]]
+            ).tolist(),
         )
 
     def _trace(self, shares: Mapping[int, float]) -> Trace:

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from core import stored
-from core.neat.genome import HEAD, LINK, NODE, Genome, Genomes
+from core.neat.genome import HEAD, LINK, MAX_GENOMES, NODE, Genome, Genomes
 from core.neat.pool import NEXT_GENOME, NEXT_INNOVATION, NEXT_NODE, NEXT_SPECIES, new_counters
 
-MAX_GENOMES = 1000  # the most that the settings allow in a population
 _MAX_ID = 2**31 - 1  # genes hold ids in 32 bits
+_PLAIN_NODE = np.dtype(NODE.descr[:4])  # as format version 1 stores nodes
 
 
 def checked_counters(counters: Any) -> np.ndarray:
@@ -27,7 +27,7 @@ def checked_genomes(
     `shape` is the network's inputs and outputs, and `room` the most nodes and links of a genome.
     """
     heads, nodes, links = (
-        stored.array(part, "a list of genes", dtype, None)
+        stored.array(_widened(part), "a list of genes", dtype, None)
         for part, dtype in zip(parts, (HEAD, NODE, LINK), strict=True)
     )
     stored.whole(len(heads), "the number of genomes", high=MAX_GENOMES)
@@ -46,11 +46,19 @@ def checked_genomes(
     ):
         is_issued = (ids >= 0) & (ids < counters[counter])
         stored.require(is_issued.all(), f"the id of a {name} does not fit the counters")
-    for values in (nodes["depth"], nodes["bias"], links["weight"]):
+    for values in (nodes["depth"], nodes["bias"], nodes["extra_response"], links["weight"]):
         stored.require(np.isfinite(values).all(), "a weight, bias or depth is not finite")
     for genome in (genomes := Genomes(heads, nodes, links)):
         _check_structure(genome, shape)
     return genomes
+
+
+def _widened(genes: Any) -> Any:
+    if not (isinstance(genes, np.ndarray) and genes.dtype == _PLAIN_NODE):
+        return genes
+    nodes = np.zeros(genes.shape, NODE)
+    nodes[list(_PLAIN_NODE.names or ())] = genes
+    return nodes
 
 
 def _check_structure(genome: Genome, shape: tuple[int, int]) -> None:

@@ -6,8 +6,7 @@ See the rhNEAT paper, section 1.3.2.
 import numpy as np
 
 from core.kernels import kernel
-from core.neat.pool import Pool, assign_id, copy_genome
-from core.neat.structure import place_of_node
+from core.neat.pool import Pool, assign_id, copy_genome, place_of_node
 from core.streams import bits
 
 
@@ -43,5 +42,14 @@ def crossover(
     for place in range(heads[one].inputs, heads[one].nodes):
         node = children.nodes[child, place]
         theirs = place_of_node(parents, other, node.id)
-        if theirs >= 0 and nodes[other, theirs].bias != node.bias and bits(stream) & 1:
-            node.bias = nodes[other, theirs].bias
+        if theirs < 0:
+            continue
+        twin = nodes[other, theirs]
+        if twin.bias != node.bias and bits(stream) & 1:
+            node.bias = twin.bias
+        if twin.extra_response != node.extra_response and bits(stream) & 1:
+            node.extra_response = twin.extra_response
+        if twin.activation != node.activation and bits(stream) & 1:
+            node.activation = twin.activation
+        if twin.aggregation != node.aggregation and bits(stream) & 1:
+            node.aggregation = twin.aggregation

@@ -6,7 +6,10 @@ that a recording can be explained without the compiler.
 
 from typing import Any, NamedTuple
 
-from core.neat.activations import activate
+from core.neat.activations import MAX, MAXABS, MEAN, MEDIAN, MIN, PRODUCT, SUM, activate
+
+RESPONSE, ACTIVATION, AGGREGATION = range(3)  # the columns of `Network.traits`
+_PRODUCT_LIMIT = 1e100  # so that a product stays finite
 
 
 class Network(NamedTuple):
@@ -17,6 +20,7 @@ class Network(NamedTuple):
     sources: Any
     weights: Any
     biases: Any  # by node
+    traits: Any  # a row for each node; an activation of −1 is the network's own
 
 
 def weighted_sum(network: Network, node: int, values: Any) -> float:
@@ -27,6 +31,56 @@ def weighted_sum(network: Network, node: int, values: Any) -> float:
     return total
 
 
+def brought(network: Network, slot: int, values: Any) -> float:
+    return network.weights[slot] * values[network.sources[slot]]
+
+
+def ranked(network: Network, node: int, values: Any, rank: int) -> float:
+    """The amount with this rank among those that a node's links bring. It needs no memory."""
+    slots = range(network.starts[node], network.starts[node + 1])
+    for slot in slots:
+        amount, lower, equal = brought(network, slot, values), 0, 0
+        for other in slots:
+            lower += brought(network, other, values) < amount
+            equal += brought(network, other, values) == amount
+        if lower <= rank < lower + equal:
+            return amount
+    return 0.0
+
+
+def aggregate(network: Network, node: int, values: Any) -> float:
+    """What a node's links bring, combined. With no link it is 0, or 1 for a product."""
+    aggregation = network.traits[node][AGGREGATION]
+    first, end = int(network.starts[node]), int(network.starts[node + 1])
+    if (count := end - first) == 0:
+        return 1.0 if aggregation == PRODUCT else 0.0
+    if aggregation == MEDIAN:
+        lower = ranked(network, node, values, (count - 1) // 2)
+        return lower if count % 2 else (lower + ranked(network, node, values, count // 2)) / 2
+    result = brought(network, first, values)
+    for slot in range(first + 1, end):
+        amount = brought(network, slot, values)
+        if aggregation == PRODUCT:
+            result = max(-_PRODUCT_LIMIT, min(_PRODUCT_LIMIT, result * amount))
+        elif aggregation == MAX:
+            result = max(result, amount)
+        elif aggregation == MIN:
+            result = min(result, amount)
+        elif aggregation == MAXABS:
+            result = amount if abs(amount) > abs(result) else result
+        else:
+            result += amount
+    return result / count if aggregation == MEAN else result
+
+
+def node_total(network: Network, node: int, values: Any) -> float:
+    """What a node's activation is applied to: bias + response × aggregate."""
+    response = network.traits[node][RESPONSE]
+    if response == 1 and network.traits[node][AGGREGATION] == SUM:
+        return weighted_sum(network, node, values)
+    return network.biases[node] + response * aggregate(network, node, values)
+
+
 def compute_nodes(network: Network, count: int, before: Any, after: Any, activation: int) -> None:
     """Compute the first `count` nodes into `after` from `before`, which starts with the inputs.
 
@@ -35,4 +89,5 @@ def compute_nodes(network: Network, count: int, before: Any, after: Any, activat
     """
     for turn in range(1, count + 1):
         node = network.order[turn]
-        after[node] = activate(weighted_sum(network, node, before), activation)
+        own = int(network.traits[node][ACTIVATION])
+        after[node] = activate(node_total(network, node, before), activation if own < 0 else own)

@@ -9,7 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.neat.activations import ACTIVATIONS, AGGREGATIONS
+
 FIRST_HIDDEN_ID = 1 << 16  # inputs and outputs take their places as ids
+MAX_GENOMES = 10_000  # the most that the settings allow in a population
 SMALL_GENOME = 20  # below this many links, Equation 1 does not divide by the genome's size
 OPERATORS = (
     "add link",
@@ -20,9 +23,10 @@ OPERATORS = (
     "delete link",
     "delete node",
     "change bias",
+    "change function",  # a node's activation, aggregation or response
 )
 ADD_LINK, ADD_NODE, SHIFT_WEIGHT, REPLACE_WEIGHT, TOGGLE_LINK = range(5)
-DELETE_LINK, DELETE_NODE, CHANGE_BIAS = range(5, 8)
+DELETE_LINK, DELETE_NODE, CHANGE_BIAS, CHANGE_FUNCTION = range(5, 9)
 
 NODE = np.dtype(
     [
@@ -30,6 +34,10 @@ NODE = np.dtype(
         ("bias", "f8"),
         ("id", "i4"),  # the same node has the same id and depth in every genome
         ("split", "i4"),  # innovation number of the link it split, or -1
+        # A plain node has 0 in these three, as has one from a file that lacks them.
+        ("extra_response", "f8"),  # its response, less 1
+        ("activation", "i4"),  # 0 for its network's; otherwise 1 + a place in ACTIVATIONS
+        ("aggregation", "i4"),  # a place in AGGREGATIONS
     ]
 )
 LINK = np.dtype(
@@ -82,8 +90,22 @@ class Genome:
             and (nodes["id"][fixed:] >= fixed).all()
             and ((ends >= 0) & (ends < len(nodes))).all()
             and np.isin(links["enabled"], (0, 1)).all()
+            and has_known_functions(nodes)
         ):
             raise ValueError("a genome does not fit its game")
+
+    def activations(self, usual: str) -> list[str]:
+        """By node, given the network's own."""
+        return [(usual, *ACTIVATIONS)[each] for each in self.nodes["activation"].tolist()]
+
+    @property
+    def aggregations(self) -> list[str]:
+        return [AGGREGATIONS[each] for each in self.nodes["aggregation"].tolist()]
+
+    @property
+    def responses(self) -> np.ndarray:
+        """By node: what its aggregate is multiplied by, before its bias is added."""
+        return 1.0 + self.nodes["extra_response"]
 
     def recurrent_links(self) -> np.ndarray:
         depth = self.nodes["depth"]
@@ -124,6 +146,17 @@ class Genomes:
         for head, nodes, links in zip(self.heads, *counts, strict=True):
             yield Genome(head, self.nodes[node : node + nodes], self.links[link : link + links])
             node, link = node + nodes, link + links
+
+
+def activation_gene(activation: str, usual: str) -> int:
+    """A node's `activation` in a network whose own is `usual`."""
+    return 0 if activation == usual else 1 + ACTIVATIONS.index(activation)
+
+
+def has_known_functions(nodes: np.ndarray) -> bool:
+    activations, aggregations = nodes["activation"], nodes["aggregation"]
+    is_known = (activations >= 0) & (activations <= len(ACTIVATIONS))
+    return bool((is_known & (aggregations >= 0) & (aggregations < len(AGGREGATIONS))).all())
 
 
 def hidden_name(node: int) -> str:

@@ -4,19 +4,29 @@ import numpy as np
 from numba.extending import register_jitable
 
 from core.kernels import kernel
-from core.neat.activations import LOGISTIC, activate
-from core.neat.forward import Network, compute_nodes, weighted_sum
+from core.neat import forward
+from core.neat.activations import LOGISTIC, activate, rarer_activation
+from core.neat.forward import (
+    ACTIVATION,
+    AGGREGATION,
+    RESPONSE,
+    Network,
+    compute_nodes,
+    weighted_sum,
+)
 from core.neat.pool import Pool
 
-for _function in (activate, weighted_sum, compute_nodes):
+for _function in (activate, weighted_sum, forward.brought, forward.node_total, compute_nodes):
     register_jitable(_nrt=False, forceinline=True, error_model="numpy")(_function)
+for _rarer in (rarer_activation, forward.ranked, forward.aggregate):
+    register_jitable(_nrt=False, error_model="numpy")(_rarer)
 
 
 def new_network(nodes: int, links: int) -> Network:
     """Room for the network of a genome with up to so many nodes and links."""
     order = np.zeros(2 * nodes + 1, np.uint32)  # with room for `wire_genes` to work in
     starts, sources = np.zeros(nodes + 2, np.uint32), np.zeros(links, np.uint32)
-    return Network(order, starts, sources, np.zeros(links), np.zeros(nodes))
+    return Network(order, starts, sources, np.zeros(links), np.zeros(nodes), np.zeros((nodes, 3)))
 
 
 def network_for(pool: Pool) -> Network:
@@ -36,7 +46,7 @@ def wire_genes(
     nodes: np.ndarray, links: np.ndarray, inputs: int, outputs: int, network: Network
 ) -> None:
     """Fill `network` with a genome's enabled links, to compute only what reaches an output."""
-    order, starts, sources, weights, biases = network
+    order, starts, sources, weights, biases, traits = network
     for node in range(len(nodes) + 2):
         starts[node] = 0
     for place in range(len(links)):
@@ -72,6 +82,10 @@ def wire_genes(
     for output in range(outputs):
         order[count + 1 + output] = inputs + output
     order[0] = count + outputs
+    for node in range(inputs, len(nodes)):
+        traits[node, RESPONSE] = 1.0 + nodes[node].extra_response
+        traits[node, ACTIVATION] = nodes[node].activation - 1
+        traits[node, AGGREGATION] = nodes[node].aggregation
 
 
 @kernel(_nrt=False)
@@ -82,12 +96,14 @@ def propagate(network: Network, before: np.ndarray, after: np.ndarray, activatio
 
 @kernel(_nrt=False, forceinline=True)
 def choose(network: Network, values: np.ndarray, outputs: int) -> int:
-    """The highest output, or the first of them, of a feed-forward logistic network.
+    """The highest output, or the first of them, of a feed-forward network of plain logistic nodes.
 
     `values` starts with the inputs. The logistic keeps order, so the outputs' sums are compared.
     """
     hidden, best, highest = network.order[0] - outputs, 0, -np.inf
-    compute_nodes(network, hidden, values, values, LOGISTIC)
+    for turn in range(1, hidden + 1):
+        node = network.order[turn]
+        values[node] = activate(weighted_sum(network, node, values), LOGISTIC)
     for output in range(outputs):
         total = weighted_sum(network, network.order[1 + hidden + output], values)
         if total > highest:

@@ -118,5 +118,32 @@ def clear_genome(pool: Pool, row: int, inputs: int, outputs: int, counters: np.n
     head.species = 0
     assign_id(pool, row, -1, -1, counters)
     for place in range(inputs + outputs):
-        node = pool.nodes[row, place]
-        node.depth, node.bias, node.id, node.split = (0.0 if place < inputs else 1.0), 0, place, -1
+        set_plain_node(pool.nodes[row, place], place, 0.0 if place < inputs else 1.0, -1)
+
+
+@kernel(_nrt=False)
+def set_plain_node(node: np.record, node_id: int, depth: float, split: int) -> None:
+    node.id, node.depth, node.split = node_id, depth, split
+    node.bias, node.extra_response, node.activation, node.aggregation = 0.0, 0.0, 0, 0
+
+
+@kernel(_nrt=False)
+def place_of_node(pool: Pool, row: int, node_id: int) -> int:
+    """Where a genome holds the node with this id, or -1."""
+    head = pool.heads[row]
+    if node_id < head.inputs + head.outputs:
+        return node_id
+    for place in range(head.inputs + head.outputs, head.nodes):
+        if pool.nodes[row, place].id == node_id:
+            return place
+    return -1
+
+
+@kernel(_nrt=False)
+def place_of_link(pool: Pool, row: int, source: int, target: int) -> int:
+    """Where a genome holds the link between the nodes in these places, or -1."""
+    links = pool.links
+    for place in range(pool.heads[row].links):
+        if (links[row, place].source == source) & (links[row, place].target == target):
+            return place
+    return -1

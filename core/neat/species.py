@@ -6,8 +6,15 @@ import numpy as np
 
 from core.kernels import kernel
 from core.neat.genome import SMALL_GENOME
-from core.neat.pool import NEXT_SPECIES, Pool, clear_genome, copy_genome, new_counters, new_pool
-from core.neat.structure import place_of_node
+from core.neat.pool import (
+    NEXT_SPECIES,
+    Pool,
+    clear_genome,
+    copy_genome,
+    new_counters,
+    new_pool,
+    place_of_node,
+)
 
 
 class Rule(NamedTuple):
@@ -25,7 +32,7 @@ class Tally(NamedTuple):
     matching: int
     excess: int
     disjoint: int
-    difference: float  # summed over matching genes, of weights or biases
+    difference: float  # summed over matching genes, of weights or of `node_difference`
     switched: int  # matching genes that are enabled in one genome only
     larger: int  # the number of genes in the larger genome
 
@@ -52,6 +59,13 @@ def tally_links(pool: Pool, row: int, others: Pool, other: int) -> Tally:
 
 
 @kernel(_nrt=False)
+def node_difference(one: np.record, other: np.record) -> float:
+    """Of bias and of response, and 1 each for another activation and another aggregation."""
+    functions = (one.activation != other.activation) + (one.aggregation != other.aggregation)
+    return abs(one.bias - other.bias) + abs(one.extra_response - other.extra_response) + functions
+
+
+@kernel(_nrt=False)
 def tally_nodes(pool: Pool, row: int, others: Pool, other: int) -> Tally:
     """Of outputs and hidden nodes. All that do not match count as disjoint."""
     ours, theirs = pool.heads[row], others.heads[other]
@@ -60,7 +74,7 @@ def tally_nodes(pool: Pool, row: int, others: Pool, other: int) -> Tally:
         match = place_of_node(others, other, pool.nodes[row, place].id)
         if match >= 0:
             matching += 1
-            difference += abs(pool.nodes[row, place].bias - others.nodes[other, match].bias)
+            difference += node_difference(pool.nodes[row, place], others.nodes[other, match])
     disjoint = ours.nodes + theirs.nodes - 2 * (ours.inputs + matching)
     return Tally(matching, 0, disjoint, difference, 0, max(ours.nodes, theirs.nodes) - ours.inputs)
 

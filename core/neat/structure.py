@@ -1,58 +1,39 @@
-"""Mutations that add and delete genes. Each returns whether it changed the genome.
+"""Mutations that add and delete genes. Unless it says otherwise, each returns whether it did."""
 
-The pool itself is the innovation table: a gene that some genome in it has keeps its number, and
-any other gets a new one. So the table never holds a gene that has died out.
-"""
+from typing import NamedTuple
 
 import numpy as np
 
 from core.kernels import kernel
-from core.neat.pool import GENERATION, NEXT_INNOVATION, NEXT_NODE, Pool
+from core.neat.innovations import Index, link_innovation, node_id
+from core.neat.pool import GENERATION, Pool, place_of_link, set_plain_node
 from core.streams import below
 
-_TRIES = 100  # at finding two unlinked nodes
+_DRAWS = 100  # of two nodes, to find a pair that may be linked and is not
+REVIVED = -2
 
 
-@kernel(_nrt=False)
-def place_of_node(pool: Pool, row: int, node_id: int) -> int:
-    """Where a genome holds the node with this id, or -1."""
-    head = pool.heads[row]
-    if node_id < head.inputs + head.outputs:
-        return node_id
-    for place in range(head.inputs + head.outputs, head.nodes):
-        if pool.nodes[row, place].id == node_id:
-            return place
-    return -1
+class Linking(NamedTuple):
+    """How a new link's ends are sought."""
 
-
-@kernel(_nrt=False)
-def _place_of_link(pool: Pool, row: int, source: int, target: int) -> int:
-    links = pool.links
-    for place in range(pool.heads[row].links):
-        if (links[row, place].source == source) & (links[row, place].target == target):
-            return place
-    return -1
-
-
-@kernel(_nrt=False)
-def _innovation(pool: Pool, source_id: int, target_id: int, counters: np.ndarray) -> int:
-    for row in range(len(pool.heads)):
-        source = place_of_node(pool, row, source_id)
-        target = place_of_node(pool, row, target_id) if source >= 0 else -1
-        place = _place_of_link(pool, row, source, target) if target >= 0 else -1
-        if place >= 0:
-            return pool.links[row, place].innovation
-    counters[NEXT_INNOVATION] += 1
-    return counters[NEXT_INNOVATION] - 1
+    recurrent: bool  # otherwise links lead only deeper, so no cycle can form
+    tries: int  # it gives up after so many pairs that are linked already
+    revives: bool  # such a pair's link is enabled, if it was not, in place of a new one
 
 
 @kernel(_nrt=False)
 def connect(
-    pool: Pool, row: int, source: int, target: int, weight: float, counters: np.ndarray
-) -> None:
-    """Link two unlinked nodes, given by place, in a genome that has room."""
-    head, nodes, links = pool.heads[row], pool.nodes[row], pool.links[row]
-    innovation = _innovation(pool, nodes[source].id, nodes[target].id, counters)
+    pool: Pool,
+    row: int,
+    source: int,
+    target: int,
+    weight: float,
+    counters: np.ndarray,
+    index: Index | None = None,
+) -> int:
+    """Link two unlinked nodes, given by place, in a genome that has room. Returns the link's."""
+    head, links = pool.heads[row], pool.links[row]
+    innovation = link_innovation(pool, row, source, target, counters, index)
     place = head.links
     while place > 0 and links[place - 1].innovation > innovation:
         links[place] = links[place - 1]
@@ -61,6 +42,7 @@ def connect(
     link.innovation, link.source, link.target = innovation, source, target
     link.weight, link.born, link.enabled = weight, counters[GENERATION], 1
     head.links += 1
+    return place
 
 
 @kernel(_nrt=False)
@@ -94,57 +76,65 @@ def add_link(
     pool: Pool, row: int, weight: float, recurrent: bool, counters: np.ndarray, stream: np.ndarray
 ) -> bool:
     """Link two random nodes. Unless `recurrent`, links lead only deeper, so no cycle can form."""
-    return add_axis_link(pool, row, weight, recurrent, counters[:0], counters, stream)
+    linking = Linking(recurrent, _DRAWS, False)
+    return new_link(pool, row, weight, linking, counters[:0], counters, stream, None) >= 0
 
 
 @kernel(_nrt=False)
-def add_axis_link(
+def new_link(
     pool: Pool,
     row: int,
     weight: float,
-    recurrent: bool,
+    linking: Linking,
     axes: np.ndarray,
     counters: np.ndarray,
     stream: np.ndarray,
-) -> bool:
-    """As `add_link`. An input in `axes` has one output that it may lead to, or −1 for no link."""
+    index: Index | None,
+) -> int:
+    """As `add_link`, but it returns the link's place, or −1, or REVIVED.
+
+    An input in `axes` has one output that it may lead to, or −1 for no link.
+    """
     head, nodes = pool.heads[row], pool.nodes[row]
     if _count_enabled(pool, row) == pool.links.shape[1]:
-        return False
-    for _ in range(_TRIES):
+        return -1
+    tries = linking.tries
+    for _ in range(_DRAWS):
         source = below(stream, head.nodes)
         target = head.inputs + below(stream, head.nodes - head.inputs)
-        allowed = recurrent or nodes[source].depth < nodes[target].depth
+        allowed = linking.recurrent or nodes[source].depth < nodes[target].depth
         if source < len(axes):
             is_hidden = target >= head.inputs + head.outputs
             allowed &= axes[source] >= 0 and (is_hidden or target == head.inputs + axes[source])
-        if allowed and _place_of_link(pool, row, source, target) < 0:
+        if not allowed:
+            continue
+        place = place_of_link(pool, row, source, target)
+        if place < 0:
             _make_room(pool, row)
-            connect(pool, row, source, target, weight, counters)
-            return True
-    return False
-
-
-@kernel(_nrt=False)
-def _node_id(pool: Pool, row: int, split: int, counters: np.ndarray) -> int:
-    """The id that another genome gave to a node in this link, unless this genome has that node."""
-    for other in range(len(pool.heads)):
-        head = pool.heads[other]
-        for place in range(head.inputs + head.outputs, head.nodes):
-            node = pool.nodes[other, place]
-            if node.split == split and place_of_node(pool, row, node.id) < 0:
-                return node.id
-    counters[NEXT_NODE] += 1
-    return counters[NEXT_NODE] - 1
+            return connect(pool, row, source, target, weight, counters, index)
+        if linking.revives and not pool.links[row, place].enabled:
+            pool.links[row, place].enabled = 1
+            return REVIVED
+        if (tries := tries - 1) == 0:
+            break
+    return -1
 
 
 @kernel(_nrt=False)
 def add_node(pool: Pool, row: int, bias: float, counters: np.ndarray, stream: np.ndarray) -> bool:
     """Split a random enabled link: it is disabled, and its weight passes to the second half."""
+    return new_node(pool, row, bias, counters, stream, None) >= 0
+
+
+@kernel(_nrt=False)
+def new_node(
+    pool: Pool, row: int, bias: float, counters: np.ndarray, stream: np.ndarray, index: Index | None
+) -> int:
+    """As `add_node`, but it returns the node's place, or −1."""
     head, nodes, links = pool.heads[row], pool.nodes[row], pool.links[row]
     enabled = _count_enabled(pool, row)
     if enabled == 0 or enabled == len(links) or head.nodes == len(nodes):
-        return False
+        return -1
     chosen, to_skip = -1, below(stream, enabled)
     while to_skip >= 0:
         chosen += 1
@@ -153,15 +143,15 @@ def add_node(pool: Pool, row: int, bias: float, counters: np.ndarray, stream: np
     start, end = nodes[link.source].depth, nodes[link.target].depth
     depth = (start + end) / 2 if start + end < 2 else 0.75  # a loop among outputs has no middle
     if start < end and not start < depth < end:
-        return False  # halved so often that no number lies between
+        return -1  # halved so often that no number lies between
 
-    node_id = _node_id(pool, row, link.innovation, counters)
+    number = node_id(pool, row, link.innovation, counters, index)
     place = head.nodes
     while place > head.inputs + head.outputs and nodes[place - 1].depth > depth:
         nodes[place] = nodes[place - 1]
         place -= 1
-    node = nodes[place]
-    node.depth, node.bias, node.id, node.split = depth, bias, node_id, link.innovation
+    set_plain_node(nodes[place], number, depth, link.innovation)
+    nodes[place].bias = bias
     head.nodes += 1
     for each in range(head.links):
         links[each].source += links[each].source >= place
@@ -171,8 +161,8 @@ def add_node(pool: Pool, row: int, bias: float, counters: np.ndarray, stream: np
     link.enabled = 0
     for half in ((source, np.int64(place), 1.0), (np.int64(place), target, weight)):
         _make_room(pool, row)
-        connect(pool, row, half[0], half[1], half[2], counters)  # type: ignore[arg-type]
-    return True
+        connect(pool, row, half[0], half[1], half[2], counters, index)  # type: ignore[arg-type]
+    return place
 
 
 @kernel(_nrt=False)

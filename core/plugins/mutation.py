@@ -89,7 +89,7 @@ class Child:
             or (source, target) in self.links
         ):
             return False
-        connect(self._pool, self._row, source, target, float(weight), self._counters)
+        connect(self._pool, self._row, source, target, float(weight), self._counters, None)
         self._head["mutations"] |= 1 << ADD_LINK
         return True
 

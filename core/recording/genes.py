@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.neat.genome import HEAD, LINK, NODE, Genome, Genomes
+from core.neat.genome import HEAD, LINK, NODE, Genome, Genomes, has_known_functions
 from core.recording.columns import Cell, Reader, Writer
 from core.recording.plain import MAX_BYTES, conformed
 from core.runs.history import end_to_end
@@ -43,6 +43,8 @@ class Genes:
             raise ValueError("a genome's parent is missing")
         nodes, links = (_restored(stored[kind], heads[kind], bases, kind) for kind in _KINDS)
         _check(heads, links)
+        if not has_known_functions(nodes):
+            raise ValueError("a node has an unknown function")
         starts = list(accumulate((count or 0 for count in counts), initial=0))
         node_starts, link_starts = (_starts(heads[kind]) for kind in _KINDS)
 

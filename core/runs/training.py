@@ -25,6 +25,7 @@ from core.runs.evaluation import Controls, score_controls
 from core.runs.records import CONTROLS, DONE, Edit, Moment, Progress, Setup
 from core.runs.run import Run, Snapshot
 from core.runs.sources import Sources
+from core.runs.target import Target
 from core.runs.validation import Validation
 from core.runs.warm_start import read_start
 from core.streams import derive
@@ -63,6 +64,7 @@ class TrainingRun(Run):
         self._validation = Validation(settings.run.seed, self._players, episodes)
         self._work: Moments[Moment] | None = None  # the generation in progress
         self._controls: Controls | None = None
+        self._target = Target()
         self._notices = [*self._game.notices(), *opened.notices]  # for the next moment
         self._told: set[str] = set()  # notices are given once
         self._forget_views()
@@ -132,6 +134,8 @@ class TrainingRun(Run):
     def _next_stage(self) -> str | None:
         """Between generations, the stage with which the next begins, if there is one."""
         share = self._learner.share_spent = self._share_spent()
+        if self._target.is_reached(self.settings.training):
+            return None
         return None if self.generation and (share or 0) >= 1 else self._learner.next_stage
 
     def _generation(self) -> Moments[Moment]:
@@ -157,6 +161,7 @@ class TrainingRun(Run):
         if math.isnan(validation.mean):
             self._notices.append("A champion's score on unseen seeds is not a finite number.")
         self._population = scored = replace(scored, unseen=validation.mean)
+        self._target.note(scored)
         self._agent = self._described()
         is_new = before is None or before.policy.identity != champion.policy.identity
         self.generation += 1
@@ -280,6 +285,8 @@ class TrainingRun(Run):
             (_, generations), *others = self._learner.counts.items()
             more = (f" and {n:,} of {self._method.stage(name).title}" for name, n in others if n)
             done = count(generations, "generation") + "".join(more)
+            if self._target.is_reached(self.settings.training):
+                notices.append(self._target.notice(self.settings.training))
             notices.append(f"Training has finished its {done}.")
         return tuple(notices)
 
@@ -290,6 +297,7 @@ class TrainingRun(Run):
             "controls": self._controls and list(astuple(self._controls)),
             "unseen": self._validation.state(),
             "told": sorted(self._told),
+            **self._target.state(),
         }
 
     def _restore(self, state: Snapshot) -> None:
@@ -306,6 +314,7 @@ class TrainingRun(Run):
             scores = [stored.number(each, "a control's score") for each in (random, constant)]
             self._controls = Controls(scores[0], scores[1], stored.whole(action, "a control"))
         self._validation.restore(state["unseen"])
+        self._target.restore(state)
         self._told = {stored.text(each, "a notice") for each in state["told"]}
         self._agent = self._described()
         if self._agent is not None:

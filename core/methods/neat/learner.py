@@ -96,7 +96,7 @@ class NeatLearner(Learner):
     def tell(self, generation: int, fitness: np.ndarray) -> Work[Generation]:
         if self.next_stage in (TUNING.name, TURN.name):
             return (yield from self._tell_tuning(generation, fitness))
-        self.population.score(fitness)
+        self.population.score(fitness, self.neat.species_fitness)
         scored = self.latest(generation)
         if are_mostly_alone(scored.species):
             self.notices.append(threshold_notice("neat.threshold"))

@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from core.contracts.agent import Controller, NetworkKind, Policy
-from core.neat.activations import Activation
-from core.neat.genome import HEAD, LINK, NODE, Genome
+from core.neat.activations import AGGREGATIONS, Activation, Aggregation
+from core.neat.genome import HEAD, LINK, NODE, Genome, activation_gene
 from core.parameters import Value
 from core.stored import FileModel
 
@@ -65,15 +65,29 @@ class GenomePolicy(Policy):
             "joystick": self.joystick,
             "inputs": inputs,
             "outputs": outputs,
-            "nodes": [
-                dict(zip(_Node.model_fields, node, strict=True))
-                for node in genome.nodes[inputs:][list(_Node.model_fields)].tolist()
-            ],
+            "nodes": self._nodes()[inputs:],
             "links": [
                 dict(zip(_Link.model_fields, (n, ids[a], ids[b], weight, bool(on)), strict=True))
                 for n, a, b, weight, on in genes
             ],
         }
+
+    def _nodes(self) -> list[dict[str, Any]]:
+        """Each names only what sets it apart from a plain node of this network."""
+        genome, nodes = self.genome, []
+        plain = {"activation": self.activation, "aggregation": "sum", "response": 1.0}
+        for (number, depth, bias), *function in zip(
+            genome.nodes[["id", "depth", "bias"]].tolist(),
+            genome.activations(self.activation),
+            genome.aggregations,
+            genome.responses.tolist(),
+            strict=True,
+        ):
+            own = {
+                key: each for key, each in zip(plain, function, strict=True) if each != plain[key]
+            }
+            nodes.append({"id": number, "depth": depth, "bias": bias, **own})
+        return nodes
 
     @classmethod
     def from_data(cls, data: Any) -> Self:
@@ -85,6 +99,9 @@ class _Node(FileModel):
     id: _Id
     depth: float = Field(gt=0, le=1)
     bias: float
+    activation: Activation | None = None  # the network's
+    aggregation: Aggregation = "sum"
+    response: float = 1.0
 
 
 class _Link(FileModel):
@@ -124,9 +141,12 @@ class _Network(FileModel):
 
 def _genome(network: _Network) -> Genome:
     outputs, hidden = network.nodes[: network.outputs], network.nodes[network.outputs :]
-    rows = [(0.0, 0.0, place, -1) for place in range(network.inputs)]
-    rows += [(1.0, node.bias, node.id, -1) for node in outputs]
-    rows += [(n.depth, n.bias, n.id, -1) for n in sorted(hidden, key=lambda node: node.depth)]
+    rows = [(0.0, 0.0, place, -1, 0.0, 0, 0) for place in range(network.inputs)]
+    for place, node in enumerate(outputs + sorted(hidden, key=lambda node: node.depth)):
+        depth = 1.0 if place < network.outputs else node.depth
+        activation = activation_gene(node.activation or network.activation, network.activation)
+        function = node.response - 1, activation, AGGREGATIONS.index(node.aggregation)
+        rows.append((depth, node.bias, node.id, -1, *function))
     places = {row[2]: place for place, row in enumerate(rows)}
     links = [
         (link.weight, link.innovation, places[link.source], places[link.target], -1, link.enabled)

@@ -7,7 +7,8 @@ import numpy as np
 
 from core import stored
 from core.execution.ranking import ranking
-from core.methods.neat.breeding import ELITE, RATES, breed, populate
+from core.methods.neat.breeding import ELITE, breed, populate
+from core.methods.neat.rates import first_ends, rates_of
 from core.methods.neat.settings import NeatSettings
 from core.methods.neat.tuning import with_weights_of
 from core.neat.checks import checked_counters, checked_genomes
@@ -48,8 +49,10 @@ class Population:
         ancestor: Genome | None = None,
     ) -> None:
         """With an `ancestor`, the first generation is that genome and its children."""
-        first_links = (inputs + settings.recurrent) * outputs
-        self._room = inputs + outputs + settings.max_hidden, first_links + settings.extra_links
+        self._first_ends = first_ends(settings, inputs, outputs)
+        links = max((inputs + settings.recurrent) * outputs, len(self._first_ends))
+        hidden = max(settings.max_hidden, settings.first_hidden)
+        self._room = inputs + outputs + hidden, links + settings.extra_links
         self._shape = inputs, outputs
         self._counters, self._stream = new_counters(), new_stream(seed, "neat")
         self._pool = new_pool(0, *self._room)
@@ -80,7 +83,7 @@ class Population:
 
         Each parent passes on the weights and biases of `tuned`, for the genes that they share.
         """
-        rates = np.array([tuple(getattr(settings, name) for name in RATES.names or ())], RATES)[0]
+        rates = rates_of(settings)
         self._counters[GENERATION] = generation
         parents, children = self._pool, new_pool(settings.population, *self._room)
         species = self._surviving_species(settings)
@@ -96,22 +99,27 @@ class Population:
                 rows = np.flatnonzero(pairs[:, 1] != ELITE)
                 self.mutation(children, rows, self._counters, self._stream)
         else:
-            populate(children, *self._shape, rates, self._counters, self._stream)
+            populate(children, *self._shape, self._first_ends, rates, self._counters, self._stream)
             if self.first_targets is not None:
-                _disable_all_but(children.links, self.first_targets, settings.axis_loops)
+                _disable_all_but(children, self.first_targets, settings.axis_loops)
                 if settings.axis_growth:
                     _drop_disabled(children)
         children.heads["fitness"] = np.nan
         self._pool = children
         self._speciate(parents, [int(members[0]) for members in species], settings)
 
-    def score(self, fitness: np.ndarray) -> None:
+    def score(self, fitness: np.ndarray, measure: str = "max") -> None:
+        """A species stagnates while this `measure` of its members' fitness does not rise."""
         heads = self._pool.heads
         heads["fitness"] = fitness
         records = {}
         for species, members in self._species(ranking(fitness)).items():
             record, age = self._records.get(species, (-math.inf, 0))
-            best = float(fitness[members[0]])
+            best = (
+                float(fitness[members[0]])
+                if measure == "max"
+                else _measured(fitness[members], measure)
+            )
             records[species] = (best, 0) if best > record else (record, age + 1)
         self._records = records
 
@@ -180,7 +188,7 @@ class Population:
 
     def _pairs(self, species: list[np.ndarray], settings: NeatSettings) -> np.ndarray:
         """The two parents of each place in the next generation."""
-        least = max(settings.elites, 2)
+        least = max(settings.elites, settings.min_species_size)
         crowded = least * len(species) >= settings.population
         fitness = [self._pool.heads["fitness"][members] for members in species]
         sizes = quotas(fitness, settings.population, 0 if crowded else least)
@@ -239,11 +247,18 @@ def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray
     return floors + whole
 
 
-def _disable_all_but(links: np.ndarray, targets: np.ndarray, loops: bool) -> None:
-    """First genomes have no hidden nodes, so outputs follow inputs."""
-    inputs = len(targets)
+def _measured(fitness: np.ndarray, measure: str) -> float:
+    scored = fitness[~np.isnan(fitness)]
+    return float(getattr(np, measure)(scored)) if len(scored) else math.nan
+
+
+def _disable_all_but(pool: Pool, targets: np.ndarray, loops: bool) -> None:
+    """Outputs follow inputs. The links of hidden nodes stay as they are."""
+    links, inputs = pool.links, len(targets)
     wanted = inputs + targets.take(links["source"], mode="clip")
-    links["enabled"][np.where(links["source"] < inputs, links["target"] != wanted, not loops)] = 0
+    unwanted = np.where(links["source"] < inputs, links["target"] != wanted, not loops)
+    is_direct = np.maximum(links["source"], links["target"]) < inputs + pool.heads["outputs"][0]
+    links["enabled"][unwanted & is_direct] = 0
 
 
 def _drop_disabled(pool: Pool) -> None:
