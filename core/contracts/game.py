@@ -23,10 +23,17 @@ class PixelFrame:
 
 @dataclass(frozen=True, eq=False)
 class VectorFrame:
-    """A task with no picture of its own; the window draws it from its numbers."""
+    """A game that is seen as numbers. Without a `picture`, the window draws it from those."""
 
     task: str  # "cartpole": the four observations. "xor": a, b, the target, the network's answer.
     values: np.ndarray
+    picture: PixelFrame | None = None  # for people only; `rendered.as_picture` makes one
+    fps: float = 0.0  # ticks a second at which it is meant to be watched; 0 if it does not say
+    remark: str = ""  # why it has no picture, if it should have had one
+
+    @property
+    def rgb(self) -> np.ndarray | None:
+        return self.picture and self.picture.rgb
 
 
 Frame = GridFrame | PixelFrame | VectorFrame

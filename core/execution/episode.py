@@ -9,8 +9,19 @@ import numpy as np
 
 from core.contracts.game import RUNNING, Frame, PixelFrame, VectorFrame
 from core.contracts.records import Decision, Scene, Sight
-from core.execution.frame_codec import CHUNK_FRAMES, compress, decompress, pack_frames, unpack_frame
+from core.execution.frame_codec import (
+    CHUNK_FRAMES,
+    compress,
+    decompress,
+    pack_frames,
+    pack_within,
+    unpack_frame,
+)
 from core.neat.genome import Genome
+
+# The room for pictures that no agent sees, in a chunk and in a whole episode.
+_CHUNK_BYTES, _EPISODE_BYTES = 2**19, 2**25
+_TOO_LONG = f"No picture: only the first {_EPISODE_BYTES >> 20} MB of an episode's are kept."
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,15 +39,18 @@ class Episode:
     actions: np.ndarray  # int16 (scenes - 1,)
     activations: np.ndarray  # float32 (scenes - 1, nodes)
     genome: Genome | None = None  # none if the policy has no graph
-    # Either the parts of vector frames:
+    # The parts of vector frames:
     task: str = ""
     values: np.ndarray | None = None
-    # or pictures and what attention made of them, CHUNK_FRAMES scenes to each `bytes`:
+    # Pictures and what attention made of them, CHUNK_FRAMES scenes to each `bytes`. With vector
+    # frames there may be none, and a chunk that has none is empty.
     pictures: tuple[bytes, ...] = ()
     importance: tuple[bytes, ...] = ()
     patches: np.ndarray | None = None
     grid: tuple[int, ...] = ()  # rows and columns of patches, their size and their stride
     amounts: np.ndarray | None = None  # float32 (scenes - 1, actions), if they are continuous
+    fps: float = 0.0
+    remark: str = ""  # for the vector frames that have no picture
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -64,9 +78,13 @@ class Episode:
         )
 
     def _frame(self, tick: int) -> Frame:
-        if self.values is not None:
-            return VectorFrame(self.task, self.values[tick])
-        return PixelFrame(unpack_frame(self.pictures[tick // CHUNK_FRAMES], tick % CHUNK_FRAMES))
+        chunk = self.pictures[tick // CHUNK_FRAMES] if self.pictures else b""
+        if self.values is None:
+            return PixelFrame(unpack_frame(chunk, tick % CHUNK_FRAMES))
+        if not chunk:
+            return VectorFrame(self.task, self.values[tick], None, self.fps, self.remark)
+        picture = PixelFrame(unpack_frame(chunk, tick % CHUNK_FRAMES))
+        return VectorFrame(self.task, self.values[tick], picture, self.fps)
 
     def _sight(self, tick: int) -> Sight | None:
         if self.patches is None:
@@ -80,14 +98,20 @@ class Episode:
 
 def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome | None) -> Episode:
     """Pack an episode as it is played, holding only one chunk of pictures at a time."""
-    scores, inputs, decisions, values, patches, pictures, importance = [], [], [], [], [], [], []
+    scores, inputs, decisions, values, patches, importance = [], [], [], [], [], []
+    pictures: list[bytes] = []
+    remark = ""
     remaining = iter(ticks)
     while chunk := list(islice(remaining, CHUNK_FRAMES)):
         scenes = [scene for scene, _ in chunk]
         scores += [scene.score for scene in scenes]
         inputs += [scene.inputs for scene in scenes]
         decisions += [decision for _, decision in chunk if decision]
-        values += [each.frame.values for each in scenes if isinstance(each.frame, VectorFrame)]
+        if vectors := [each.frame for each in scenes if isinstance(each.frame, VectorFrame)]:
+            values += [frame.values for frame in vectors]
+            has_room = sum(map(len, pictures)) < _EPISODE_BYTES
+            pictures.append(_pack_pictures(vectors) if has_room else b"")
+            remark = vectors[-1].remark if has_room else _TOO_LONG
         if frames := [each.frame.rgb for each in scenes if isinstance(each.frame, PixelFrame)]:
             pictures.append(pack_frames(frames))
         if sights := [scene.sight for scene in scenes if scene.sight]:
@@ -109,9 +133,20 @@ def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome 
         activations=np.array([decision.activations for decision in decisions], np.float32),
         task=last.frame.task if isinstance(last.frame, VectorFrame) else "",
         values=np.array(values) if values else None,
-        pictures=tuple(pictures),
+        pictures=tuple(pictures) if any(pictures) else (),
         importance=tuple(importance),
         patches=np.array(patches) if sight else None,
         grid=(*sight.importance.shape, sight.size, sight.stride) if sight else (),
         amounts=np.array(amounts, np.float32) if amounts else None,
+        fps=last.frame.fps if isinstance(last.frame, VectorFrame) else 0.0,
+        remark=remark,
+    )
+
+
+def _pack_pictures(frames: list[VectorFrame]) -> bytes:
+    """A frame that lacks a picture among others that have one gets its neighbour's."""
+    if not (picture := next((frame.picture for frame in frames if frame.picture), None)):
+        return b""
+    return pack_within(
+        [(picture := frame.picture or picture).rgb for frame in frames], _CHUNK_BYTES
     )

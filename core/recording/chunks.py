@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.contracts.game import PixelFrame
+from core.contracts.game import PixelFrame, VectorFrame
 from core.contracts.records import Scene
 from core.recording.columns import Reader, Writer
 from core.recording.layout import MOMENTS
@@ -15,6 +15,7 @@ from core.runs.records import Moment
 
 # These outlast many chunks, so a later chunk only names the moment that first showed them.
 LASTING = ("population", "episode", "genome")  # the last is the decision's
+_PICTURE_BYTES = 100_000
 CLOCK = np.dtype(
     [
         ("ticks", "<i8"),  # finished after this moment
@@ -72,6 +73,9 @@ def weight(moment: Moment, before: Moment | None) -> int:
             size += scored.genomes.nodes.nbytes + scored.genomes.links.nbytes
     if (scene := moment.scene) and moment.decision and isinstance(scene.frame, PixelFrame):
         size += scene.frame.rgb.nbytes
+    elif scene and isinstance(scene.frame, VectorFrame) and scene.frame.picture:
+        # A chunk's first picture is stored in full, so a chunk must hold many.
+        size += min(scene.frame.picture.rgb.nbytes, _PICTURE_BYTES)
     if (episode := moment.episode) is not None and not (before and before.episode is episode):
         size += episode.inputs.nbytes + episode.activations.nbytes
         size += sum(map(len, episode.pictures + episode.importance))

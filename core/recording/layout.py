@@ -103,8 +103,17 @@ MOMENTS = {
         is_sound=lambda scene: scene.outcome in (-1, 0, 1),
     ),
     "grid_frames": Table(GridFrame, {"sprites": Arrays("<i4", (None, 4))}),
+    "vector_frames": Table(
+        VectorFrame,
+        {
+            "task": _TEXT,
+            "values": Arrays("<f8"),
+            "picture": Rows("pixel_frames"),
+            "fps": _FLOAT,
+            "remark": _TEXT,
+        },
+    ),
     "pixel_frames": Table(PixelFrame, {"rgb": _Pictures()}),
-    "vector_frames": Table(VectorFrame, {"task": _TEXT, "values": Arrays("<f8")}),
     "sights": Table(
         Sight,
         {
@@ -174,6 +183,8 @@ MOMENTS = {
             "patches": Arrays("<i2", _MATRIX),
             "grid": Values(_Each(int)),
             "amounts": Arrays("<f4", _MATRIX),
+            "fps": _FLOAT,
+            "remark": _TEXT,
         },
         is_sound=lambda episode: len(episode) == len(episode.inputs) == len(episode.actions) + 1,
     ),

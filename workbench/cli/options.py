@@ -80,7 +80,9 @@ def assigned(assignments: list[str] | None) -> dict[str, object]:
         key, sign, value = assignment.partition("=")
         if not sign:
             raise NeatbenchError(f"--set takes section.key=value, not {assignment!r}.")
-        values[key.strip().lower()] = value.strip().strip("\"'")  # as it would stand in TOML, too
+        value = value.strip()
+        is_quoted = value[:1] in ('"', "'")  # as it would stand in TOML
+        values[key.strip().lower()] = value.strip(value[0]) if is_quoted else value
     return values
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from core.contracts.game import PixelFrame
+from core.contracts.game import PixelFrame, VectorFrame
 from core.runs.records import Moment
 from workbench.export.choices import CHARTS
 from workbench.panels import exported
@@ -66,6 +66,9 @@ class Board:
             return 496, 50 + 2 * round(240 * min(max(look.height / look.width, 0.25), 1))
         if first == "game" and moment.scene and isinstance(moment.scene.frame, PixelFrame):
             return (504 if self.views["game"].switches["importance"] else 340), 380
+        frame = moment.scene and moment.scene.frame
+        if first == "game" and isinstance(frame, VectorFrame) and frame.picture:
+            return 680, 380
         return 440, 330
 
     def paint(self, painter: QPainter, size: tuple[float, float], scale: float) -> None:

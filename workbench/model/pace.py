@@ -29,7 +29,7 @@ def tick_seconds(scene: Scene, speed: float) -> float:
     if isinstance(frame, VectorFrame):
         if _is_instant(frame.task):  # each scene is a case to be read
             return 0.6 / speed
-        usual = 0.02
+        usual = 1 / min(max(frame.fps, 1), 250) if frame.fps > 0 else 0.02
     else:
         usual = 0.1 if isinstance(frame, GridFrame) else 0.05
     return (usual if scene.outcome == RUNNING else _ENDING_SECONDS) / speed

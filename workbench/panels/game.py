@@ -28,6 +28,7 @@ from workbench.plots.canvas import (
 )
 from workbench.plots.legend import Key
 from workbench.plots.names import action_name, biography, effect_names
+from workbench.plots.rendered import draw_remark, draw_rendered
 from workbench.plots.sources import draw_sources
 from workbench.plots.tasks import draw_task
 from workbench.shell.theme import DARK
@@ -77,7 +78,10 @@ class GamePanel(MomentView, PictureView):
             box = self._draw_grid(canvas, box, moment, scene.frame)
         elif isinstance(scene.frame, PixelFrame):
             box = self._draw_pixels(canvas, box, scene, scene.frame)
+        elif scene.frame.picture:
+            box = draw_rendered(canvas, box, scene, moment.episode)
         else:
+            box = draw_remark(canvas, box, scene.frame.remark)
             action = moment.decision.action if moment.decision else None
             draw_task(canvas, box, scene, action, moment.episode)
             return

@@ -15,7 +15,7 @@ class ActionRanges:
     SPACES = (spaces.Box, spaces.MultiDiscrete, spaces.MultiBinary)
 
     def __init__(self, space: Any) -> None:
-        self._space, self._is_whole = space, space.dtype.kind != "f"
+        self._is_whole = space.dtype.kind != "f"
         if isinstance(space, spaces.Box):
             low, high = space.low, space.high
         elif isinstance(space, spaces.MultiDiscrete):
@@ -26,17 +26,25 @@ class ActionRanges:
         # An open end is put at ±1, or 1 beyond the other end if that is further.
         self._low = np.where(np.isfinite(low), low, np.minimum(high - 1, -1))
         self._high = np.where(np.isfinite(high), high, np.maximum(low + 1, 1))
+        spans = (self._high - self._low + self._is_whole).tolist()
+        self._parts = list(zip(self._low.tolist(), spans, self._high.tolist(), strict=True))
+        self._dtype, self._shape = space.dtype, None if len(space.shape) == 1 else space.shape
 
     def __len__(self) -> int:
         return len(self._low)
 
-    def amounts(self, outputs: np.ndarray) -> np.ndarray:
-        shares, span = np.nan_to_num(outputs).clip(0, 1), self._high - self._low
-        steps = np.floor(shares * (span + 1)) if self._is_whole else shares * span
-        return np.minimum(self._low + steps, self._high)
+    def amounts(self, outputs: np.ndarray) -> list[float]:
+        """In plain Python, which for a few numbers is many times as fast as numpy."""
+        amounts = []
+        for share, (low, span, high) in zip(outputs.tolist(), self._parts):  # noqa: B905
+            step = span if share > 1 else share * span if share > 0 else 0.0  # NaN counts as 0
+            amount = low + (step // 1 if self._is_whole else step)
+            amounts.append(amount if amount < high else high)
+        return amounts
 
-    def action(self, amounts: np.ndarray) -> np.ndarray:
-        return amounts.astype(self._space.dtype).reshape(self._space.shape)
+    def action(self, amounts: Any) -> np.ndarray:
+        action = np.array(amounts, self._dtype)
+        return action if self._shape is None else action.reshape(self._shape)
 
     def constants(self, names: Sequence[str]) -> dict[str, np.ndarray]:
         """Every part at rest, which is as near to 0 as it goes; then each alone at either end."""

@@ -14,7 +14,9 @@ from core.contracts.settings import SettingsView
 from core.games.gymnasium.meanings import meaning
 from core.games.gymnasium.names import CAR_RACING, CARTPOLE, is_id, own_module, title_of
 from core.games.gymnasium.own_module import import_game, require_imported
+from core.games.gymnasium.settings import GymnasiumSettings
 from core.games.gymnasium.trust import trust_warning
+from core.parameters import Value
 
 if TYPE_CHECKING:
     from core.contracts.observed_game import ObservedGame
@@ -26,6 +28,7 @@ _VIEW, _WHOLE, _LEGACY = "view", "whole", "legacy"  # among a run's files
 class GymSpec(GameSpec):
     name: str
     legacy: bool = False
+    arguments: str = ""  # for `gymnasium.make`, as `GymnasiumSettings` spells them
 
     @property
     def title(self) -> str:
@@ -33,16 +36,33 @@ class GymSpec(GameSpec):
 
     @property
     def is_pictured(self) -> bool:
-        if self.name == CARTPOLE:
+        if self.name == CARTPOLE and not self.arguments:
             return False
         from core.games.gymnasium.game import shows_picture
 
-        return shows_picture(self.name, self.legacy)
+        return shows_picture(self.name, self.legacy, self.arguments)
+
+    @property
+    def rules_in_words(self) -> str:
+        return self.arguments
 
     def open(self) -> "ObservedGame":
         from core.games.gymnasium.game import open_gym
 
-        return open_gym(self.name, self.legacy)
+        return open_gym(self.name, self.legacy, self.arguments)
+
+    def values(self) -> dict[str, Value]:
+        return GymnasiumSettings(arguments=self.arguments).values()
+
+    def notices(self) -> tuple[str, ...]:
+        return (f"{self.title} is made with {self.arguments}.",) * bool(self.arguments)
+
+    def under(self, settings: SettingsView) -> GameSpec:
+        is_given = settings.given.keys & self.values().keys()
+        return replace(self, arguments=_arguments(settings)) if is_given else self
+
+    def to_data(self) -> dict[str, Any]:
+        return {GymnasiumFamily.data_key: {"arguments": self.arguments}} if self.arguments else {}
 
     def files(self) -> dict[str, str]:
         return {_VIEW: _LEGACY if self.legacy else _WHOLE}
@@ -68,6 +88,8 @@ class GymnasiumFamily(GameFamily):
     example = CARTPOLE
     groups = (SMALL_TASKS,)
     libraries = ("gymnasium",)
+    sections = rules = (GymnasiumSettings,)
+    data_key = "gymnasium"
 
     def claims(self, name: str) -> bool:
         return is_id(name)
@@ -81,16 +103,20 @@ class GymnasiumFamily(GameFamily):
         return bool(registered(name) or registered(name.rpartition("-")[0]))
 
     def resolve(self, settings: SettingsView) -> GameSpec:
-        return GymSpec(self.spelled(settings.run.game))
+        return GymSpec(self.spelled(settings.run.game), arguments=_arguments(settings))
 
     def restore(self, settings: SettingsView, files: Files) -> GameSpec | None:
         if family_of(settings.run.game) is not self:
             return None
         # A recording that does not say how its game was seen is from before there was a choice.
-        return GymSpec(self.spelled(settings.run.game), files.get(_VIEW) != _WHOLE)
+        is_legacy = files.get(_VIEW) != _WHOLE
+        return GymSpec(self.spelled(settings.run.game), is_legacy, _arguments(settings))
 
     def from_data(self, name: str, data: Any, legacy: bool) -> GameSpec | None:
-        return GymSpec(self.spelled(name), legacy) if self.claims(name) else None
+        if not self.claims(name):
+            return None
+        arguments = GymnasiumSettings.model_validate(data or {}).arguments
+        return GymSpec(self.spelled(name), legacy, arguments)
 
     def title(self, name: str) -> str:
         return title_of(name)
@@ -127,6 +153,10 @@ class GymnasiumFamily(GameFamily):
 
     def runs_user_code(self, name: str) -> bool:
         return bool(own_module(name))
+
+
+def _arguments(settings: SettingsView) -> str:
+    return settings.section(GymnasiumSettings).arguments
 
 
 register(GymnasiumFamily())

@@ -1,9 +1,9 @@
 """Gymnasium's games, Atari aside: seen as a vector or a picture, with any usual kind of action."""
 
 import math
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from functools import cache
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,47 +15,40 @@ from core.errors import NeatbenchError
 from core.games.gymnasium.actions import MAX_NUMBERS, ActionRanges
 from core.games.gymnasium.board_picture import draw_board
 from core.games.gymnasium.global_random import GlobalRandom
-from core.games.gymnasium.lookup import find_spec, is_self_contained, make
+from core.games.gymnasium.lookup import find_spec
+from core.games.gymnasium.making import Maker
+from core.games.gymnasium.meanings import action_names, input_names
 from core.games.gymnasium.names import title_of
 from core.games.gymnasium.observation import Observer
 from core.games.gymnasium.own_module import OLD_API, describe, require_imported
+from core.games.gymnasium.rendering import Renderer, best_render_mode
 from core.streams import uniform
 
 _SHORT_SEEDS = 2**31
-_NAMES = {
-    "cartpole": (("position", "velocity", "angle", "spin"), ("left", "right")),
-    "mountaincar": (("position", "velocity"), ("left", "coast", "right")),
-    "mountaincarcontinuous": (("position", "velocity"), ("force",)),
-    "acrobot": (
-        ("cos 1", "sin 1", "cos 2", "sin 2", "spin 1", "spin 2"),
-        ("torque −1", "no torque", "torque +1"),
-    ),
-    "pendulum": (("cos", "sin", "spin"), ("torque",)),
-    "carracing": ((), ("steer", "gas", "brake")),
-    "lunarlander": (
-        ("x", "y", "speed x", "speed y", "angle", "spin", "left leg", "right leg"),
-        ("coast", "left engine", "main engine", "right engine"),
-    ),
-}
+_BOARD_FPS = 20.0
 
 
-def open_gym(name: str, legacy: bool = False) -> "GymGame":
+def open_gym(
+    name: str, legacy: bool = False, arguments: str = "", render_mode: str = ""
+) -> "GymGame":
     require_imported(name)
+    maker = Maker(name, find_spec(name), arguments, render_mode)
     with GlobalRandom():
-        env = make(name, find_spec(name))
-    if isinstance(env.action_space, spaces.Discrete):
-        return GymGame(name, env, legacy)
-    if isinstance(env.action_space, ActionRanges.SPACES):
-        return ContinuousGame(name, env, legacy)
-    raise NeatbenchError(
-        f"{name} cannot be trained: its actions are a {type(env.action_space).__name__}, not a "
-        "Discrete, Box, MultiDiscrete or MultiBinary."
-    )
+        env = maker.make()
+    if not isinstance(env.action_space, (spaces.Discrete, *ActionRanges.SPACES)):
+        raise NeatbenchError(
+            f"{name} cannot be trained: its actions are a {type(env.action_space).__name__}, not "
+            "a Discrete, Box, MultiDiscrete or MultiBinary."
+        )
+    kind = GymGame if isinstance(env.action_space, spaces.Discrete) else ContinuousGame
+    mode = "" if render_mode else best_render_mode(env)
+    renderer = Renderer(partial(open_gym, name, legacy, arguments, mode)) if mode else None
+    return kind(name, maker, env, legacy, renderer)
 
 
 @cache
-def shows_picture(name: str, legacy: bool) -> bool:
-    return not open_gym(name, legacy).observation_names
+def shows_picture(name: str, legacy: bool, arguments: str) -> bool:
+    return not open_gym(name, legacy, arguments).observation_names
 
 
 class GymGame(ObservedGame):
@@ -67,20 +60,22 @@ class GymGame(ObservedGame):
 
     _STORED = "<i8"  # an action's type in a snapshot
 
-    def __init__(self, name: str, env: Any, legacy: bool) -> None:
-        self.name, self._env, self._spec = name, env, find_spec(name)
+    def __init__(
+        self, name: str, maker: Maker, env: Any, legacy: bool, renderer: Renderer | None
+    ) -> None:
+        self.name, self.env, self._maker, self._renderer = name, env, maker, renderer
         self._task = "" if ":" in name else title_of(name).lower()
-        self._random = None if is_self_contained(self._spec) else GlobalRandom()
-        self._draws_board = not legacy  # or a fork would mix two kinds of frame in one recording
+        self._random = None if maker.is_self_contained else GlobalRandom()
+        fps = env.metadata.get("render_fps")
+        self._fps = float(fps) if isinstance(fps, int | float) else 0.0
         self._observer = observer = Observer(name, env.observation_space, legacy)
-        if (outputs := self._count_outputs()) > MAX_NUMBERS:
+        if (outputs := self._read_actions(env.action_space)) > MAX_NUMBERS:
             raise NeatbenchError(f"{name} cannot be trained: it has over {MAX_NUMBERS} actions.")
-        goal = env.spec.reward_threshold
+        goal = env.unwrapped.spec.reward_threshold
         self._goal = math.inf if goal is None else goal
-        self.observation_names, self.actions = _NAMES.get(self._task) or (
-            () if observer.is_pictured else observer.names,
-            tuple(f"action {place}" for place in range(outputs)),
-        )
+        inputs = () if observer.is_pictured else observer.names
+        self.observation_names = input_names(self._task, inputs)
+        self.actions = action_names(self._task, outputs, self.is_continuous)
         self.extra_names = observer.names if observer.is_pictured else ()
         if left_out := ", ".join(observer.left_out):
             self.notices = (f"Left out of the observation, since it is not numbers: {left_out}.",)
@@ -89,63 +84,73 @@ class GymGame(ObservedGame):
     def uninterrupted(self) -> AbstractContextManager[None]:
         return self._random or nullcontext()
 
-    def _count_outputs(self) -> int:
-        return int(self._env.action_space.n)
+    def _read_actions(self, space: Any) -> int:
+        """Returns the number of a network's outputs."""
+        self._first_action = int(space.start)
+        return int(space.n)
 
     def reset(self, seed: int) -> None:
         self._seed, self._score, self._ticks, self._over = seed, 0.0, 0, False
         self._played: list[Any] = []
-        if self._random is None:
-            self._call(self._reset, seed % 2**63)
-            return
-        with self._random:
-            self._call(self._renew, seed % 2**63)
-            self._random.seed(seed % 2**63)
-            self._call(self._reset, seed % 2**63)
+        if self._renderer:
+            self._renderer.forget()
+        with self.uninterrupted(), self._explained():
+            if self._random:
+                self._renew(seed % 2**63)
+                self._random.seed(seed % 2**63)
+            with self.uninterrupted():
+                self._reset(seed % 2**63)
 
     def step(self, action: int) -> None:
-        self._play(action)
+        self.play(int(action))
 
-    def _play(self, action: Any) -> None:
-        self._call(self._step, self._spelled(action))
+    def respond(self, outputs: np.ndarray) -> None:
+        self.play(int(outputs.argmax()))
+
+    def play(self, action: Any) -> None:
+        """An action's number, or its amounts. Training spends most of its time here."""
+        if self._random and not self._random.depth:
+            with self._random:
+                return self.play(action)
+        try:
+            observation, reward, ended, cut, _ = self.env.step(self._spelled(action))
+            self._score += float(reward)
+            self._ticks += 1
+            if ended or cut or self._ticks >= self._maker.limit:
+                self._over, self._won = True, self._score >= self._goal
+        except Exception as error:
+            if isinstance(error, ValueError) and "expected 5, got 4" in str(error):
+                raise self._is_old("step returns four values") from None
+            with self._explained():
+                raise
         self._played.append(action)
-        self._ticks, self._won = self._ticks + 1, self._score >= self._goal
+        return self._keep(observation)
 
     def _spelled(self, action: Any) -> Any:
-        return int(self._env.action_space.start) + int(action)
+        return self._first_action + action
 
     def _renew(self, seed: int) -> None:
         assert self._random is not None
-        self._env.close()
+        self.env.close()
         self._random.seed(0)
         self._random.seed_entropy(seed)
         with self._random:
-            self._env = env = make(self.name, self._spec)
+            self.env = env = self._maker.make()
         env.action_space.seed(seed % _SHORT_SEEDS)  # games sample it for an opponent's moves
 
     def _reset(self, seed: int) -> None:
         try:
-            answer = self._env.reset(seed=seed)
+            answer = self.env.reset(seed=seed)
         except Exception as error:
             if any(f"keyword argument {word!r}" in str(error) for word in ("seed", "options")):
                 raise self._is_old("reset takes no seed or no options") from None
             if seed < _SHORT_SEEDS:
                 raise
-            answer = self._env.reset(seed=seed % _SHORT_SEEDS)  # as np.random.seed needs
+            answer = self.env.reset(seed=seed % _SHORT_SEEDS)  # as np.random.seed needs
         is_pair = isinstance(answer, tuple | list) and len(answer) == 2
         if not is_pair or isinstance(answer[1], int | float | np.generic | np.ndarray):
             raise self._is_old("reset returns no info")
         self._keep(answer[0])
-
-    def _step(self, action: Any) -> None:
-        try:
-            observation, reward, ended, cut, _ = self._env.step(action)
-        except ValueError as error:
-            if "expected 5, got 4" in str(error):
-                raise self._is_old("step returns four values") from None
-            raise
-        self._score, self._over = self._score + float(reward), bool(ended or cut)
-        self._keep(observation)
 
     def _is_old(self, sign: str) -> NeatbenchError:
         return NeatbenchError(f"In {self.name}, {sign}. {OLD_API}")
@@ -160,12 +165,10 @@ class GymGame(ObservedGame):
                 f"{self.name} gave an observation that does not fit its space: {error}."
             ) from error
 
-    def _call(self, method: Callable[[Any], None], argument: Any) -> None:
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            if self._random is None:
-                return method(argument)
-            with self._random:
-                return method(argument)
+            yield
         except NeatbenchError:
             raise
         except Exception as error:
@@ -180,9 +183,15 @@ class GymGame(ObservedGame):
     def frame(self) -> Frame:
         if self._observer.is_pictured:
             return PixelFrame(unpacked(self._seen))
-        if self._draws_board and (board := self._observer.board(self._seen)) is not None:
-            return PixelFrame(draw_board(board))
-        return VectorFrame(self._task, self._seen)
+        remark = ""
+        if renderer := self._renderer:
+            if picture := renderer.picture(self._seed, self._played, self._seen):
+                return VectorFrame(self._task, self._seen, picture, self._fps)
+            remark = renderer.remark
+        if (board := self._observer.board(self._seen)) is not None:
+            drawn = PixelFrame(draw_board(board))
+            return VectorFrame(self._task, self._seen, drawn, self._fps or _BOARD_FPS)
+        return VectorFrame(self._task, self._seen, remark=remark)
 
     def snapshot(self) -> bytes:
         """The seed and the actions: an environment cannot in general be copied."""
@@ -193,37 +202,38 @@ class GymGame(ObservedGame):
         self.reset(int(np.frombuffer(snapshot, "<i8", 1)[0]))
         played = np.frombuffer(snapshot[8:], self._STORED)
         with self.uninterrupted():
-            for action in played.reshape(-1, len(self.actions)) if self.is_continuous else played:
-                self._play(action)
+            shape = (-1, len(self.actions)) if self.is_continuous else -1
+            for action in played.reshape(shape).tolist():
+                self.play(action)
 
 
 class ContinuousGame(GymGame):
     is_continuous = takes_amounts = True
     _STORED = "<f8"
 
-    def __init__(self, name: str, env: Any, legacy: bool) -> None:
-        self._ranges = ActionRanges(env.action_space)
-        super().__init__(name, env, legacy)
-        self._constants = self._ranges.constants(self.actions)
-
-    def _count_outputs(self) -> int:
+    def _read_actions(self, space: Any) -> int:
+        self._ranges = ActionRanges(space)
         return len(self._ranges)
+
+    @cached_property
+    def _constants(self) -> dict[str, np.ndarray]:
+        return self._ranges.constants(self.actions)
 
     @property
     def constants(self) -> tuple[str, ...]:
         return tuple(self._constants)
 
     def step(self, action: int) -> None:
-        self._play(self._constants[self.constants[action]])
+        self.play(self._constants[self.constants[action]])
 
     def respond(self, outputs: np.ndarray) -> None:
-        self._play(self._ranges.amounts(outputs))
+        self.play(self._ranges.amounts(outputs))
 
     def step_at_random(self, stream: np.ndarray) -> None:
         self.respond(np.array([uniform(stream) for _ in self.actions]))
 
     def amounts(self, outputs: np.ndarray) -> np.ndarray:
-        return self._ranges.amounts(outputs)
+        return np.array(self._ranges.amounts(outputs))
 
     def _spelled(self, action: Any) -> Any:
         return self._ranges.action(action)

@@ -18,7 +18,7 @@ class GlobalRandom:
     """
 
     def __init__(self) -> None:
-        self._depth = 0
+        self.depth = 0  # of nested blocks
         self._seed: int | None = 0
         self._states: tuple[Any, Any] = (None, None)  # those that are not in the generators now
         self._entropy = random.Random(0)
@@ -32,8 +32,8 @@ class GlobalRandom:
 
     def __enter__(self) -> None:
         _IN_USE.acquire()
-        self._depth += 1
-        if self._depth == 1:
+        self.depth += 1
+        if self.depth == 1:
             self._exchange(load=self._seed is None)
         if self._seed is not None:
             random.seed(self._seed)
@@ -41,8 +41,8 @@ class GlobalRandom:
             self._seed = None
 
     def __exit__(self, *_: object) -> None:
-        self._depth -= 1
-        if not self._depth:
+        self.depth -= 1
+        if not self.depth:
             self._exchange(load=True)
         _IN_USE.release()
 

@@ -1,10 +1,8 @@
-"""Find a game in Gymnasium's registry, and make its environment."""
+"""Find a game in Gymnasium's registry."""
 
-import os
 import sys
 import warnings
 from difflib import get_close_matches
-from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Any, cast
 
@@ -14,9 +12,7 @@ from gymnasium.envs.registration import EnvSpec
 from core.contracts.registry import game_titles
 from core.errors import NeatbenchError, suggestion
 from core.games.gymnasium.names import own_module
-from core.games.gymnasium.own_module import OLD_API, describe, importing
-
-MAX_STEPS = 10_000  # for a game with no limit of its own
+from core.games.gymnasium.own_module import OLD_API, importing
 
 
 def registered(name: str) -> EnvSpec | None:
@@ -70,29 +66,6 @@ def modules_of(name: str) -> set[str]:
     return {each for each in parents if each in modules or not each.startswith("gymnasium")} - {""}
 
 
-def is_self_contained(spec: EnvSpec) -> bool:
-    """Whether it is known to keep nothing from one episode to the next, and to its own seed."""
-    families = "gymnasium.envs.classic_control.", "gymnasium.envs.toy_text."
-    return str(spec.entry_point).startswith(families) and not spec.additional_wrappers
-
-
-def make(name: str, spec: EnvSpec) -> Any:
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    try:
-        if str(spec.entry_point).startswith("gymnasium.envs.box2d"):
-            _load_box2d(name)
-        limit = spec.max_episode_steps or MAX_STEPS
-        return gymnasium.make(spec, max_episode_steps=limit, disable_env_checker=True)
-    except NeatbenchError:
-        raise
-    except gymnasium.error.Error as error:
-        raise NeatbenchError(f"Cannot start {name}: {str(error).splitlines()[0]}") from None
-    except Exception as error:
-        if "gym.Env" in str(error):
-            raise NeatbenchError(f"{name} is a gym.Env. {OLD_API}") from None
-        raise NeatbenchError(f"Cannot start {name}: {describe(error)}") from error
-
-
 def _matching(name: str) -> list[EnvSpec]:
     return [
         spec
@@ -133,15 +106,3 @@ def _register_namespace(namespace: str) -> None:
             ):
                 if callable(register := entry.load()):
                     register()
-
-
-def _load_box2d(name: str) -> None:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # a warning raised in there is a segfault
-            import_module("Box2D")
-            import_module("pygame")
-    except ImportError:
-        raise NeatbenchError(
-            f"{name} needs the box2d extra: pip install 'neatbench[box2d]', or in a checkout, "
-            "uv sync --extra box2d"
-        ) from None

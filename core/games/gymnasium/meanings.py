@@ -1,4 +1,4 @@
-"""What the numbers of Gymnasium's best-known games mean. Nothing slow is imported."""
+"""The inputs and actions of Gymnasium's best-known games. Nothing slow is imported."""
 
 from core.games.gymnasium.names import title_of
 
@@ -39,6 +39,41 @@ _MEANINGS = {
         "right leg": "1 while the right leg touches the ground, and 0 otherwise.",
     },
 }
+_MEANINGS["lunarlandercontinuous"] = _MEANINGS["lunarlander"]
+_LANDER_AMOUNTS = "main engine", "side engines"
+_WALKER = tuple(f"{joint} {leg}" for leg in (1, 2) for joint in ("hip", "knee"))
+_CHOICES = {
+    "cartpole": ("left", "right"),
+    "mountaincar": ("left", "coast", "right"),
+    "acrobot": ("torque −1", "no torque", "torque +1"),
+    "lunarlander": ("coast", "left engine", "main engine", "right engine"),
+    "carracing": ("coast", "right", "left", "gas", "brake"),
+    "frozenlake": ("left", "down", "right", "up"),
+    "frozenlake8x8": ("left", "down", "right", "up"),
+    "cliffwalking": ("up", "right", "down", "left"),
+    "blackjack": ("stick", "hit"),
+    "taxi": ("south", "north", "east", "west", "pick up", "drop off"),
+}
+_AMOUNTS = {
+    "mountaincarcontinuous": ("force",),
+    "pendulum": ("torque",),
+    "carracing": ("steer", "gas", "brake"),
+    "lunarlander": _LANDER_AMOUNTS,
+    "lunarlandercontinuous": _LANDER_AMOUNTS,
+    "bipedalwalker": _WALKER,
+    "bipedalwalkerhardcore": _WALKER,
+}
+
+
+def input_names(task: str, plain: tuple[str, ...]) -> tuple[str, ...]:
+    """Arguments can change a game's spaces, so the known names count only where they fit."""
+    known = tuple(_MEANINGS.get(task, ()))
+    return known if len(known) == len(plain) else plain
+
+
+def action_names(task: str, count: int, is_continuous: bool) -> tuple[str, ...]:
+    known = (_AMOUNTS if is_continuous else _CHOICES).get(task, ())
+    return known if len(known) == count else tuple(f"action {place}" for place in range(count))
 
 
 def meaning(game: str, name: str) -> str:

@@ -75,6 +75,8 @@ def require_imported(name: str) -> None:
 
 def describe(error: Exception) -> str:
     """An error in a game's own code, and where it arose, in one line."""
+    if isinstance(error, NeatbenchError):
+        return str(error)
     place = traceback.extract_tb(error.__traceback__)[-1]
     where = "" if place.filename.startswith("<") else f" ({place.filename}, line {place.lineno})"
     return f"{type(error).__name__}: {next(iter(str(error).splitlines()), '')}{where}"
