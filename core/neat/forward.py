@@ -51,8 +51,9 @@ def ranked(network: Network, node: int, values: Any, rank: int) -> float:
 def aggregate(network: Network, node: int, values: Any) -> float:
     """What a node's links bring, combined. With no link it is 0, or 1 for a product."""
     aggregation = network.traits[node][AGGREGATION]
-    first, end = int(network.starts[node]), int(network.starts[node + 1])
-    if (count := end - first) == 0:
+    first, end = network.starts[node], network.starts[node + 1]
+    count = len(network.sources[first:end])
+    if count == 0:
         return 1.0 if aggregation == PRODUCT else 0.0
     if aggregation == MEDIAN:
         lower = ranked(network, node, values, (count - 1) // 2)

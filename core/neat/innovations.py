@@ -89,12 +89,16 @@ def _number(
     number = -1
     if index is None:
         for other in range(len(pool.heads)):
-            if (number := _number_in(pool, other, row, one, two)) >= 0:
+            number = _number_in(pool, other, row, one, two)
+            if number >= 0:
                 break
     else:
         bucket = _bucket(index, one, two)
         entry = index.buckets[bucket]
-        while entry and (number := _number_in(pool, index.rows[entry], row, one, two)) < 0:
+        while entry:
+            number = _number_in(pool, np.int64(index.rows[entry]), row, one, two)
+            if number >= 0:
+                break
             entry = index.following[entry]
         if not entry or index.rows[entry] > row:  # an earlier row keeps the gene for good
             _enter(index, bucket, row)

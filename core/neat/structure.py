@@ -115,7 +115,8 @@ def new_link(
         if linking.revives and not pool.links[row, place].enabled:
             pool.links[row, place].enabled = 1
             return REVIVED
-        if (tries := tries - 1) == 0:
+        tries -= 1
+        if tries == 0:
             break
     return -1
 

@@ -106,7 +106,8 @@ def _draw_function(node: np.record, rates: np.record, stream: np.ndarray) -> Non
 @kernel(_nrt=False)
 def _mutate_function(node: np.record, rates: np.record, stream: np.ndarray) -> bool:
     before, response = (node.extra_response, node.activation, node.aggregation), rates.response
-    if (chance := response.shift + response.replace) and (coin := uniform(stream)) < chance:
+    coin = uniform(stream) if response.shift + response.replace else 1.0
+    if coin < response.shift + response.replace:
         node.extra_response = _mutated(1 + node.extra_response, coin, response, stream) - 1
     if rates.activation.change and uniform(stream) < rates.activation.change:
         node.activation = _option(rates.activation, stream)
@@ -173,7 +174,8 @@ def _mutate_structure(
     coin = uniform(stream) * max(total, 1.0) if rates.single_change else -1.0
     if _is_due(rates.add_node, 0.0, coin, stream):
         bias = 0.0 if rates.zero_bias_nodes else _fresh(rates.bias, stream)
-        if (place := new_node(pool, row, bias, counters, stream, index)) >= 0:
+        place = new_node(pool, row, bias, counters, stream, index)
+        if place >= 0:
             _draw_function(pool.nodes[row, place], rates, stream)
             done |= 1 << ADD_NODE
         needs_link = rates.surer_change > 0 and pool.heads[row].links == 0
@@ -182,7 +184,8 @@ def _mutate_structure(
     if _is_due(rates.add_link, of_nodes, coin, stream) or needs_link:
         linking = Linking(rates.recurrent > 0, int(rates.link_tries), rates.surer_change > 0)
         weight = _fresh(rates.weight, stream)
-        if (place := new_link(pool, row, weight, linking, axes, counters, stream, index)) >= 0:
+        place = new_link(pool, row, weight, linking, axes, counters, stream, index)
+        if place >= 0:
             pool.links[row, place].enabled = _is_enabled_at_first(rates, stream)
         done |= (place >= 0) << ADD_LINK | (place == REVIVED) << TOGGLE_LINK
     if _is_due(rates.delete_link, of_nodes + rates.add_link, coin, stream):

@@ -21,7 +21,7 @@ from core.methods.neat.optimiser import Optimiser
 from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.population import Population
 from core.methods.neat.settings import MOST_TURNS, NeatSettings, TuningSettings
-from core.methods.neat.tuning import as_vector, reweighted
+from core.methods.neat.tuning import as_vector, averaged, reweighted
 from core.neat.activations import ACTIVATIONS
 from core.neat.genome import Genome, Genomes
 from core.neat.threshold import are_mostly_alone, threshold_notice
@@ -191,8 +191,12 @@ class NeatLearner(Learner):
     def _ask_tuning(self, generation: int) -> Work[Batch]:
         assert self._champion is not None
         settings, is_turn = self.tuning, self.next_stage == TURN.name
+        start = self._champion
+        if settings.tuning_starts == "mean" and self.evolved:
+            genomes, order = self.population.genomes, self.population.ranking(self.neat)
+            start = averaged(start, [genomes[each] for each in order[: len(order) // 2].tolist()])
         drawn = yield from self._optimiser.ask(
-            as_vector(self._champion, settings.tuning_bias_share),
+            as_vector(start, settings.tuning_bias_share),
             settings.tuning_sigma,
             settings.tuning_candidates,
             settings.covariance,

@@ -384,6 +384,11 @@ class TuningSettings(Section):
         "blind habit before it finds a use for the inputs.",
         within=(0.001, 10), restart=True,
     )  # fmt: skip
+    tuning_starts: Literal["best", "mean"] = parameter(
+        "best", "Tuning starts from",
+        "The champion's own weights, as in the paper, or each one's mean over the better half of "
+        "the population, which owes far less to luck.",
+    )  # fmt: skip
     tuning_keeps: Literal["best", "mean"] = parameter(
         "best", "Tuning keeps",
         "The champion of tuning: the best candidate ever scored, as in the paper, or the mean of "

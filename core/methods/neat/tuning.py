@@ -1,5 +1,7 @@
 """A genome's weights and biases as one vector, for CMA-ES (the Hybrid paper, section III-C)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.neat.genome import Genome, Genomes
@@ -35,3 +37,25 @@ def with_weights_of(tuned: Genome, pool: Pool) -> Pool:
     for node in tuned.nodes[tuned.head["inputs"] :]:
         nodes["bias"][nodes["id"] == node["id"]] = node["bias"]
     return Pool(pool.heads, nodes, links)
+
+
+def averaged(champion: Genome, ranked: Sequence[Genome]) -> Genome:
+    """The champion, with each weight and bias at its mean over those that have the gene in use.
+
+    `ranked` runs from the champion down, and each counts for less than the one before, as in
+    CMA-ES. A single score is mostly luck, and this mean far less so.
+    """
+    links, nodes = champion.links.copy(), champion.nodes.copy()
+    shares = np.log(len(ranked) + 0.5) - np.log(np.arange(len(ranked)) + 1)
+    in_use = [each.links[each.links["enabled"] == 1] for each in ranked]
+    for own, others, key, value in (
+        (links, in_use, "innovation", "weight"),
+        (nodes, [each.nodes for each in ranked], "id", "bias"),
+    ):
+        genes = np.concatenate(others)
+        counts = (own[key][:, None] == genes[key]) * shares.repeat(list(map(len, others)))
+        totals = counts.sum(axis=1)
+        own[value] = np.divide(
+            (counts * genes[value]).sum(axis=1), totals, own[value].copy(), where=totals > 0
+        )
+    return Genome(champion.head, nodes, links)
