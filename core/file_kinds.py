@@ -18,6 +18,7 @@ _MOST_TYPED = 1_000_000  # characters of a game, a level, settings, a study or a
 _AGENT = re.compile(r'"format"\s*:\s*"neatbench agent"')
 _GAME = re.compile(r"^[ \t]*(BasicGame\b|SpriteSet\s*$)", re.IGNORECASE | re.MULTILINE)
 _CODE = re.compile(r"^(from|import) +(core|gymnasium)\b", re.MULTILINE)
+_NEAT_PYTHON = re.compile(r"^[ \t]*pop_size\s*[=:]", re.IGNORECASE | re.MULTILINE)
 _LEVEL_NAME = re.compile(r".+_lvl\d+\.txt")
 
 
@@ -77,6 +78,8 @@ def _typed_kind(text: str, name: str) -> Kind:
         return Kind.CODE
     if _GAME.search(text):
         return Kind.GAME
+    if _NEAT_PYTHON.search(text):
+        return Kind.SETTINGS
     keys: set[str] = set()
     with suppress(tomllib.TOMLDecodeError, RecursionError):
         keys = {key.lower() for key in tomllib.loads(text)}

@@ -1,6 +1,7 @@
 """A trained agent: a sensor, a policy and their game, as plain data that any worker can play."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
@@ -9,7 +10,7 @@ import numpy as np
 from core.contracts.family import GameSpec
 from core.contracts.joystick import NO_AXIS
 from core.contracts.records import Sight
-from core.neat.genome import Genome
+from core.neat.genome import Genome, Genomes
 from core.parameters import Value
 
 if TYPE_CHECKING:
@@ -146,6 +147,24 @@ class Agent:
     def plays_as(self, other: "Agent") -> bool:
         """Whether both have the same policy and sensor, whatever their game and history."""
         return [part.to_data() for part in self.parts] == [part.to_data() for part in other.parts]
+
+
+@dataclass(frozen=True, eq=False)
+class GenomeAgents(Sequence[Agent]):
+    """An agent for each genome, made when it is asked for. A compiled game needs none made."""
+
+    genomes: Genomes
+    kind: NetworkKind
+    agent: Callable[[Genome], Agent]
+
+    def __len__(self) -> int:
+        return len(self.genomes)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self.agent(self.genomes[place])
+
+    def __iter__(self) -> Iterator[Agent]:
+        return map(self.agent, self.genomes)
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,12 @@ import numpy as np
 from core.contracts.game import Look
 from core.contracts.listing import Added, Entry, Group
 from core.contracts.settings import SettingsView
+from core.contracts.work import Work
+from core.neat.genome import Genomes
 from core.parameters import Section, Value
 
 if TYPE_CHECKING:
+    from core.contracts.agent import NetworkKind
     from core.contracts.extensions import Extensions
     from core.contracts.forward_model import ForwardModel
     from core.contracts.observed_game import ObservedGame
@@ -43,6 +46,8 @@ class GameSpec(ABC):
     level = ""  # its number or its file, if the family has levels
     legacy = False  # it is seen and ruled as for agents of format version 1
     can_be_won = False  # so that a study counts wins, and not only scores
+    is_compiled = False  # it has `score_genomes`, and every seed gives one episode
+    shown_steps = 0  # if not 0, an episode to watch is cut to this, and gives no score
 
     @property
     @abstractmethod
@@ -99,6 +104,10 @@ class GameSpec(ABC):
             executor: Workers for rollouts that are too slow to play here.
             reads_inputs: Whether the planner has networks, which need a sensor.
         """
+        raise NotImplementedError
+
+    def score_genomes(self, genomes: Genomes, kind: "NetworkKind") -> Work[tuple[np.ndarray, int]]:
+        """Each genome's fitness, and the steps that all took. Only if it `is_compiled`."""
         raise NotImplementedError
 
     def values(self) -> dict[str, Value]:
@@ -204,6 +213,10 @@ class GameFamily(ABC):
     @abstractmethod
     def from_data(self, name: str, data: Any, legacy: bool) -> GameSpec | None:
         """The game of an agent's file, if it is of this family. `data` is that of `data_key`."""
+
+    def stand_in(self, name: str) -> str:
+        """A small game that calls the same kernels as the one of this name."""
+        return self.example
 
     def title(self, name: str) -> str:
         """The name to show, without looking for the game."""

@@ -1,5 +1,6 @@
 """What every learner offers to the run that drives it: ask, then tell."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
@@ -36,6 +37,8 @@ class Batch:
 
     agents: Sequence[Agent]
     turn: int  # with the stage, it decides the seeds of their episodes
+    step_size: float = math.nan  # of the search that drew them, if one did
+    keeps: str = "best"  # what will be passed on: the "best" of them, or the search's "mean"
 
 
 class Learner(ABC):

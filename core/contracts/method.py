@@ -15,7 +15,7 @@ from core.contracts.agent import Agent, NetworkKind
 from core.contracts.extensions import Extensions
 from core.contracts.family import GameSpec
 from core.contracts.records import Generation
-from core.contracts.settings import PlannerSettings, SettingsView, TrainingSettings
+from core.contracts.settings import ForeignConfig, PlannerSettings, SettingsView, TrainingSettings
 from core.parameters import Section, Value
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class Stage:
     activity: str  # as the status line says it, such as "tuning weights"
     ends_generation: bool = True  # otherwise another stage of the same generation follows
     colour: str = "positive"  # a role of the theme
+    varies: str = ""  # the side of a seesaw that it scores, while the others are held
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class Method(ABC):
     # Folders of PRESET.toml, with values of its own sections, and of PRESET.TAG.toml and
     # defaults.TAG.toml, with any values for a family or a game. A later folder wins.
     presets: tuple[Path, ...] = ()
-    watch_preset = "paper"  # the one that is best to watch
+    watch_presets: tuple[str, ...] = ()  # the best to watch: the first that bears on the game
     examples: tuple[Example, ...] = ()  # the first method's first is the demo
     libraries: tuple[str, ...] = ()  # whose versions bear on a result, beside numba and numpy
     # Settings for brief runs, which between them call all its kernels.
@@ -120,12 +121,25 @@ class Method(ABC):
         """How its networks compute, if it has any."""
         return None
 
+    def read_config(self, text: str) -> ForeignConfig | None:
+        """A settings file of another tool for this method; None if the text is not one.
+
+        Raises:
+            NeatbenchError: If it is one, but cannot be read.
+        """
+        return None
+
     def species_rule(self, settings: SettingsView) -> SpeciesRule | None:
         return None
 
     def stage(self, name: str) -> Stage:
         """One of a later release, which it does not declare, goes by its name."""
         return next((each for each in self.stages if each.name == name), Stage(name, name, name))
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """Those of its seesaw, if it has one."""
+        return ()
 
     def metric(self, name: str) -> Metric:
         plain = Metric(name, name.replace("_", " "))

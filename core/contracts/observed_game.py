@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
+from core.contracts.agent import Controller, Policy
 from core.contracts.game import LOST, RUNNING, WON, Frame, Game
 from core.streams import below
 
@@ -34,6 +35,14 @@ class ObservedGame(Game):
             return RUNNING
         return WON if self._won else LOST
 
+    def play_out(self, act: Callable[[np.ndarray], np.ndarray], max_steps: int) -> None:
+        """`respond` to what `act` makes of each observation, to the end or the tick `max_steps`."""
+        observe, respond = self.observe, self.respond
+        while not self._over:
+            respond(act(observe()))
+            if 0 < max_steps <= self._ticks:
+                return
+
     @property
     def lives(self) -> int:
         """Those that are left; 0 in a game that counts none."""
@@ -50,6 +59,10 @@ class ObservedGame(Game):
 
         It is good until the next call.
         """
+
+    def controller_for(self, policy: Policy) -> Controller:
+        """What plays the episode that has just been reset."""
+        return policy.start()
 
     def observe_extras(self) -> np.ndarray:
         """One number for each of `extra_names`."""

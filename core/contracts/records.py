@@ -6,11 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.contracts.game import Frame
+from core.contracts.game import Frame, PixelFrame
 from core.neat.genome import Genome, Genomes
 
 WIN_VALUE = 1e6  # what the heuristic gives a win; a loss is its negative
 DECIDED = WIN_VALUE / 20  # a fitness this far from 0 holds a win or a loss, even if discounted
+
+
+@dataclass(frozen=True, eq=False)
+class AttentionMaps:
+    """Attention's parameters, from which the views work out its votes."""
+
+    # float32 (query or key, dimension, value): weights by row, column and colour, then a bias
+    table: np.ndarray
+    marks: np.ndarray  # (colours, 3): a code and two marks for each marked colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +30,14 @@ class Sight:
     importance: np.ndarray  # uint8 (rows, columns), from this frame's least, 0, to its most, 255
     size: int  # a patch's side in pixels
     stride: int
+    # The least and the most importance, in votes. With them, the scale between is logarithmic.
+    extremes: np.ndarray | None = None
+    maps: AttentionMaps | None = None
+    difference: PixelFrame | None = None  # the picture that it weighed, xor the scene's frame
+
+    def seen(self, frame: PixelFrame) -> np.ndarray:
+        """The picture that it weighed. A frame for people may merge in the one before."""
+        return frame.rgb if self.difference is None else frame.rgb ^ self.difference.rgb
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,16 @@ class Given:
 
     keys: frozenset[str] = frozenset()
     implied: Mapping[str, Value] = field(default_factory=dict)  # by the game's name
+    remarks: tuple[str, ...] = ()  # on what another tool's config asked for in vain
+
+
+@dataclass(frozen=True)
+class ForeignConfig:
+    """Another tool's settings file, in our keys."""
+
+    values: dict[str, Value]
+    remarks: tuple[str, ...] = ()  # on each key that has no effect, or another than it asks for
+    shape: Mapping[str, int] = field(default_factory=dict)  # its keys for inputs, then outputs
 
 
 class SettingsView(Protocol):

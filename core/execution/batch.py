@@ -13,8 +13,15 @@ R = TypeVar("R")
 SLICE = 0.1  # seconds
 
 
-def gather(executor: Executor | None, jobs: Sequence[Callable[[], Any]]) -> Work[list[Any]]:
-    """The jobs' results, in the jobs' order. With no executor they are run here."""
+def gather(
+    executor: Executor | None,
+    jobs: Sequence[Callable[[], Any]],
+    arrive: Callable[[int, Any], object] = lambda *_: None,
+) -> Work[list[Any]]:
+    """The jobs' results, in the jobs' order. With no executor they are run here.
+
+    `arrive` is told each job's place and result as soon as it is there.
+    """
     if executor is None:
         results: list[Any] = []
         due = monotonic() + SLICE
@@ -23,14 +30,15 @@ def gather(executor: Executor | None, jobs: Sequence[Callable[[], Any]]) -> Work
                 yield len(results) / len(jobs)
                 due = monotonic() + SLICE
             results.append(job())
+            arrive(len(results) - 1, results[-1])
         return results
-    futures = [executor.submit(job) for job in jobs]
+    futures = {executor.submit(job): place for place, job in enumerate(jobs)}
     waiting = set(futures)
     try:
         while True:
             done, waiting = wait(waiting, SLICE, FIRST_EXCEPTION)
             for future in done:
-                future.result()
+                arrive(futures[future], future.result())
             if not waiting:
                 return [future.result() for future in futures]
             yield 1 - len(waiting) / len(jobs)

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from core.contracts.game import RUNNING, Frame, PixelFrame, VectorFrame
-from core.contracts.records import Decision, Scene, Sight
+from core.contracts.records import AttentionMaps, Decision, Scene, Sight
 from core.execution.frame_codec import (
     CHUNK_FRAMES,
     compress,
@@ -50,6 +50,9 @@ class Episode:
     grid: tuple[int, ...] = ()  # rows and columns of patches, their size and their stride
     amounts: np.ndarray | None = None  # float32 (scenes - 1, actions), if they are continuous
     fps: float = 0.0
+    extremes: np.ndarray | None = None  # (scenes, 2); this and the next two are as in a `Sight`
+    maps: AttentionMaps | None = None
+    differences: tuple[bytes, ...] = ()
     remark: str = ""  # for the vector frames that have no picture
 
     def __len__(self) -> int:
@@ -90,17 +93,23 @@ class Episode:
         if self.patches is None:
             return None
         rows, columns, size, stride = self.grid
-        maps = np.frombuffer(decompress(self.importance[tick // CHUNK_FRAMES]), np.uint8)
+        chunk, place = divmod(tick, CHUNK_FRAMES)
+        heat = np.frombuffer(decompress(self.importance[chunk]), np.uint8)
+        extremes = None if self.extremes is None else self.extremes[tick]
+        difference = None
+        if self.differences and self.differences[chunk]:
+            difference = PixelFrame(unpack_frame(self.differences[chunk], place))
         return Sight(
-            self.patches[tick], maps.reshape(-1, rows, columns)[tick % CHUNK_FRAMES], size, stride
-        )
+            self.patches[tick], heat.reshape(-1, rows, columns)[place], size, stride,
+            extremes, self.maps, difference,
+        )  # fmt: skip
 
 
 def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome | None) -> Episode:
     """Pack an episode as it is played, holding only one chunk of pictures at a time."""
     scores, inputs, decisions, values, patches, importance = [], [], [], [], [], []
     pictures: list[bytes] = []
-    remark = ""
+    extremes, differences, remark = [], [], ""
     remaining = iter(ticks)
     while chunk := list(islice(remaining, CHUNK_FRAMES)):
         scenes = [scene for scene, _ in chunk]
@@ -116,6 +125,9 @@ def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome 
             pictures.append(pack_frames(frames))
         if sights := [scene.sight for scene in scenes if scene.sight]:
             patches += [sight.patches for sight in sights]
+            extremes += [sight.extremes for sight in sights if sight.extremes is not None]
+            changes = [sight.difference.rgb for sight in sights if sight.difference]
+            differences.append(pack_frames(changes) if any(map(np.any, changes)) else b"")
             importance.append(compress(b"".join(sight.importance.tobytes() for sight in sights)))
     last, sight = scenes[-1], scenes[-1].sight
     amounts = [decision.amounts for decision in decisions if decision.amounts is not None]
@@ -140,6 +152,9 @@ def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome 
         amounts=np.array(amounts, np.float32) if amounts else None,
         fps=last.frame.fps if isinstance(last.frame, VectorFrame) else 0.0,
         remark=remark,
+        extremes=np.array(extremes) if extremes else None,
+        maps=sight and sight.maps,
+        differences=tuple(differences) if any(differences) else (),
     )
 
 

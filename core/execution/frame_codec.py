@@ -84,7 +84,7 @@ def _index_type(colours: int) -> np.dtype:
     return np.min_scalar_type(colours).newbyteorder("<")
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def _open(chunk: bytes) -> tuple[np.ndarray, np.ndarray]:
     data = decompress(chunk)
     try:

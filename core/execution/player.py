@@ -11,24 +11,29 @@ from core.errors import NeatbenchError
 from core.neat.activations import SIGNED
 
 
+def fitted_names(agent: Agent, game: ObservedGame) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those of an agent's inputs and outputs. Raises NeatbenchError if it does not fit the game."""
+    if bool(game.observation_names) == (agent.sensor is not None):
+        wanted = "no attention" if game.observation_names else "attention"
+        raise NeatbenchError(f"An agent for {game.name} must have {wanted}.")
+    inputs, outputs = input_names(agent.sensor, game), output_names(game, agent.policy.joystick)
+    if agent.policy.shape != (len(inputs), len(outputs)):
+        raise NeatbenchError(
+            "The agent has {} inputs and {} outputs, but {} takes {} and {}.".format(
+                *agent.policy.shape, game.name, len(inputs), len(outputs)
+            )
+        )
+    return inputs, outputs
+
+
 class Player:
     """A `frozen` player is a control: its inputs stay as they were at its first look."""
 
     def __init__(self, agent: Agent, game: ObservedGame, frozen: bool = False) -> None:
         self._game, self._policy = game, (policy := agent.policy)
-        if bool(game.observation_names) == (agent.sensor is not None):
-            wanted = "no attention" if game.observation_names else "attention"
-            raise NeatbenchError(f"An agent for {game.name} must have {wanted}.")
-        self.input_names = input_names(agent.sensor, game)
-        self.output_names = output_names(game, policy.joystick)
-        if policy.shape != (shape := (len(self.input_names), len(self.output_names))):
-            raise NeatbenchError(
-                "The agent has {} inputs and {} outputs, but {} takes {} and {}.".format(
-                    *policy.shape, game.name, *shape
-                )
-            )
+        self.input_names, self.output_names = fitted_names(agent, game)
         self._reader = None if agent.sensor is None else agent.sensor.start(game)
-        self._controller = policy.start()
+        self._controller = game.controller_for(policy)
         self._is_signed = policy.network.activation in SIGNED
         self._stick = Stick(game.actions, self._is_signed) if policy.joystick else None
         self._held = self._sense().copy() if frozen else None
@@ -50,6 +55,19 @@ class Player:
             self._game.step(self._action())
         else:
             self._game.respond(self._outputs)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the game's numbers go straight to the policy, so that it can `play_out`."""
+        return self._reader is None and self._stick is None and self._held is None
+
+    def play_out(self, max_steps: int) -> None:
+        """`think` and `play` to the end, with less work between steps."""
+        act = self._controller.act
+        if self._game.is_continuous and self._is_signed:
+            self._game.play_out(lambda inputs: (act(inputs) + 1.0) * 0.5, max_steps)
+        else:
+            self._game.play_out(act, max_steps)
 
     def report(self, episode: int, seed: int) -> tuple[Scene, Decision | None]:
         """What `think` saw and chose."""

@@ -1,11 +1,13 @@
 """Episodes as jobs. A job holds all that it needs, so any worker anywhere can play it."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from core.execution.player import Player
 from core.streams import below, new_stream
 
 _QUICK_TRIALS = 25  # to a job, where an episode costs little more than sending it does
+_FEWEST_JOBS = 8  # so that a few long episodes are shared out too
 _kept = threading.local()  # a cluster's worker may run several threads
 
 
@@ -35,6 +38,15 @@ class Trial:
     frozen: bool = False  # an agent's inputs stay as they are in the first frame
     random_starts: int = 0  # 1 to this many random actions come before the player's first
     lives: int = 0  # whose loss ends the episode; 0 for no limit
+    training: bool = False  # it gives fitness; a task may score an unseen episode in another way
+
+
+class ScoresWhole(ObservedGame):
+    """A game whose score is not the sum over one episode's steps."""
+
+    @abstractmethod
+    def score_whole(self, trial: Trial) -> tuple[float, int]:
+        """The score, and the steps that it took."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,28 +57,43 @@ class Results:
 
 
 def play_trials(
-    executor: Executor | None, trials: Sequence[Trial], *, keep_first: bool = False
+    executor: Executor | None,
+    trials: Sequence[Trial],
+    *,
+    keep_first: bool = False,
+    so_far: np.ndarray | None = None,
 ) -> Work[Results]:
+    """`so_far` is given each trial's score as it arrives."""
     game = trials[0].player.game
     game.require_trusted()  # since whoever plays the trials will import it
-    size = 1 if game.is_pictured else _QUICK_TRIALS
-    rest = trials[keep_first:]
-    jobs = [partial(_play_all, rest[first : first + size]) for first in range(0, len(rest), size)]
-    replies = yield from gather(
-        executor, [partial(play_and_keep, trials[0])] * keep_first + [*jobs]
-    )
-    episode = replies.pop(0) if keep_first else None
-    played = [(episode.score, len(episode) - 1)] if episode else []
-    played += [each for reply in replies for each in reply]
-    scores, steps = zip(*played, strict=True)
-    return Results(np.array(scores, float), sum(steps), episode)
+    size = 1 if game.is_pictured else max(min(_QUICK_TRIALS, len(trials) // _FEWEST_JOBS), 1)
+    scores, steps = np.zeros(len(trials)) if so_far is None else so_far, np.zeros(len(trials), int)
+    is_scored = keep_first and not game.shown_steps  # the kept episode is the first trial
+    firsts = range(is_scored, len(trials), size)
+    jobs: list[Callable[[], Any]] = [partial(play_and_keep, trials[0])] * keep_first
+    jobs += [partial(_play_all, trials[first : first + size]) for first in firsts]
+
+    def arrive(job: int, reply: Any) -> None:
+        if job >= keep_first:
+            places = slice(first := firsts[job - keep_first], first + size)
+            scores[places], steps[places] = zip(*reply, strict=True)
+        elif is_scored:
+            scores[0], steps[0] = reply.score, len(reply) - 1
+
+    replies = yield from gather(executor, jobs, arrive)
+    return Results(scores, int(steps.sum()), replies[0] if keep_first else None)
 
 
 def play(trial: Trial) -> tuple[float, int]:
     """An episode's score and its number of steps."""
     with _started(trial) as game:
+        if isinstance(game, ScoresWhole):
+            return game.score_whole(trial)
         if isinstance(player := trial.player, Agent):
             playing = Player(player, game, trial.frozen)
+            if playing.is_plain and not (trial.patience or trial.lives):
+                playing.play_out(trial.max_steps)
+                return game.score, game.ticks
             for _ in _ticks(game, trial):
                 playing.think()
                 playing.play()
@@ -82,6 +109,8 @@ def play(trial: Trial) -> tuple[float, int]:
 
 def play_and_keep(trial: Trial) -> Episode:
     """Play an agent's episode, and keep all that the views show of it."""
+    if shown := trial.player.game.shown_steps:
+        trial = replace(trial, max_steps=min(trial.max_steps or shown, shown))
     assert isinstance(trial.player, Agent)
 
     def scenes(game: ObservedGame, playing: Player) -> Iterator[tuple[Scene, Decision | None]]:
@@ -115,7 +144,7 @@ def _started(trial: Trial) -> Iterator[ObservedGame]:
     game = game_of(trial.player.game)
     with game.uninterrupted():
         game.reset(trial.seed)
-        if trial.random_starts:
+        if trial.random_starts and not isinstance(game, ScoresWhole):
             stream = new_stream(trial.seed, "random start")
             for _ in range(1 + below(stream, trial.random_starts)):
                 if game.outcome == RUNNING:

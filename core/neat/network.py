@@ -94,6 +94,14 @@ def propagate(network: Network, before: np.ndarray, after: np.ndarray, activatio
     compute_nodes(network, network.order[0], before, after, activation)
 
 
+@kernel(_nrt=False)
+def step(network: Network, before: np.ndarray, values: np.ndarray, activation: int) -> None:
+    """Go on from `values`, which holds new inputs. Without recurrence, `before` is that array."""
+    for node in range(len(values)):
+        before[node] = values[node]
+    propagate(network, before, values, activation)
+
+
 @kernel(_nrt=False, forceinline=True)
 def choose(network: Network, values: np.ndarray, outputs: int) -> int:
     """The highest output, or the first of them, of a feed-forward network of plain logistic nodes.

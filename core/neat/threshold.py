@@ -13,12 +13,12 @@ _LOWEST, _HIGHEST = 0.001, 1000.0
 _PULL = 0.25  # with twice the species wanted, the threshold rises by 2 to this power
 
 
-def target_parameter() -> Any:
+def target_parameter(basic: bool = False) -> Any:
     return parameter(
         0, "Target species",
         "After each generation the threshold moves, so as to give this many species. It starts "
         "from its setting, and again whenever that is changed. 0 keeps it still.",
-        within=(0, 200),
+        within=(0, 200), basic=basic,
     )  # fmt: skip
 
 

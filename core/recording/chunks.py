@@ -78,7 +78,7 @@ def weight(moment: Moment, before: Moment | None) -> int:
         size += min(scene.frame.picture.rgb.nbytes, _PICTURE_BYTES)
     if (episode := moment.episode) is not None and not (before and before.episode is episode):
         size += episode.inputs.nbytes + episode.activations.nbytes
-        size += sum(map(len, episode.pictures + episode.importance))
+        size += sum(map(len, episode.pictures + episode.importance + episode.differences))
     return size
 
 

@@ -59,7 +59,7 @@ def export_data(
 
 def export_agent(agent: Agent, target: str | Path) -> None:
     """Write a trained agent's network as .json, .graphml or .dot. Its attention is left out."""
-    from core.execution.player import Player
+    from core.execution.player import fitted_names
 
     if (suffix := Path(target).suffix.lower()) not in _NETWORKS:
         raise NeatbenchError(f"{target}: an agent is exported as {', '.join(_NETWORKS)}.")

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.contracts.game import GridFrame, Look, PixelFrame, VectorFrame
-from core.contracts.records import Decision, Generation, Rollouts, Scene, Sight
+from core.contracts.records import AttentionMaps, Decision, Generation, Rollouts, Scene, Sight
 from core.execution.episode import Episode
 from core.execution.frame_codec import CHUNK_FRAMES, pack_frames, unpack_frame
 from core.recording.columns import Arrays, Cell, Reader, Rows, Table, Values, Writer
 from core.recording.genes import Genes
 from core.recording.migrations import was_bred
 from core.recording.plain import pack, unpack
-from core.runs.records import Edit, Moment, Progress, Setup
+from core.runs.records import Edit, Moment, Progress, Setup, Turn
 
 
 class _Pictures:
@@ -31,6 +31,19 @@ class _Pictures:
     def read(self, stored: Any, tables: Reader) -> Cell:
         length = stored["length"]
         return lambda row: unpack_frame(stored["reels"][row // length], row % length)
+
+
+class _Differences:
+    """Pictures that are mostly black, apart from the frames so that each compresses well."""
+
+    def write(self, values: list[Any], tables: Writer) -> Any:
+        if all(values) and any(each.rgb.any() for each in values):
+            return _Pictures().write([each.rgb for each in values], tables)
+        return None
+
+    def read(self, stored: Any, tables: Reader) -> Cell:
+        picture = stored and _Pictures().read(stored, tables)
+        return lambda row: picture and PixelFrame(picture(row))
 
 
 @dataclass(frozen=True)
@@ -51,6 +64,17 @@ def _edits_as_lists(edits: tuple[Edit, ...]) -> list[Any]:
 
 def _edits(stored: Any) -> tuple[Edit, ...]:
     return tuple(Edit(int(tick), int(at), str(key), value) for tick, at, key, value in stored)
+
+
+def _turns_as_lists(turns: tuple[Turn, ...]) -> list[Any]:
+    return [tuple(vars(turn).values()) for turn in turns]
+
+
+def _turns(stored: Any) -> tuple[Turn, ...]:
+    return tuple(
+        Turn(str(stage), int(at), tuple(map(float, fitness)), float(step), str(keeps), bool(done))
+        for stage, at, fitness, step, keeps, done in stored
+    )
 
 
 def _metrics(stored: Any) -> dict[str, float] | None:
@@ -113,7 +137,6 @@ MOMENTS = {
             "remark": _TEXT,
         },
     ),
-    "pixel_frames": Table(PixelFrame, {"rgb": _Pictures()}),
     "sights": Table(
         Sight,
         {
@@ -121,8 +144,12 @@ MOMENTS = {
             "importance": Arrays("u1", _MATRIX),
             "size": _INT,
             "stride": _INT,
+            "extremes": Arrays("<f8", (2,)),
+            "maps": Rows("attention_maps"),
+            "difference": _Differences(),
         },
     ),
+    "pixel_frames": Table(PixelFrame, {"rgb": _Pictures()}),
     "decisions": Table(
         Decision,
         {
@@ -185,8 +212,14 @@ MOMENTS = {
             "amounts": Arrays("<f4", _MATRIX),
             "fps": _FLOAT,
             "remark": _TEXT,
+            "extremes": Arrays("<f8", (None, 2)),
+            "maps": Rows("attention_maps"),
+            "differences": Values(_Each(bytes)),
         },
         is_sound=lambda episode: len(episode) == len(episode.inputs) == len(episode.actions) + 1,
+    ),
+    "attention_maps": Table(
+        AttentionMaps, {"table": Arrays("<f4", (2, None, None)), "marks": Arrays("<f8", (None, 3))}
     ),
     "progress": Table(
         Progress,
@@ -196,6 +229,7 @@ MOMENTS = {
             "steps": _INT,
             "random_score": _FLOAT,
             "constant_score": _FLOAT,
+            "turns": Values(_turns, _turns_as_lists),
         },
     ),
 }

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,11 @@ import tomli_w
 
 from assets import ASSETS
 from core.contracts import registry
+from core.contracts.settings import ForeignConfig
 from core.errors import NeatbenchError, suggestion
 from core.files import read_text
 from core.parameters import Value
-from core.runs.games import default_method
+from core.runs.games import default_method, find_game, trust_warning
 from core.runs.settings import PARAMETERS, Settings
 
 FORMAT_VERSION = 1
@@ -46,7 +48,7 @@ def resolve(
     Args:
         values: By key. Without "run.agent", the game gets its usual method.
         preset: The name of a preset.
-        config: A settings file.
+        config: A settings file, or a neat-python config.
 
     Raises:
         NeatbenchError: If a key, a value, the preset or the file is wrong.
@@ -69,6 +71,9 @@ def resolve(
     settings = Settings().changed(below | {"run.agent": who["run.agent"]} | chosen)
     if bare.method and bare.family.rules:  # the name has now brought those that it asks for
         settings = settings.changed({"run.game": bare.family.spelled(game)})
+    if config is not None:
+        remarks = config_remarks(config, settings)
+        settings = replace(settings, given=replace(settings.given, remarks=remarks))
     return settings.given_only(chosen)
 
 
@@ -106,12 +111,47 @@ def read_toml(file: str | Path) -> dict[str, Any]:
 
 
 def read_values(file: str | Path) -> dict[str, Value]:
-    """The settings that a TOML file gives, by key."""
-    tables = read_toml(file)
+    """The settings that a file gives, by key."""
+    return _read_config(file).values
+
+
+def config_remarks(file: str | Path, settings: Settings) -> tuple[str, ...]:
+    """What another tool's config asks for in vain, in a run with these settings."""
+    config = _read_config(file)
+    remarks = list(config.remarks)
+    if config.shape and settings.run.game and not trust_warning(settings.run.game):
+        game = find_game(settings).open()
+        own = len(game.observation_names), len(game.actions)
+        for (key, asked), has in zip(config.shape.items(), own, strict=False):
+            if asked != has or not game.observation_names:
+                has_own = f"it is {has} in {game.name}" if own[0] else "attention sets the shape"
+                remarks.append(f"{key} = {asked} has no effect: {has_own}.")
+    return (f"{Path(file).name}: {' '.join(remarks)}",) * bool(remarks)
+
+
+def _read_config(file: str | Path) -> ForeignConfig:
+    """A TOML file, or else the config of a tool that a method knows, whatever its name."""
+    text = read_text(file, MAX_FILE_BYTES)
     try:
-        return _values(tables)
-    except NeatbenchError as error:
+        for method in registry.methods().values():
+            if config := method.read_config(text):
+                checked = (Settings.checked(*each) for each in config.values.items())
+                return replace(config, values=dict(checked))
+        return ForeignConfig(_values(tomllib.loads(text)))
+    except (NeatbenchError, tomllib.TOMLDecodeError) as error:
         raise NeatbenchError(f"{file}: {error}") from None
+
+
+def is_foreign_config(file: Path) -> bool:
+    """Whether it is another tool's, even a faulty one."""
+    try:
+        text = read_text(file, MAX_FILE_BYTES)
+    except NeatbenchError:
+        return False
+    try:
+        return any(method.read_config(text) for method in registry.methods().values())
+    except NeatbenchError:
+        return True
 
 
 def _values(tables: dict[str, Any]) -> dict[str, Value]:

@@ -75,6 +75,18 @@ class Setup:
 
 
 @dataclass(frozen=True)
+class Turn:
+    """The latest batch of candidates on one side of a seesaw."""
+
+    stage: str
+    generation: int
+    fitness: tuple[float, ...]  # NaN for those that have not yet been scored
+    step_size: float  # as in its `Batch`
+    keeps: str
+    is_done: bool = False
+
+
+@dataclass(frozen=True)
 class Progress:
     """How far training has come."""
 
@@ -83,6 +95,7 @@ class Progress:
     steps: int  # game steps spent so far
     random_score: float = math.nan  # the mean score of random play
     constant_score: float = math.nan  # and of the best constant action
+    turns: tuple[Turn, ...] = field(default=(), compare=False)  # the latest is last
 
 
 @dataclass(frozen=True, eq=False)

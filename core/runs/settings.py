@@ -61,7 +61,9 @@ class Settings:
         implied: dict[str, Value] = {}
         for family in registry.families() if "run.game" in checked else ():
             implied |= family.implied_values(str(checked["run.game"]))
-        given = Given(self.given.keys.union(checked), implied or self.given.implied)
+        given = replace(
+            self.given, keys=self.given.keys.union(checked), implied=implied or self.given.implied
+        )
         checked |= {key: value for key, value in implied.items() if key not in given.keys}
         merged = {
             key: value

@@ -4,12 +4,13 @@ import math
 from collections.abc import Generator, Iterable
 from concurrent.futures import Executor
 from dataclasses import astuple, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from core import stored
-from core.contracts.agent import Agent
+from core.contracts.agent import Agent, GenomeAgents
 from core.contracts.joystick import AXES
 from core.contracts.learner import Batch, Training
 from core.contracts.method import LearnerMethod
@@ -17,7 +18,7 @@ from core.contracts.records import Generation
 from core.contracts.work import Work
 from core.errors import NeatbenchError
 from core.execution.batch import during, gather
-from core.execution.player import Player
+from core.execution.player import fitted_names
 from core.execution.trials import Trial, game_of, play_trials
 from core.execution.workers import Workers
 from core.parameters import Value
@@ -26,6 +27,7 @@ from core.runs.records import CONTROLS, DONE, Edit, Moment, Progress, Setup
 from core.runs.run import Run, Snapshot
 from core.runs.sources import Sources
 from core.runs.target import Target
+from core.runs.turns import Turns
 from core.runs.validation import Validation
 from core.runs.warm_start import read_start
 from core.streams import derive
@@ -35,6 +37,7 @@ T = TypeVar("T")
 Moments = Generator[Moment, None, T]
 
 _PREVIEW_STEPS = 300
+_VERDICT_GENERATION = 10  # after which, as after the last, the champion is set beside blind players
 
 
 class TrainingRun(Run):
@@ -46,7 +49,7 @@ class TrainingRun(Run):
         self._method, self._game, opened = settings.method, sources.game, game_of(sources.game)
         self._start = start = read_start(sources.files)
         if start:
-            Player(start, opened)  # which refuses an agent that does not fit
+            fitted_names(start, opened)
         self._own_workers: list[Workers] = []
         self._players = self._start_workers(workers) if isinstance(workers, int) else workers
         helper = self._start_workers(int(workers != 0))
@@ -61,11 +64,14 @@ class TrainingRun(Run):
         self._steps = min(max(spent, 0), 2**53) if isinstance(spent, int) else 0
         self._steps_before = self._steps  # those of the agent that it starts from
         self._constants = len(opened.constants)
-        self._validation = Validation(settings.run.seed, self._players, episodes)
+        is_instant = settings.family.is_instant(settings.run.game)
+        self._judges = None if is_instant else self._players  # of the champion and the controls
+        self._validation = Validation(settings.run.seed, self._judges, episodes)
         self._work: Moments[Moment] | None = None  # the generation in progress
         self._controls: Controls | None = None
         self._target = Target()
         self._notices = [*self._game.notices(), *opened.notices]  # for the next moment
+        self._notices += settings.given.remarks
         self._told: set[str] = set()  # notices are given once
         self._forget_views()
 
@@ -119,6 +125,7 @@ class TrainingRun(Run):
         self._population: Generation | None = None
         self._agent: Agent | None = None
         self._edits: tuple[Edit, ...] = ()
+        self._turns = Turns(self._method)
         self._stage, self._candidates = CONTROLS, 0.0  # those scored of the batch in progress
 
     def _settle(self) -> None:
@@ -131,12 +138,13 @@ class TrainingRun(Run):
         steps = self.settings.training.steps
         return (self._steps - self._steps_before) / steps if steps else None
 
-    def _next_stage(self) -> str | None:
+    def _next_stage(self, has_begun: bool = False) -> str | None:
         """Between generations, the stage with which the next begins, if there is one."""
         share = self._learner.share_spent = self._share_spent()
-        if self._target.is_reached(self.settings.training):
+        is_spent = (has_begun or self.generation) and (share or 0) >= 1
+        if is_spent or self._target.is_reached(self.settings.training):
             return None
-        return None if self.generation and (share or 0) >= 1 else self._learner.next_stage
+        return self._learner.next_stage
 
     def _generation(self) -> Moments[Moment]:
         """One generation. The moment that ends it is returned, and the others are yielded."""
@@ -160,12 +168,19 @@ class TrainingRun(Run):
         yield from self._doing(scored.stage, work)
         if math.isnan(validation.mean):
             self._notices.append("A champion's score on unseen seeds is not a finite number.")
-        self._population = scored = replace(scored, unseen=validation.mean)
-        self._target.note(scored)
+        self._target.note(scored := replace(scored, unseen=validation.mean))
+        is_last = self._next_stage(has_begun=True) is None
+        if validation.keeps_episode and (is_last or self.generation + 1 == _VERDICT_GENERATION):
+            assert self._controls is not None
+            judging = validation.verdict(
+                champion, self.settings.training, self._controls.constant_score
+            )
+            self._notices += filter(None, [(yield from self._doing(scored.stage, judging))])
+        self._population = scored
         self._agent = self._described()
         is_new = before is None or before.policy.identity != champion.policy.identity
         self.generation += 1
-        if self._next_stage() is None:
+        if is_last:
             self._stage = DONE
         moment = self._moment(scored, ("champion",) if is_new else ())
         return replace(moment, generation=moment.generation - 1)
@@ -201,26 +216,34 @@ class TrainingRun(Run):
             yield from self._show(CONTROLS, validation.preview(first, training, _PREVIEW_STEPS))
         seeds = validation.seeds(training.unseen_episodes)
         limits = training.patience, training.random_starts
-        work = score_controls(self._players, self._game, self._constants, seeds, *limits)
+        work = score_controls(self._judges, self._game, self._constants, seeds, *limits)
         self._controls = yield from self._doing(CONTROLS, work)
 
     def _play(self, batch: Batch, stage: str) -> Work[np.ndarray]:
         """Each agent's mean score. Seeds follow from an episode's place, never from its worker."""
-        settings, episodes = self.settings.training, self.settings.training.episodes
-        seed = derive(self.settings.run.seed, f"{stage} episodes", batch.turn)
-        seeds = np.random.default_rng(seed).integers(2**63, size=(len(batch.agents), episodes))
-        trials = [
-            Trial(
-                agent, seed, settings.episode_steps, settings.patience,
-                random_starts=settings.random_starts, lives=settings.lives,
-            )
-            for place, agent in enumerate(batch.agents)
-            for seed in seeds[0 if settings.shared_seeds else place].tolist()
-        ]  # fmt: skip
-        results = yield from play_trials(self._players, trials)
-        self._steps += results.steps
-        scores = np.where(np.isfinite(results.scores), results.scores, np.nan)
-        fitness = scores.reshape(-1, episodes).mean(axis=1)
+        settings, agents = self.settings.training, batch.agents
+        scores = np.full((len(agents), settings.episodes), np.nan)
+        self._turns.begin(stage, self.generation, batch, scores)
+        limits = settings.episode_steps, settings.patience, settings.random_starts
+        if self._game.is_compiled and isinstance(agents, GenomeAgents) and not any(limits):
+            scores.T[:], steps = yield from self._game.score_genomes(agents.genomes, agents.kind)
+            self._steps += steps * settings.episodes
+        else:
+            seed = derive(self.settings.run.seed, f"{stage} episodes", batch.turn)
+            seeds = np.random.default_rng(seed).integers(2**63, size=scores.shape)
+            trials = [
+                Trial(
+                    agent, seed, settings.episode_steps, settings.patience,
+                    random_starts=settings.random_starts, lives=settings.lives, training=True,
+                )
+                for place, agent in enumerate(agents)
+                for seed in seeds[0 if settings.shared_seeds else place].tolist()
+            ]  # fmt: skip
+            results = yield from play_trials(self._players, trials, so_far=scores.reshape(-1))
+            self._steps += results.steps
+        scores[~np.isfinite(scores)] = np.nan
+        self._turns.end()
+        fitness = scores.mean(axis=1)
         if np.isnan(fitness).all() and not self.generation:
             raise NeatbenchError(
                 f"No candidate's score in {self._game.name} is a finite number, so there is "
@@ -235,8 +258,13 @@ class TrainingRun(Run):
         yield from self._doing(stage, playing)
         yield self._moment()
 
-    def _described(self) -> Agent | None:
+    @cached_property
+    def _first_values(self) -> dict[str, Value]:
+        """The settings that bear on the champion, as they were at the start."""
         keys = {"run.seed", *self.settings.bearing()}
+        return {key: each for key, each in self.setup.settings.items() if key in keys}
+
+    def _described(self) -> Agent | None:
         (_, generations), *others = self._learner.counts.items()
         origin: dict[str, Any] = {
             "method": self._method.name,
@@ -244,7 +272,7 @@ class TrainingRun(Run):
             **{f"{stage}_generations": number for stage, number in others},
             "steps": self._steps,
             "unseen_score": self._validation.mean,
-            "settings": {key: each for key, each in self.setup.settings.items() if key in keys},
+            "settings": dict(self._first_values),
             "edits": [[edit.generation, edit.key, edit.value] for edit in self.edits],
         }
         if self._start is not None:
@@ -267,8 +295,9 @@ class TrainingRun(Run):
         if (share := self._share_spent()) is None:
             share = (done + self._candidates) / max(total, 1)
         fraction = 1.0 if self._stage == DONE else min(share, 1)
-        controls = astuple(self._controls)[:2] if self._controls else ()
-        progress = Progress(self._stage, fraction, self._steps, *controls)
+        known = self._controls
+        controls = (known.random_score, known.constant_score) if known else (math.nan, math.nan)
+        progress = Progress(self._stage, fraction, self._steps, *controls, turns=self._turns.latest())
         edits, self._edits = self._edits, ()
         return Moment(
             self.tick, self.generation, None, None, scored, self._population,

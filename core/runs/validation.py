@@ -42,6 +42,23 @@ class Validation:
             self.mean = float(results.scores.mean()) if is_finite else math.nan
             self._keep(results.episode)
 
+    def verdict(self, champion: Agent, settings: TrainingSettings, constant: float) -> Work[str]:
+        """A notice if the champion that was just scored does no better than a blind player."""
+        rival, score = "holding one action", constant
+        if self.mean > constant:
+            seeds = self.seeds(settings.unseen_episodes)
+            trials = [replace(_trial(champion, seed, settings), frozen=True) for seed in seeds]
+            results = yield from play_trials(self._players, trials)
+            rival, score = "its own network with its inputs frozen", float(results.scores.mean())
+        if not self.mean <= score:
+            return ""
+        advice = "attention.priming or the demo preset, " * (champion.sensor is not None)
+        return (
+            f"The champion scores {self.mean:.5g} on unseen seeds, no better than {rival} "
+            f"({score:.5g}), so it may be playing blind. Try {advice}training.random_starts, more "
+            "episodes a candidate, or more generations."
+        )
+
     def preview(self, agent: Agent, settings: TrainingSettings, steps: int = 0) -> Work[None]:
         """Play the first episode only to have something to watch."""
         trial = _trial(agent, self.seeds(1)[0], settings, steps)

@@ -2,6 +2,7 @@
 
 import hashlib
 import platform
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -35,8 +36,9 @@ def stand_in(settings: Settings) -> dict[str, Value]:
     # A grid game's engine is slow to compile, so only its own family's runs wait for it.
     others = sorted(registry.families(), key=lambda family: family.is_for_planning)
     for family in (settings.family, *others):
-        name = method.name if method else default_method(family.example, kind)
-        values: dict[str, Value] = {"run.game": family.example, "run.agent": name}
+        game = family.stand_in(settings.run.game)
+        name = method.name if method else default_method(game, kind)
+        values: dict[str, Value] = {"run.game": game, "run.agent": name}
         example = Settings().changed(values)
         if settings.plans or example.is_pictured == settings.is_pictured:
             break
@@ -68,6 +70,8 @@ def load_kernels(settings: Settings) -> None:
     example = Settings().changed(stand_in(settings))
     assert example.method is not None
     brief = {**example.family.brief, "planner.novelty": 1} if example.plans else _BRIEF_TRAINING
+    if find_game(example).is_compiled:  # whose kernel plays only whole episodes
+        brief = {"training.generations": 2, "training.target": "none"}
     for exercise in example.method.exercises if not _is_refused(example) else ():
         with start(example.changed({**brief, **exercise}), workers=0, episodes=False) as run:
             while run.time < 2 and not run.finished:
@@ -91,9 +95,8 @@ def _stamp() -> str:
 def _marker(settings: Settings) -> str:
     """The cached file that lists the kernels of this kind of run."""
     values = stand_in(settings)
-    return (
-        f"{values['run.agent']}-{registry.family_of(str(values['run.game'])).name}-{_stamp()}.ready"
-    )
+    game = re.sub(r"\W", "", str(values["run.game"])).lower()
+    return f"{values['run.agent']}-{game}-{_stamp()}.ready"
 
 
 def _listener(report: Report) -> Any:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from core.contracts.observed_game import ObservedGame
-from core.contracts.records import Sight
+from core.contracts.game import PixelFrame
+from core.contracts.observed_game import ObservedGame, unpacked
+from core.contracts.records import AttentionMaps, Sight
 from core.kernels import kernel
 from core.sensors.attention_inputs import (
     COLOUR,
@@ -13,9 +14,11 @@ from core.sensors.attention_inputs import (
     given_features,
     patch_grid,
 )
+from core.sensors.colours import colour_table
 from core.sensors.features import locate, mean_colours, movements
+from core.sensors.heat import as_heat
 from core.sensors.importance import Importance
-from core.sensors.marks import colour_table, recoloured, with_moving_key
+from core.sensors.marks import recoloured, with_moving_key
 from core.sensors.selection import most_important
 from core.sensors.settings import AttentionSettings
 from core.sensors.tracking import follow, memory_size, weigh_by_key
@@ -46,6 +49,8 @@ class Attention:
         weights, marks = np.split(parameters, [settings.weight_count])
         self._colours = colour_table(marks.reshape(-1, 3)) if len(marks) else None
         table = weights.reshape(2, settings.dimensions, -1)
+        self._parameters = AttentionMaps(table.astype(np.float32), marks.reshape(-1, 3))
+        self._game: ObservedGame | None = None  # the last that it watched
         self._sees_marks_apart = settings.centred and len(marks) > 0
         table = with_moving_key(table) if self._sees_marks_apart else table
         self._weigher = Importance(table, shape, size, stride, count)
@@ -69,11 +74,17 @@ class Attention:
         return np.append(inputs, game.observe_extras()) if game.extra_names else inputs
 
     def sight(self) -> Sight:
-        above = self.importance.reshape(self.grid) - self.importance.min()
-        heat = np.rint(above / (above.max() or 1) * 255).astype(np.uint8)
-        return Sight(self.patches.copy(), heat, self.size, self.stride)
+        heat, extremes = as_heat(self.importance.reshape(self.grid))
+        difference = None
+        if self._game is not None and isinstance(frame := self._game.frame(), PixelFrame):
+            seen = unpacked(picture_of(self._game, self._settings))
+            difference = PixelFrame(seen ^ frame.rgb) if seen.shape == frame.rgb.shape else None
+        return Sight(
+            self.patches.copy(), heat, self.size, self.stride, extremes, self._parameters, difference
+        )
 
     def watch(self, game: ObservedGame) -> np.ndarray:
+        self._game = game
         if self._colours is None or self._settings.colour:
             return self.sense(picture_of(game, self._settings))
         marked = game.observe_through(self._marked, self._settings.merged)

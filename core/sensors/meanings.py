@@ -19,6 +19,7 @@ _PLAIN = {
     "in column?": "Whether another patch is straight above or below the first: 0 no, near 1 yes.",
     "in row?": "Whether another patch is level with the first: 0 no, near 1 yes.",
     "near?": "Whether another patch is within about three patches of the first: 0 no, near 1 yes.",
+    "line?": "1 if something moves in the first patch's row or column, with no wall between.",
     "any?": "Whether attention found anything but the first patch: 0 no, near 1 yes.",
 }
 
@@ -31,10 +32,8 @@ def meaning(name: str, names: tuple[str, ...]) -> str:
         return "1 in its own phase of a repeating clock, and 0 otherwise. It lets a plan be timed."
     if name in WALLS:
         before, after = _WAYS[name[-1]]
-        return (
-            f"How near the first patch is to something that stands still. Negative is {before} "
-            f"it, positive is {after} it, and 0 is nothing, or both alike."
-        )
+        what = "The nearest thing in clear line" if "line" in name else "The next step into line"
+        return f"{what}: −1 if it is {before} the first patch, 1 if {after} it, and otherwise 0."
     if name in ZONES:
         return _zone(*name.rsplit(" ", 1))
     if match := _PATCH.fullmatch(name):

@@ -14,7 +14,7 @@ class AttentionSettings(Section):
 
     patches: int = parameter(
         10, "Selected patches", "How many of the most important patches the network sees.",
-        within=(1, 50), symbol="K", restart=True,
+        within=(1, 50), symbol="K", restart=True, basic=True,
     )  # fmt: skip
     patch_size: int = parameter(
         10, "Patch size", "A patch's side in pixels.", within=(2, 32), restart=True
@@ -62,9 +62,10 @@ class AttentionSettings(Section):
     )  # fmt: skip
 
     walls: bool = parameter(
-        False, "Feel walls",
-        "With marked colours and a centre on the player, six more inputs say how near it is to "
-        "whatever stands still, and what moves behind that is left out.",
+        False, "Find ways around walls",
+        "With marked colours and a centre on the player, five more inputs say which way a moving "
+        "thing is in clear line, or else which way leads into line without touching what stands "
+        "still. Links by axis then come from these alone.",
         restart=True,
     )  # fmt: skip
 

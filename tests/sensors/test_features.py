@@ -13,7 +13,8 @@ from core.sensors.attention import Attention
 from core.sensors.attention_inputs import inputs_of
 from core.sensors.features import locate
 from core.sensors.importance import Importance
-from core.sensors.marks import colour_table, recoloured, with_moving_key
+from core.sensors.colours import colour_table
+from core.sensors.marks import recoloured, with_moving_key
 from core.sensors.selection import FRESH_STEPS, most_important, nearest_moving, refresh
 from core.sensors.settings import AttentionSettings
 from core.sensors.tracking import follow, memory_size, weigh_by_key

@@ -61,7 +61,8 @@ def _watch_preset(settings: Settings) -> str:
     """The method's best to watch. Those of planners are made for the games of planning."""
     if settings.method is None or (settings.plans and not settings.family.is_for_planning):
         return PAPER
-    return settings.method.watch_preset
+    bearing = presets(settings)
+    return next((name for name in settings.method.watch_presets if name in bearing), PAPER)
 
 
 def methods_on_offer(settings: Settings) -> list[Method]:

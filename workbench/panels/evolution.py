@@ -15,16 +15,8 @@ from workbench.plots.time_axis import Stretch
 from workbench.shell.theme import OPERATOR_COLOURS
 
 _SHORT_NAMES = (
-    "+link",
-    "+node",
-    "shift",
-    "replace",
-    "toggle",
-    "−link",
-    "−node",
-    "bias",
-    "function",
-)
+    "+link", "+node", "shift", "replace", "toggle", "−link", "−node", "bias", "function",
+)  # fmt: skip
 _TIED = "The share of candidates whose fitness equals another's. Selection among them is blind."
 _LINKS_APART = "How many links only one of two genomes has, on average over all pairs."
 _WEIGHTS_APART = "The root mean square difference between two genomes' weights of the same link."

@@ -42,6 +42,20 @@ class AtariGame(ObservedGame):
         self._ale.setInt("random_seed", 0)
         self._ale.setFloat("repeat_action_probability", 0.0)
         self._ale.loadROM(str(roms.get_rom_path(atari_roms()[self.name])))
+        ale, rules = self._ale, self._rules
+        for name, wanted, offered, choose in (
+            ("mode", rules.mode, ale.getAvailableModes(), ale.setMode),
+            ("difficulty", rules.difficulty, ale.getAvailableDifficulties(), ale.setDifficulty),
+        ):
+            if wanted and wanted not in offered:
+                raise NeatbenchError(
+                    f"{self.name} has no {name} {wanted}. atari.{name} can be "
+                    f"{', '.join(map(str, sorted({0, *offered})))}."
+                )
+            if wanted:
+                choose(wanted)
+        if rules.mode or rules.difficulty:
+            ale.reset_game()
 
     def reset(self, seed: int) -> None:
         if self.name in INEXACT:

@@ -28,5 +28,7 @@ def describe_rules(rules: AtariSettings) -> str:
         f"stickiness {rules.stickiness:g}",
         "all 18 actions" if rules.all_actions else "the game's own actions",
         f"at most {rules.max_steps:,} steps",
+        *[f"mode {rules.mode}"] * bool(rules.mode),
+        *[f"difficulty {rules.difficulty}"] * bool(rules.difficulty),
     )
     return ", ".join(parts) + " (the paper's)" * (rules == AtariSettings())

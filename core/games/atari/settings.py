@@ -33,6 +33,14 @@ class AtariSettings(Section):
         10_000, "Step limit", "An episode ends after this many steps.",
         within=(1, MAX_FRAMES), restart=True,
     )  # fmt: skip
+    mode: int = parameter(
+        0, "Mode", "The variant of the game, as its cartridge numbers them. 0 is the usual one.",
+        within=(0, 255), restart=True,
+    )  # fmt: skip
+    difficulty: int = parameter(
+        0, "Difficulty", "The console's difficulty switches. Most games heed 0 and 1 at most.",
+        within=(0, 3), restart=True,
+    )  # fmt: skip
 
     @model_validator(mode="after")
     def _skips_in_order(self) -> "AtariSettings":

@@ -1,32 +1,79 @@
-"""The family of small tasks of our own."""
+"""The family of small tasks of our own: XOR, and two poles with and without velocities."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from core.contracts.agent import NetworkKind
 from core.contracts.family import GameFamily, GameSpec
 from core.contracts.game import Look
 from core.contracts.listing import SMALL_TASKS, Entry
 from core.contracts.registry import register
 from core.contracts.settings import SettingsView
+from core.contracts.work import Work
+from core.neat.genome import Genomes
 
 if TYPE_CHECKING:
     from core.contracts.observed_game import ObservedGame
 
-XOR = "xor"
+XOR, POLES, BLIND_POLES = "xor", "two-poles", "two-poles-no-velocities"
+_TASKS = {
+    XOR: ("XOR", "The smallest problem that needs a hidden node."),
+    POLES: ("Two poles", "NEAT's own benchmark: balance a long and a short pole on one cart."),
+    BLIND_POLES: ("Two poles, no velocities", "The same from positions alone, which takes memory."),
+}
+POLE_INPUTS = {
+    "position": "The cart's distance from the middle, in units of 4.8 m. It fails at ±0.5.",
+    "velocity": "The cart's speed to the right, in units of 2 m/s.",
+    "long angle": "The long pole's lean to the right, in units of 0.52 radians.",
+    "long spin": "How fast the long pole turns, in units of 2 radians a second.",
+    "short angle": "The short pole's lean to the right, in units of 0.52 radians.",
+    "short spin": "How fast the short pole turns, in units of 2 radians a second.",
+}
+_XOR_INPUTS = {"a": "The first of the two bits: 0 or 1.", "b": "The second of the two bits: 0 or 1."}
 
 
 @dataclass(frozen=True)
 class XorSpec(GameSpec):
     name = XOR
-    title = "XOR"
+    title = _TASKS[XOR][0]
     is_pictured = False
+    is_compiled = True
 
     def open(self) -> "ObservedGame":
         from core.games.classic.xor import XorGame
 
         return XorGame()
+
+    def score_genomes(self, genomes: Genomes, kind: NetworkKind) -> Work[tuple[np.ndarray, int]]:
+        from core.games.classic.scoring import score_all
+        from core.games.classic.xor import score_xor
+
+        return score_all(score_xor, genomes, kind)
+
+
+@dataclass(frozen=True)
+class PolesSpec(GameSpec):
+    is_pictured = False
+    is_compiled = True
+    shown_steps = 1000
+
+    name: str
+
+    @property
+    def title(self) -> str:
+        return _TASKS[self.name][0]
+
+    def open(self) -> "ObservedGame":
+        from core.games.classic.poles import PolesGame
+
+        return PolesGame(self.name)
+
+    def score_genomes(self, genomes: Genomes, kind: NetworkKind) -> Work[tuple[np.ndarray, int]]:
+        from core.games.classic.poles import score_genomes
+
+        return score_genomes(self.name, genomes, kind)
 
 
 class ClassicFamily(GameFamily):
@@ -36,35 +83,43 @@ class ClassicFamily(GameFamily):
     groups = (SMALL_TASKS,)
 
     def claims(self, name: str) -> bool:
-        return name.strip().lower() == XOR
+        return self.spelled(name) in _TASKS
 
     def resolve(self, settings: SettingsView) -> GameSpec:
-        return XorSpec()
+        return _spec(self.spelled(settings.run.game))
 
     def from_data(self, name: str, data: Any, legacy: bool) -> GameSpec | None:
-        return XorSpec() if self.claims(name) else None
+        return _spec(self.spelled(name)) if self.claims(name) else None
+
+    def stand_in(self, name: str) -> str:
+        return self.spelled(name) if self.claims(name) else XOR
 
     def input_meaning(self, name: str, input_name: str, look: Look | None) -> str:
-        which = {"a": "first", "b": "second"}.get(input_name)
-        return f"The {which} of the two bits: 0 or 1." if which else ""
+        return (_XOR_INPUTS | POLE_INPUTS).get(input_name, "")
 
     def title(self, name: str) -> str:
-        return XorSpec.title
+        return _TASKS[self.spelled(name)][0]
+
+    def titles(self) -> dict[str, str]:
+        return {name: _TASKS[name][0] for name in (POLES, BLIND_POLES)}
 
     def is_instant(self, name: str) -> bool:
-        return True
+        return self.spelled(name) == XOR
 
     def spelled(self, name: str) -> str:
-        return XOR
+        return name.strip().lower()
 
     def entries(self) -> list[Entry]:
-        about = "The smallest problem that needs a hidden node."
-        return [Entry(XOR, XorSpec.title, about, SMALL_TASKS)]
+        return [Entry(name, *words, SMALL_TASKS) for name, words in _TASKS.items()]
 
     def thumbnail(self, name: str) -> np.ndarray:
-        from core.games.classic.thumbnail import xor_thumbnail
+        from core.games.classic.thumbnail import poles_thumbnail, xor_thumbnail
 
-        return xor_thumbnail()
+        return xor_thumbnail() if self.is_instant(name) else poles_thumbnail(name == POLES)
+
+
+def _spec(name: str) -> GameSpec:
+    return XorSpec() if name == XOR else PolesSpec(name)
 
 
 register(ClassicFamily())

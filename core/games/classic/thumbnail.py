@@ -1,10 +1,10 @@
-"""XOR's picture for the gallery."""
+"""The small tasks' pictures for the gallery."""
 
 import numpy as np
 from PIL import ImageFont
 
 from core.contracts.grid_picture import BACKDROP
-from core.contracts.thumbnail_canvas import BLUE, FAINT, ORANGE, canvas
+from core.contracts.thumbnail_canvas import BLUE, FAINT, INK, ORANGE, canvas
 
 
 def xor_thumbnail() -> np.ndarray:
@@ -14,4 +14,17 @@ def xor_thumbnail() -> np.ndarray:
         centre = (190 + 196 * a, 290 - 196 * b)
         pen.circle(centre, 46, ORANGE if a ^ b else BLUE)
         pen.text(centre, str(a ^ b), BACKDROP, ImageFont.load_default(54), "mm")
+    return np.asarray(image)
+
+
+def poles_thumbnail(shows_speed: bool) -> np.ndarray:
+    image, pen = canvas()
+    pen.line((50, 322, 526, 322), FAINT, 6)
+    for turn in (1, 2) if shows_speed else ():
+        pen.line((250, 256, 290 - 30 * turn, 62), FAINT, 12 - 4 * turn)
+    pen.rounded_rectangle((208, 244, 368, 302), 10, BLUE)
+    pen.line((250, 256, 290, 62), ORANGE, 14)
+    pen.line((330, 256, 318, 196), ORANGE, 12)
+    for x, y, radius in ((238, 304, 16), (338, 304, 16), (250, 256, 10), (330, 256, 9)):
+        pen.circle((x, y), radius, INK)
     return np.asarray(image)

@@ -8,6 +8,11 @@ from core import stored
 from core.contracts.game import VectorFrame
 from core.contracts.observed_game import ObservedGame
 from core.games.classic.family import XOR
+from core.games.classic.scoring import wired
+from core.kernels import kernel
+from core.neat.forward import Network
+from core.neat.network import step
+from core.neat.pool import Fields
 
 CASES = np.array([[0.0, 0.0, 0.0], [0.0, 1.0, 1.0], [1.0, 0.0, 1.0], [1.0, 1.0, 0.0]])
 _STATE = struct.Struct("<ii2d")
@@ -61,3 +66,25 @@ class XorGame(ObservedGame):
         ticks, right, score, answer = _STATE.unpack(snapshot)
         stored.require(0 <= right <= ticks <= len(CASES), "this is not a state of XOR")
         self._set(ticks, right, score, answer)
+
+
+@kernel(_nrt=False)
+def score_xor(
+    genes: tuple[np.ndarray, ...],
+    network_fields: Fields,
+    room: np.ndarray,
+    form: tuple[int, int, int],
+    first: int,
+    most_steps: int,
+    scores: np.ndarray,
+) -> tuple[int, int]:
+    """As `XorGame` scores them. See `score_all`."""
+    network = Network(*network_fields)
+    for place in range(first, len(scores)):
+        before, values = wired(genes, place, network, room, form[1])
+        for case in range(len(CASES)):
+            values[0], values[1] = CASES[case, 0], CASES[case, 1]
+            step(network, before, values, form[0])
+            error = values[2] - CASES[case, 2]
+            scores[place] += 1.0 - error * error
+    return len(scores), len(CASES) * (len(scores) - first)

@@ -8,7 +8,7 @@ from core.contracts.family import GameSpec
 from core.contracts.method import Example, Metric, Stage
 from core.contracts.registry import register
 from core.methods.hybrid.settings import SeesawSettings
-from core.methods.neat.method import NEAT, TUNING, TURN, NeatMethod
+from core.methods.neat.method import NEAT, PRESETS, TUNING, TURN, NeatMethod
 from core.methods.neat.policy import GenomePolicy
 from core.sensors.attention_sensor import AttentionSensor
 from core.sensors.settings import AttentionSettings, FeatureSettings
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
 PRIMING = Stage("priming", "priming", "priming attention", ends_generation=False)
 ATTENTION = Stage(
-    "attention", "attention", "learning attention", ends_generation=False, colour="attention"
-)
+    "attention", "attention", "learning attention", ends_generation=False, colour="attention",
+    varies="Attention",
+)  # fmt: skip
 ATTENTION_STEP = Metric(
     "attention_step_size",
     "attention's step size",
@@ -37,13 +38,13 @@ class HybridMethod(NeatMethod):
     stages = NEAT, ATTENTION, TUNING, PRIMING, TURN
     metrics = ATTENTION_STEP, *NeatMethod.metrics
     sections = *NeatMethod.sections, AttentionSettings, FeatureSettings, SeesawSettings
-    presets = *NeatMethod.presets, Path(__file__).with_name("presets")
-    watch_preset = "quick"
+    presets = PRESETS, Path(__file__).with_name("presets")
+    watch_presets = "demo", "quick"
     examples = (
         Example(
             "Hybrid learns Seaquest", "Attention and NEAT, on pixels",
-            "A short training on every core. It shows the method; good play takes hours.",
-            "ALE/Seaquest-v5", "quick",
+            "Attention finds the player, NEAT grows a network, and tuning lifts it, in minutes.",
+            "ALE/Seaquest-v5", "demo",
         ),
     )  # fmt: skip
     exercises = (
@@ -52,6 +53,10 @@ class HybridMethod(NeatMethod):
         | {f"attention.{key}": True for key in _EVERY_FEATURE}
         | {"attention.marked_colours": 1, "attention.walls": True},
     )
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return ATTENTION.varies, TURN.varies, NEAT.varies
 
     def refusal(self, game: GameSpec) -> str:
         if game.is_pictured:

@@ -15,7 +15,8 @@ from threadpoolctl import threadpool_limits
 from core.contracts.family import GameSpec
 from core.execution.trials import game_of
 from core.methods.hybrid.pretraining_data import RandomPlay, Sample
-from core.sensors.marks import CODES, colour_table, recoloured
+from core.sensors.colours import CODES, colour_table
+from core.sensors.marks import recoloured
 from core.sensors.selection import STANDS_OUT
 from core.sensors.settings import AttentionSettings
 

@@ -91,7 +91,8 @@ class Seesaw(NeatLearner):
             derive(self.seed, "attention search", self.evolved, 0),
         )
         sensors, champion = map(self._sensor_at, self._drawn.samples), self.untuned_champion
-        return Batch([replace(champion, sensor=sensor) for sensor in sensors], self.evolved)
+        agents = [replace(champion, sensor=sensor) for sensor in sensors]
+        return Batch(agents, self.evolved, self._drawn.sigma, self.seesaw.passes_on)
 
     def tell(self, generation: int, fitness: np.ndarray) -> Work[Generation]:
         if self.next_stage != ATTENTION.name:

@@ -20,6 +20,7 @@ class SeesawSettings(Section):
         True, "Learn attention",
         "Begin each generation by scoring attention candidates with the champion's network. "
         "When off, attention stays as it is.",
+        basic=True,
     )  # fmt: skip
     every: int = parameter(
         1, "Generations between", "Attention has its turn once in this many generations.",
@@ -39,7 +40,7 @@ class SeesawSettings(Section):
     sigma: float = parameter(
         0.1, "Attention step size",
         "The first step size of CMA-ES. A change restarts the search from its mean.",
-        within=(0.0001, 10), symbol="σ",
+        within=(0.0001, 10), symbol="σ", basic=True,
     )  # fmt: skip
     passes_on: Literal["best", "mean"] = parameter(
         "best", "Attention passed on",

@@ -1,4 +1,7 @@
-"""A genome's network during one episode (the Hybrid paper, section II-B)."""
+"""A genome's network during one episode (the Hybrid paper, section II-B).
+
+A call of a kernel costs more for each array that it is given, so the whole network lies in two.
+"""
 
 import numpy as np
 
@@ -6,23 +9,24 @@ from core.kernels import kernel
 from core.neat.activations import ACTIVATIONS
 from core.neat.forward import Network
 from core.neat.genome import LINK, NODE, Genome
-from core.neat.network import new_network, propagate, wire_genes
-from core.neat.pool import Fields
+from core.neat.network import step, wire_genes
+
+_NODES, _ACTIVATION, _RECURRENT, _HEAD = range(4)  # the first whole numbers, and their count
 
 
 class GenomeController:
     def __init__(self, genome: Genome, activation: str, recurrent: bool) -> None:
         nodes, links = _for_kernels(genome.nodes, NODE), _for_kernels(genome.links, LINK)
         inputs, outputs = int(genome.head["inputs"]), int(genome.head["outputs"])
-        self._network = tuple(new_network(len(nodes), len(links)))
-        _wire(nodes, links, inputs, outputs, self._network)
-        self.values = np.zeros(len(nodes))
-        self._before = np.zeros(len(nodes)) if recurrent else self.values
+        self._wholes = np.zeros(_HEAD + 3 * len(nodes) + 3 + len(links), np.uint32)
+        self._wholes[:_HEAD] = len(nodes), ACTIVATIONS.index(activation), recurrent
+        self._reals = np.zeros(6 * len(nodes) + len(links))
+        _wire(nodes, links, inputs, outputs, self._wholes, self._reals)
+        self.values = self._reals[: len(nodes)]
         self._outputs = self.values[inputs : inputs + outputs]
-        self._activation = ACTIVATIONS.index(activation)
 
     def act(self, inputs: np.ndarray) -> np.ndarray:
-        _step(self._network, inputs, self._before, self.values, self._activation)
+        _step(self._wholes, self._reals, inputs)
         return self._outputs
 
 
@@ -32,22 +36,31 @@ def _for_kernels(genes: np.ndarray, dtype: np.dtype) -> np.ndarray:
 
 
 @kernel(_nrt=False)
-def _wire(
-    nodes: np.ndarray, links: np.ndarray, inputs: int, outputs: int, network_fields: Fields
-) -> None:
-    wire_genes(nodes, links, inputs, outputs, Network(*network_fields))
+def _network(wholes: np.ndarray, reals: np.ndarray) -> Network:
+    """`reals` starts with the nodes' values, and then room for those of the step before."""
+    count, rest = np.int64(wholes[_NODES]), wholes[_HEAD:]
+    order, starts = rest[: 2 * count + 1], rest[2 * count + 1 : 3 * count + 3]
+    biases, traits = reals[2 * count : 3 * count], reals[3 * count : 6 * count].reshape(count, 3)
+    return Network(order, starts, rest[3 * count + 3 :], reals[6 * count :], biases, traits)
 
 
 @kernel(_nrt=False)
-def _step(
-    network_fields: Fields,
-    inputs: np.ndarray,
-    before: np.ndarray,
-    values: np.ndarray,
-    activation: int,
+def _wire(
+    nodes: np.ndarray,
+    links: np.ndarray,
+    inputs: int,
+    outputs: int,
+    wholes: np.ndarray,
+    reals: np.ndarray,
 ) -> None:
+    wire_genes(nodes, links, inputs, outputs, _network(wholes, reals))
+
+
+@kernel(_nrt=False)
+def _step(wholes: np.ndarray, reals: np.ndarray, inputs: np.ndarray) -> None:
+    count = np.int64(wholes[_NODES])
     for node in range(len(inputs)):
-        values[node] = inputs[node]
-    for node in range(len(values)):
-        before[node] = values[node]
-    propagate(Network(*network_fields), before, values, activation)
+        reals[node] = inputs[node]
+    first = count if wholes[_RECURRENT] else 0
+    before, activation = reals[first : first + count], np.int64(wholes[_ACTIVATION])
+    step(_network(wholes, reals), before, reals[:count], int(activation))

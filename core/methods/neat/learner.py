@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core import stored
-from core.contracts.agent import Agent, Sensor, input_names
+from core.contracts.agent import Agent, GenomeAgents, NetworkKind, Sensor, input_names
 from core.contracts.joystick import NO_AXIS, output_names
 from core.contracts.learner import Batch, Learner, Training
 from core.contracts.method import THRESHOLD
@@ -91,7 +91,7 @@ class NeatLearner(Learner):
             return (yield from self._ask_tuning(generation))
         if self.evolved:  # the first genomes are those of the preview
             self._breed(generation)
-        return Batch([self.agent(genome) for genome in self.population.genomes], self.evolved)
+        return Batch(self._agents(self.population.genomes), self.evolved)
 
     def tell(self, generation: int, fitness: np.ndarray) -> Work[Generation]:
         if self.next_stage in (TUNING.name, TURN.name):
@@ -119,6 +119,9 @@ class NeatLearner(Learner):
     def agent(self, genome: Genome) -> Agent:
         policy = GenomePolicy(genome, self._activation, self.neat.recurrent, self.joystick)
         return Agent(self.game, policy, self.sensor)
+
+    def _agents(self, genomes: Genomes) -> GenomeAgents:
+        return GenomeAgents(genomes, NetworkKind(self._activation, self.neat.recurrent), self.agent)
 
     @property
     def untuned_champion(self) -> Agent:
@@ -204,7 +207,7 @@ class NeatLearner(Learner):
         )
         self._candidates, self._step_size = self._reweighted(drawn.samples, generation), drawn.sigma
         turn = self.evolved * MOST_TURNS + self._turns if is_turn else self.tuned
-        return Batch([self.agent(genome) for genome in self._candidates], turn)
+        return Batch(self._agents(self._candidates), turn, drawn.sigma, settings.tuning_keeps)
 
     def _tell_tuning(self, generation: int, fitness: np.ndarray) -> Work[Generation]:
         assert self._champion is not None

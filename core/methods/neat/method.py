@@ -1,6 +1,7 @@
 """Plain NEAT, as the registry knows it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,8 @@ from core.contracts.agent import Agent, NetworkKind
 from core.contracts.family import GameSpec
 from core.contracts.method import THRESHOLD, Example, LearnerMethod, Metric, SpeciesRule, Stage
 from core.contracts.registry import register, register_kind
-from core.contracts.settings import SettingsView
+from core.contracts.settings import ForeignConfig, SettingsView
+from core.methods.neat.neat_python_config import read_config
 from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.settings import NeatSettings, TuningSettings
 from core.parameters import Section, Value
@@ -16,9 +18,10 @@ from core.parameters import Section, Value
 if TYPE_CHECKING:
     from core.contracts.learner import Learner, Training
 
-NEAT = Stage("neat", "NEAT", "evolving networks")
-TUNING = Stage("tuning", "tuning", "tuning weights", colour="good")
-TURN = Stage("tuning turn", "tuning turn", "tuning weights", ends_generation=False, colour="good")
+PRESETS = Path(__file__).with_name("presets")
+NEAT = Stage("neat", "NEAT", "evolving networks", varies="Networks")
+TUNING = Stage("tuning", "tuning", "tuning weights", colour="good", varies="Weights")
+TURN = replace(TUNING, name="tuning turn", title="tuning turn", ends_generation=False)
 TUNING_STEP = Metric(
     "tuning_step_size", "tuning's step size", "How widely CMA-ES samples the champion's weights."
 )
@@ -32,11 +35,15 @@ class NeatMethod(LearnerMethod):
     stages: tuple[Stage, ...] = NEAT, TUNING, TURN
     metrics: tuple[Metric, ...] = TUNING_STEP, THRESHOLD
     sections: tuple[type[Section], ...] = NeatSettings, TuningSettings
-    presets: tuple[Path, ...] = (Path(__file__).with_name("presets"),)
+    presets: tuple[Path, ...] = PRESETS, PRESETS.with_name("defaults")
     examples: tuple[Example, ...] = (
         Example(
             "NEAT solves XOR", "Species shelter a new node",
             "The smallest problem that needs a hidden node. It takes a few seconds.", "xor",
+        ),
+        Example(
+            "NEAT lands on the moon", "A Gymnasium game, as it renders",
+            "Eight numbers in, and four engines out. It needs the box2d extra.", "LunarLander-v3",
         ),
     )  # fmt: skip
     libraries = ("cma",)
@@ -50,6 +57,9 @@ class NeatMethod(LearnerMethod):
     def network(self, settings: SettingsView) -> NetworkKind:
         neat = settings.section(NeatSettings)
         return NetworkKind(neat.activation, neat.recurrent)
+
+    def read_config(self, text: str) -> ForeignConfig | None:
+        return read_config(text)
 
     def species_rule(self, settings: SettingsView) -> SpeciesRule:
         neat = settings.section(NeatSettings)

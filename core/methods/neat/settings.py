@@ -61,7 +61,7 @@ class NeatSettings(Section):
         "Lower gives more species.",
         within=(0, 10), symbol="δt", basic=True,
     )  # fmt: skip
-    target_species: int = target_parameter()
+    target_species: int = target_parameter(basic=True)
     disjoint_coefficient: float = parameter(
         1.0, "Disjoint coefficient", "Weight in the distance of disjoint and excess genes.",
         within=(0, 10), symbol="c1, c2",

@@ -30,7 +30,7 @@ class RhneatMethod(PlannerMethod):
     metrics = (THRESHOLD,)
     sections = (RhneatSettings,)
     presets = (Path(__file__).with_name("presets"),)
-    watch_preset = "demo"
+    watch_presets = ("demo",)
     examples = (
         Example(
             "rhNEAT plays Starfall", "Evolves as it plays",
