@@ -9,6 +9,7 @@ import numpy as np
 from core.contracts.agent import Agent
 from core.contracts.game import WON
 from core.errors import NeatbenchError
+from core.execution.player import fitted_names
 from core.neat.genome import Genome
 from core.outputs import writing
 from core.recording import action_log, networks
@@ -59,14 +60,12 @@ def export_data(
 
 def export_agent(agent: Agent, target: str | Path) -> None:
     """Write a trained agent's network as .json, .graphml or .dot. Its attention is left out."""
-    from core.execution.player import fitted_names
 
     if (suffix := Path(target).suffix.lower()) not in _NETWORKS:
         raise NeatbenchError(f"{target}: an agent is exported as {', '.join(_NETWORKS)}.")
     if (graph := agent.policy.graph) is None:
         raise NeatbenchError("This agent's network is too large to export as a graph.")
-    player, kind = Player(agent, agent.game.open()), agent.policy.network
-    names = player.input_names, player.output_names
+    names, kind = fitted_names(agent, agent.game.open()), agent.policy.network
     with writing(target) as temporary:
         network = networks.Network(graph, *names, agent.game.title, kind.activation, kind.recurrent)
         temporary.write_text(_NETWORKS[suffix](network), "utf-8")

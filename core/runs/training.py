@@ -297,7 +297,9 @@ class TrainingRun(Run):
         fraction = 1.0 if self._stage == DONE else min(share, 1)
         known = self._controls
         controls = (known.random_score, known.constant_score) if known else (math.nan, math.nan)
-        progress = Progress(self._stage, fraction, self._steps, *controls, turns=self._turns.latest())
+        progress = Progress(
+            self._stage, fraction, self._steps, *controls, turns=self._turns.latest()
+        )
         edits, self._edits = self._edits, ()
         return Moment(
             self.tick, self.generation, None, None, scored, self._population,

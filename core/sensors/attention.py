@@ -80,7 +80,13 @@ class Attention:
             seen = unpacked(picture_of(self._game, self._settings))
             difference = PixelFrame(seen ^ frame.rgb) if seen.shape == frame.rgb.shape else None
         return Sight(
-            self.patches.copy(), heat, self.size, self.stride, extremes, self._parameters, difference
+            self.patches.copy(),
+            heat,
+            self.size,
+            self.stride,
+            extremes,
+            self._parameters,
+            difference,
         )
 
     def watch(self, game: ObservedGame) -> np.ndarray:

@@ -65,7 +65,7 @@ class AttentionSettings(Section):
         False, "Find ways around walls",
         "With marked colours and a centre on the player, five more inputs say which way a moving "
         "thing is in clear line, or else which way leads into line without touching what stands "
-        "still. Links by axis then come from these alone.",
+        "still or crossing a shot's path. Links by axis then come from these alone.",
         restart=True,
     )  # fmt: skip
 

@@ -10,8 +10,10 @@ from core.kernels import kernel
 CELL = 4  # pixels
 CLEARANCE = 3  # pixels that the way keeps between the player and a wall
 IN_LINE = 0.7  # of a thing's half width: how far off its middle a line may pass
+THIN = 1.3  # pixels of half width or half height, below which a moving thing is a shot
 _PLAYER, _MOVER = 128, 13  # the least red and green of a pixel that is marked as such
 _STEPS = (-1, 0), (1, 0), (0, -1), (0, 1)
+_FARTHEST_LOOK = 5  # cells; it leads out from the middle of a shot's path
 FAR = 1 << 20  # steps, where there is no way
 
 
@@ -65,6 +67,23 @@ def line(marked: np.ndarray, background: int, bodies: np.ndarray) -> tuple[int, 
 
 
 @kernel
+def is_under_fire(
+    marked: np.ndarray, background: int, player: np.ndarray, shots: np.ndarray
+) -> bool:
+    """Whether a shot, which flies along its length, has a clear path to the player."""
+    for y, x, high, wide in shots:
+        if wide > high:
+            is_aimed = abs(y - player[0]) <= player[2] + CLEARANCE
+            if is_aimed and _is_clear(marked, background, y, x, player[1]):
+                return True
+        else:
+            is_aimed = abs(x - player[1]) <= player[3] + CLEARANCE
+            if is_aimed and _is_clear(marked.T, background, x, y, player[0]):
+                return True
+    return False
+
+
+@kernel
 def wall_cells(marked: np.ndarray, background: int) -> np.ndarray:
     height, width = marked.shape
     walls = np.zeros((-(-height // CELL), -(-width // CELL)), np.bool_)
@@ -111,7 +130,7 @@ def distances(goals: np.ndarray, blocked: np.ndarray) -> np.ndarray:
 @kernel
 def _downhill(steps: np.ndarray, row: int, column: int) -> tuple[int, int, bool]:
     """The step to the best cell near this one, and whether any of them leads to a goal."""
-    for reach in range(1, 4):
+    for reach in range(1, _FARTHEST_LOOK + 1):
         least, step = float(FAR), (0, 0)
         for y in range(max(row - reach, 0), min(row + reach + 1, steps.shape[0])):
             for x in range(max(column - reach, 0), min(column + reach + 1, steps.shape[1])):
@@ -142,13 +161,22 @@ def _into_line(bodies: np.ndarray) -> tuple[int, int]:
 
 
 @kernel
-def way(walls: np.ndarray, bodies: np.ndarray) -> tuple[int, int]:
-    """The first step of the shortest way into line with another body or, failing that, out."""
+def way(walls: np.ndarray, bodies: np.ndarray, shots: np.ndarray) -> tuple[int, int]:
+    """The first step of the shortest way into line with another body or, failing that, out.
+
+    It keeps clear of walls, of the bodies, and of the shots' paths.
+    """
     high = int((bodies[0, 2] + CLEARANCE) / CELL + 0.5)
     wide = int((bodies[0, 3] + CLEARANCE) / CELL + 0.5)
     blocked, goals = np.zeros_like(walls), np.zeros_like(walls)
     for y, x in np.argwhere(walls):
         _block(blocked, y, x, high, wide)
+    for shot in shots:
+        for sign in -1, 1:
+            y, x = int(shot[0]) // CELL, int(shot[1]) // CELL
+            while 0 <= y < walls.shape[0] and 0 <= x < walls.shape[1] and not walls[y, x]:
+                _block(blocked, y, x, high, wide)
+                y, x = (y, x + sign) if shot[3] > shot[2] else (y + sign, x)
     for other in bodies[1:]:
         y, x = int(other[0]) // CELL, int(other[1]) // CELL
         _block(blocked, y, x, high + int(other[2]) // CELL + 1, wide + int(other[3]) // CELL + 1)
@@ -171,9 +199,13 @@ def read_walls(
     for rank in range(len(places)):
         y, x = int(places[rank, 0] * stride) + size // 2, int(places[rank, 1] * stride) + size // 2
         bodies[rank] = body(marked, y, x, size, rank == 0)
+    is_thin = np.minimum(bodies[:, 2], bodies[:, 3]) < THIN
+    is_thin[0] = False
+    bodies, shots = bodies[~is_thin], bodies[is_thin & (bodies[:, 2] + bodies[:, 3] > 0)]
     out[:] = 0
-    out[0], out[1] = line(marked, background, bodies)
+    if not is_under_fire(marked, background, bodies[0], shots):
+        out[0], out[1] = line(marked, background, bodies)
     if out[0] or out[1]:
         out[4] = 1
     else:
-        out[2], out[3] = way(wall_cells(marked, background), bodies)
+        out[2], out[3] = way(wall_cells(marked, background), bodies, shots)

@@ -11,9 +11,9 @@ from core.games.atari.game import AtariGame
 from core.games.atari.settings import AtariSettings
 from core.sensors.attention import Attention
 from core.sensors.attention_inputs import inputs_of
+from core.sensors.colours import colour_table
 from core.sensors.features import locate
 from core.sensors.importance import Importance
-from core.sensors.colours import colour_table
 from core.sensors.marks import recoloured, with_moving_key
 from core.sensors.selection import FRESH_STEPS, most_important, nearest_moving, refresh
 from core.sensors.settings import AttentionSettings

@@ -38,7 +38,9 @@ Agent = Annotated[
 Preset = Annotated[
     str | None, typer.Option(metavar="NAME", help="paper, strong, quick or demo. [default: paper]")
 ]
-Config = Annotated[Path | None, typer.Option(metavar="FILE", help="Settings, in TOML or as neat-python has them.")]
+Config = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Settings, in TOML or as neat-python has them.")
+]
 Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="SECTION.KEY=VALUE", help="One setting; may be repeated."),

@@ -31,7 +31,10 @@ POLE_INPUTS = {
     "short angle": "The short pole's lean to the right, in units of 0.52 radians.",
     "short spin": "How fast the short pole turns, in units of 2 radians a second.",
 }
-_XOR_INPUTS = {"a": "The first of the two bits: 0 or 1.", "b": "The second of the two bits: 0 or 1."}
+_XOR_INPUTS = {
+    "a": "The first of the two bits: 0 or 1.",
+    "b": "The second of the two bits: 0 or 1.",
+}
 
 
 @dataclass(frozen=True)

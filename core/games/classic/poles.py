@@ -107,7 +107,9 @@ class PolesGame(ScoresWhole):
         if way == DURATION:
             return score, spent
         if way == DAMPING:
-            return physics.damping_fitness(int(score), np.array(unrest[-physics.CALM_STEPS :])), spent
+            return physics.damping_fitness(
+                int(score), np.array(unrest[-physics.CALM_STEPS :])
+            ), spent
         passed = 0
         for number in range(physics.STARTS if score == limit else 0):
             self._balance(trial, physics.other_start(number), physics.SHORT_STEPS)

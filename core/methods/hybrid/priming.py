@@ -42,14 +42,14 @@ class TrainingSet:
 
 
 def prime(
-    game: GameSpec, settings: AttentionSettings, frames: int, seed: int
+    game: GameSpec, settings: AttentionSettings, frames: int, seed: int, contrast: float = 1.0
 ) -> tuple[np.ndarray, int]:
     """Attention's parameters, and the game steps that they took."""
     play = RandomPlay(game_of(game), settings, seed)
-    return primed(list(play.samples(frames)), settings), play.steps
+    return primed(list(play.samples(frames)), settings, contrast), play.steps
 
 
-def primed(samples: list[Sample], settings: AttentionSettings) -> np.ndarray:
+def primed(samples: list[Sample], settings: AttentionSettings, contrast: float = 1.0) -> np.ndarray:
     labels = label(samples)
     marks = mark_colours(samples, labels, settings.marked_colours, settings.patch_size)
     if len(marks):
@@ -59,7 +59,7 @@ def primed(samples: list[Sample], settings: AttentionSettings) -> np.ndarray:
         key = fit(training_set(samples, labels, settings))
     table = np.zeros((2, settings.dimensions, len(key) + 1))
     table[0, 0, -1] = math.sqrt(len(key))
-    table[1, 0, :-1] = key * math.log(STANDS_OUT) / _MARGIN
+    table[1, 0, :-1] = key * math.log(STANDS_OUT) / _MARGIN * contrast
     return np.concatenate([table.reshape(-1), marks.reshape(-1)])
 
 

@@ -50,11 +50,12 @@ class Seesaw(NeatLearner):
 
     def drafts(self) -> Sequence[Callable[[], Agent]]:
         first, seed = self.agent(self.population.genomes[0]), derive(self.seed, "priming")
-        return [partial(_draft, first, n, seed) for n in _DRAFT_FRAMES if n < self.seesaw.priming]
+        draft = partial(_draft, first, seed, self.seesaw.contrast)
+        return [partial(draft, frames) for frames in _DRAFT_FRAMES if frames < self.seesaw.priming]
 
     def prepare(self) -> Work[int]:
-        seed = derive(self.seed, "priming")
-        job = partial(prime, self.game, self.sensor.settings, self.seesaw.priming, seed)
+        seed, seesaw = derive(self.seed, "priming"), self.seesaw
+        job = partial(prime, self.game, self.sensor.settings, seesaw.priming, seed, seesaw.contrast)
         [(parameters, steps)] = yield from gather(self._players, [job])
         self.sensor = replace(self.sensor, parameters=parameters)
         return steps
@@ -129,11 +130,11 @@ class Seesaw(NeatLearner):
         self._attention_search.restore(state["searches"], len(self._searched))
 
 
-def _draft(agent: Agent, frames: int, seed: int) -> Agent:
+def _draft(agent: Agent, seed: int, contrast: float, frames: int) -> Agent:
     """The agent, with attention fitted to the first frames of priming."""
     sensor = agent.sensor
     assert isinstance(sensor, AttentionSensor)
     if not frames:
         return agent
-    parameters, _ = prime(agent.game, sensor.settings, frames, seed)
+    parameters, _ = prime(agent.game, sensor.settings, frames, seed, contrast)
     return replace(agent, sensor=replace(sensor, parameters=parameters))

@@ -16,6 +16,12 @@ class SeesawSettings(Section):
         "ranks first what answers the joystick, and next what moves. 0 starts it at random.",
         within=(0, 2000), restart=True,
     )  # fmt: skip
+    contrast: float = parameter(
+        1.0, "Priming contrast",
+        "Multiplies the key that priming finds. With more, fainter things stand out from the "
+        "background, such as a shot one pixel thin.",
+        within=(0.1, 20), restart=True,
+    )  # fmt: skip
     learning: bool = parameter(
         True, "Learn attention",
         "Begin each generation by scoring attention candidates with the champion's network. "

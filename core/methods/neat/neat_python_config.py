@@ -12,7 +12,9 @@ from core.methods.neat.settings import WIDEST, NeatSettings
 from core.neat.activations import ACTIVATIONS, AGGREGATIONS
 from core.parameters import Parameter, Value
 
-_MARK = re.compile(r"^[ \t]*(pop_size\s*[=:]|\[\s*DefaultGenome\s*\])", re.IGNORECASE | re.MULTILINE)
+_MARK = re.compile(
+    r"^[ \t]*(pop_size\s*[=:]|\[\s*DefaultGenome\s*\])", re.IGNORECASE | re.MULTILINE
+)
 _NUMBER_KEYS = {  # of a weight, a bias and a response
     "{}_init_mean": "{}_mean", "{}_init_stdev": "{}_spread", "{}_min_value": "{}_min",
     "{}_max_value": "{}_max", "{}_mutate_rate": "shift_{}", "{}_replace_rate": "replace_{}",
@@ -170,7 +172,9 @@ class _Translation:
     def _connection(self) -> None:
         kind, *share = self._keys.get("initial_connection", "").split() or ["unconnected"]
         self._take(
-            "initial_connection", "neat.first_connection", lambda _: _OLD_CONNECTIONS.get(kind, kind)
+            "initial_connection",
+            "neat.first_connection",
+            lambda _: _OLD_CONNECTIONS.get(kind, kind),
         )
         if kind.startswith("partial"):
             self._keys[name := "initial_connection's share"] = " ".join(share)

@@ -217,7 +217,8 @@ class NeatSettings(Section):
         within=(1, 1000),
     )  # fmt: skip
     species_fitness: Literal["max", "mean", "median", "min"] = parameter(
-        "max", "Species fitness", "Which figure of its members' fitness tells whether a species stagnates.",
+        "max", "Species fitness",
+        "Which figure of its members' fitness tells whether a species stagnates.",
         paper=None,
     )  # fmt: skip
     protected_species: int = parameter(
