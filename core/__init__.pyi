@@ -17,11 +17,13 @@ from core.plugins.declare import parameter as parameter
 from core.plugins.declare import patch_features as patch_features
 from core.plugins.declare import planner as planner
 from core.plugins.declare import sensor as sensor
+from core.plugins.declare import task as task
 from core.plugins.learner import TrainingView as TrainingView
 from core.plugins.loading import load_plugin as load_plugin
 from core.plugins.mutation import Child as Child
 from core.plugins.patch_features import Patch as Patch
 from core.plugins.planner import Model as Model
+from core.plugins.task_game import Network as Network
 from core.recording.branches import fork as fork
 from core.recording.branches import resume as resume
 from core.recording.compare import Comparison as Comparison

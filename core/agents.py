@@ -6,14 +6,17 @@ from core.contracts.agent import Agent
 from core.execution import agent_file
 from core.file_kinds import is_recording
 from core.outputs import check_output, writing
+from core.runs.games import agent_for
+from core.runs.settings import Settings
 
 
-def load_agent(name: str | Path) -> Agent:
+def load_agent(name: str | Path, game: str | Settings = "") -> Agent:
     """Load a trained agent.
 
     Args:
-        name: An agent's file; a training recording, for its last champion; or the id of a game
-            for which an agent is bundled.
+        name: An agent's file; a training recording, for its last champion; the id of a game
+            for which an agent is bundled; or a network in neat-python's JSON.
+        game: The game of such a network, by its name or in settings. Others bring their own.
 
     Raises:
         NeatbenchError: If there is no such agent, or its file is damaged. A recording also needs
@@ -25,7 +28,8 @@ def load_agent(name: str | Path) -> Agent:
         'Seaquest'
     """
     if not (Path(name).is_file() and is_recording(Path(name))):
-        return agent_file.load_agent(name)
+        named = game if isinstance(game, Settings) else Settings().changed({"run.game": game})
+        return agent_for(name, named)
     from core.recording.branches import champion
     from core.recording.reader import Recording
 

@@ -62,7 +62,8 @@ def evaluate(
         seed: Fixes the episodes. By default it is that of `settings`, or 0.
         random_starts: Each episode, the controls' too, begins with 1 to this many random actions.
         controls: Whether to score random play, the best constant action and frozen inputs too.
-        settings: From `resolve`. A level or rules given there replace the agent's own.
+        settings: From `resolve`. A level or rules given there replace the agent's own, and
+            a network of neat-python plays the game given there.
         workers: The number of processes, 0 to play in this one, or an executor to borrow.
         progress: Called with what is being scored, and the share of that which is done.
 
@@ -81,7 +82,7 @@ def evaluate(
         raise NeatbenchError(
             f"random_starts must be from 0 to {MAX_RANDOM_STARTS:,}, not {random_starts}."
         )
-    player = agent if isinstance(agent, Agent) else load_agent(agent)
+    player = agent if isinstance(agent, Agent) else load_agent(agent, settings or "")
     settings = settings or _usual_settings(agent)
     require_game(player.game, settings.run.game, "This" if player is agent else str(agent))
     settings = settings if seed is None else settings.changed({"run.seed": seed})

@@ -15,7 +15,7 @@ RECORDING_SUFFIX = ".neatbench"
 RECORDING_ID = int.from_bytes(b"NEAT")  # SQLite's application id
 _MOST_BYTES = 20_000_000  # as much as the largest agent
 _MOST_TYPED = 1_000_000  # characters of a game, a level, settings, a study or a plugin
-_AGENT = re.compile(r'"format"\s*:\s*"neatbench agent"')
+_AGENT = re.compile(r'"format"\s*:\s*"neatbench agent"|"neat_python_version"\s*:')
 _GAME = re.compile(r"^[ \t]*(BasicGame\b|SpriteSet\s*$)", re.IGNORECASE | re.MULTILINE)
 _CODE = re.compile(r"^(from|import) +(core|gymnasium)\b", re.MULTILINE)
 _NEAT_PYTHON = re.compile(r"^[ \t]*pop_size\s*[=:]", re.IGNORECASE | re.MULTILINE)

@@ -177,7 +177,7 @@ class GameFamily(ABC):
 
     name: str  # also the tag of the presets for its games
     order = 100  # in which families are asked for a name
-    example: str  # a small game of its own, on which kernels are compiled
+    example: str  # a small game, on which kernels are compiled
     has_levels = False
     is_for_planning = False  # its games get a planner unless the user names a method
     is_fallback = False  # it takes the names that no family claims, to say what is wrong
@@ -252,6 +252,14 @@ class GameFamily(ABC):
         """Sets of its games on this machine that are worth studying together, by their titles."""
         return {}
 
+    def beside(self, name: str, folder: Path) -> str:
+        """A name that a file in this folder gives, with any path in it starting from there."""
+        return name
+
+    def games_in_code(self, file: Path) -> list[str]:
+        """Run a Python file that the user has agreed to, and name the games that it has."""
+        return []
+
     def game_in(self, file: Path) -> tuple[str, str | None] | None:
         """The game and level that a file of its own stands for; None for any other file.
 
@@ -276,7 +284,7 @@ class GameFamily(ABC):
         return []
 
     def further_entries(self) -> list[Entry]:
-        """Those that are slow to list. None of them is featured."""
+        """Those that are slow to list."""
         return []
 
     def thumbnail(self, name: str) -> np.ndarray:

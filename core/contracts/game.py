@@ -33,7 +33,7 @@ class VectorFrame:
 
     @property
     def rgb(self) -> np.ndarray | None:
-        return self.picture and self.picture.rgb
+        return self.picture.rgb if self.picture else None
 
 
 Frame = GridFrame | PixelFrame | VectorFrame

@@ -7,11 +7,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
-from core.contracts.agent import Agent, NetworkKind
+from core.contracts.agent import Agent, NetworkKind, Policy
 from core.contracts.extensions import Extensions
 from core.contracts.family import GameSpec
 from core.contracts.records import Generation
@@ -126,6 +126,14 @@ class Method(ABC):
 
         Raises:
             NeatbenchError: If it is one, but cannot be read.
+        """
+        return None
+
+    def read_network(self, data: dict[str, Any]) -> Policy | None:
+        """Another tool's network, from its JSON; None if the data is not one.
+
+        Raises:
+            NeatbenchError, pydantic.ValidationError: If it is one, but cannot be read.
         """
         return None
 

@@ -3,12 +3,22 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 
 import numpy as np
 
 from core.contracts.agent import Controller, Policy
 from core.contracts.game import LOST, RUNNING, WON, Frame, Game
 from core.streams import below
+
+
+@dataclass(frozen=True)
+class Acting:
+    """How outputs become a game's own action: the highest wins, unless there are `ranges`."""
+
+    first_action: int = 0
+    ranges: tuple[tuple[float, float], ...] = ()  # the least and the most of each amount
+    is_whole: bool = False  # each whole amount then takes an equal part of its output's range
 
 
 class ObservedGame(Game):
@@ -19,6 +29,7 @@ class ObservedGame(Game):
     notices: tuple[str, ...] = ()  # what the user should know of how the game is seen
     is_continuous = False  # each output, from 0 to 1, sets the amount of its own action
     takes_amounts = False  # so that the numbers of its actions do not tell a play; a snapshot does
+    acting: Acting | None = None  # for an exported network to play the game outside neatbench
     _score, _ticks, _over, _won = 0.0, 0, False, False
 
     @property

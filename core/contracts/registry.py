@@ -15,7 +15,7 @@ from core.contracts.settings import RunSettings
 from core.parameters import Parameter, Section
 
 _BUILT_IN = {"core.games.": "family", "core.methods.": "method"}
-_WITH_KINDS = ("core.sensors.kinds", "core.plugins.kinds")
+_OTHERS = ("core.sensors.kinds", "core.plugins.kinds", "core.plugins.task_family")
 
 _methods: dict[str, Method] = {}
 _families: dict[str, GameFamily] = {}
@@ -102,5 +102,5 @@ def _load() -> None:
         for folder in iter_modules(import_module(prefix[:-1]).__path__, prefix):
             if folder.ispkg:
                 import_module(f"{folder.name}.{module}")
-    for module in _WITH_KINDS:
+    for module in _OTHERS:
         import_module(module)

@@ -26,7 +26,7 @@ class ForeignConfig:
 
     values: dict[str, Value]
     remarks: tuple[str, ...] = ()  # on each key that has no effect, or another than it asks for
-    shape: Mapping[str, int] = field(default_factory=dict)  # its keys for inputs, then outputs
+    shape: Mapping[str, int] = field(default_factory=dict)  # inputs, then outputs; 0 if unsaid
 
 
 class SettingsView(Protocol):

@@ -5,7 +5,7 @@ The game's family, the policy and the sensor each write and read their own part.
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,10 @@ FORMAT, VERSION = "neatbench agent", 2
 LEGACY_VERSION = 1  # the same fields, but its agents saw only a part of some observations
 MAX_FILE_BYTES = 20_000_000
 _BUNDLED = ASSETS / "agents"
+
+
+class GameNeeded(NeatbenchError):
+    """A file holds another tool's network, and no game was given for it."""
 
 
 class _Head(BaseModel):
@@ -44,11 +48,16 @@ def write_agent(agent: Agent) -> str:
     return json.dumps(data, indent=1) + "\n"
 
 
-def read_agent(text: str) -> Agent:
+def read_agent(text: str, game: Callable[[], GameSpec] | None = None) -> Agent:
+    """`game` gives that of another tool's network, whose file names none."""
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise NeatbenchError(f"This is not an agent's file, or it is cut off: {error}.") from None
+    if isinstance(data, dict) and (policy := _foreign_network(data)):
+        if game is None:
+            raise GameNeeded("This is a network alone. Name the game that it is to play.")
+        return Agent(game(), policy)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise NeatbenchError("This is JSON, but not an agent's file.")
     if data.get("version") not in (LEGACY_VERSION, VERSION):
@@ -67,7 +76,7 @@ def read_agent(text: str) -> Agent:
     return Agent(_game(head, data), policies[0], next(iter(sensors), None), head.origin)
 
 
-def load_agent(name: str | Path) -> Agent:
+def load_agent(name: str | Path, game: Callable[[], GameSpec] | None = None) -> Agent:
     """The agent in a file, or the bundled one for a game's id.
 
     Raises:
@@ -75,9 +84,10 @@ def load_agent(name: str | Path) -> Agent:
     """
     text = read_text(find_agent(name), MAX_FILE_BYTES)
     try:
-        return read_agent(text)
+        return read_agent(text, game)
     except NeatbenchError as error:
-        raise NeatbenchError(f"{name}: {error}") from None
+        kind = GameNeeded if isinstance(error, GameNeeded) else NeatbenchError
+        raise kind(f"{name}: {error}") from None
 
 
 def find_agent(name: str | Path) -> Path:
@@ -89,6 +99,12 @@ def find_agent(name: str | Path) -> Path:
             f"No agent for {game} is bundled. Train one: neatbench train {game} --out FILE"
         )
     return file
+
+
+def _foreign_network(data: dict[str, Any]) -> Policy | None:
+    with _reading():
+        policies = (method.read_network(data) for method in registry.methods().values())
+        return next(filter(None, policies), None)
 
 
 def _game(head: _Head, data: dict[str, Any]) -> GameSpec:

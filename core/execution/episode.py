@@ -153,7 +153,7 @@ def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome 
         fps=last.frame.fps if isinstance(last.frame, VectorFrame) else 0.0,
         remark=remark,
         extremes=np.array(extremes) if extremes else None,
-        maps=sight and sight.maps,
+        maps=sight.maps if sight else None,
         differences=tuple(differences) if any(differences) else (),
     )
 

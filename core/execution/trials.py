@@ -135,7 +135,9 @@ def game_of(spec: GameSpec) -> ObservedGame:
 
 
 def _play_all(trials: Sequence[Trial]) -> list[tuple[float, int]]:
-    return [play(trial) for trial in trials]
+    (spec := trials[0].player.game).load()
+    with game_of(spec).uninterrupted():
+        return [play(trial) for trial in trials]
 
 
 @contextmanager

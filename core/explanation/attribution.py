@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.neat.activations import ACTIVATIONS, FUNCTIONS
-from core.neat.forward import Network, compute_nodes, node_total
+from core.neat.activations import ACTIVATIONS, FUNCTIONS, MEAN, MEDIAN, PRODUCT, SUM
+from core.neat.forward import Network, aggregate, compute_nodes, node_total
 from core.neat.genome import Genome
 
 _FORMULAS = {
@@ -17,8 +17,27 @@ _FORMULAS = {
     "gauss": "exp(−5 × {}²)",
     "clamped": "min(max({}, −1), 1)",
     "logistic": "1 / (1 + exp(−{}))",
+    "identity": "{}",
+    "abs": "|{}|",
+    "hat": "max(1 − |{}|, 0)",
+    "square": "{}²",
+    "cube": "{}³",
+    "inv": "1 / {}",
+    "log": "log(max({}, 10⁻⁷))",
+    "exp": "exp(min(max({}, −60), 60))",
+    "softplus": "log(1 + exp(min(5 × {}, 60))) / 5",
+    "elu": "elu({})",
+    "lelu": "lelu({})",
+    "selu": "selu({})",
 }
-_UNORDERED = ("sin", "gauss")  # a higher sum need not give a higher value
+_UNORDERED = (
+    "sin",
+    "gauss",
+    "abs",
+    "hat",
+    "square",
+    "inv",
+)  # a higher sum need not give a higher value
 
 
 def formula(activation: str, total: float) -> str:
@@ -26,7 +45,9 @@ def formula(activation: str, total: float) -> str:
     number = f"{total:.4g}".replace("-", "−")
     if activation == "sin" and abs(total) > 12:
         return f"sin(min(max(5 × {number}, −60), 60))"
-    needs_brackets = total < 0 and activation in ("gauss", "logistic")
+    if activation == "inv" and not total:
+        return "0 in place of 1 / 0"
+    needs_brackets = total < 0 and activation in ("gauss", "logistic", "square", "cube")
     return _FORMULAS[activation].format(f"({number})" if needs_brackets else number)
 
 
@@ -63,6 +84,8 @@ class ForwardPass:
         self._read, self.values = np.array(before, float), np.array(after, float)
         self.sums, before = np.zeros(len(after)), self._read.tolist()
         self.sums[count:] = [node_total(network, n, before) for n in range(count, len(after))]
+        self.activations = genome.activations(activation)  # each node's own
+        self._weights = self._weights * self._link_factors(network)
 
     @property
     def sent(self) -> np.ndarray:
@@ -76,7 +99,8 @@ class ForwardPass:
     @property
     def compares_sums(self) -> bool:
         """Whether outputs are best compared by their sums: values saturate, and hide the lead."""
-        return self.activation not in _UNORDERED
+        used = set(self.activations[self.outputs])
+        return len(used) == 1 and used.isdisjoint(_UNORDERED)
 
     def altered(self, inputs: np.ndarray, innovations: Collection[int]) -> "ForwardPass":
         """The same step with other inputs, and with some links disabled."""
@@ -118,6 +142,30 @@ class ForwardPass:
             ).tolist(),
         )
 
+    def _link_factors(self, network: Network) -> np.ndarray:
+        """What each link's amount is multiplied by, on its way into its target's sum.
+
+        A node that picks one amount gives that link all, and a product is shared equally.
+        """
+        factors, amounts = self.genome.responses[self._targets], self.sent
+        is_enabled, read = self.genome.links["enabled"] == 1, self._read.tolist()
+        for node in np.flatnonzero(self.genome.nodes["aggregation"] != SUM).tolist():
+            if not len(own := np.flatnonzero(is_enabled & (self._targets == node))):
+                continue
+            kind, total = self.genome.nodes["aggregation"][node], aggregate(network, node, read)
+            shares = np.zeros(len(own))
+            if kind == MEAN:
+                shares += 1 / len(own)
+            elif kind == PRODUCT:
+                np.divide(total / len(own), amounts[own], shares, where=amounts[own] != 0)
+            elif kind == MEDIAN:
+                order = np.argsort(amounts[own], kind="stable")
+                np.add.at(shares, order[[(len(own) - 1) // 2, len(own) // 2]], 0.5)
+            else:
+                shares[np.argmax(amounts[own] == total)] = 1
+            factors[own] *= shares
+        return factors
+
     def _trace(self, shares: Mapping[int, float]) -> Trace:
         """A hidden node's value is f(0) + slope × sum, exactly, so the parts add up."""
         gains = np.zeros(len(self.sums))
@@ -137,9 +185,11 @@ class ForwardPass:
 
     def _slopes(self) -> np.ndarray:
         """Of each node's function, from a sum of 0 to the sum that it has."""
-        function = FUNCTIONS[self.activation]
-        sums = np.where(abs(self.sums) < 1e-9, 1e-9, self.sums)
-        return (function(sums) - function(np.zeros(1))) / sums
+        sums, slopes = np.where(abs(self.sums) < 1e-9, 1e-9, self.sums), np.zeros(len(self.sums))
+        for name in set(self.activations):
+            own, function = np.array(self.activations) == name, FUNCTIONS[name]
+            slopes[own] = (function(sums[own]) - function(np.zeros(1))) / sums[own]
+        return slopes
 
     def _layers(self) -> list[np.ndarray]:
         """A feed-forward network's nodes of each depth, in order."""

@@ -23,6 +23,7 @@ class Call:
         self.part, self._source, self._values, self._now = part, part.source, values, now
         declared = part.source.declarations()[part.name]
         self._function, self._times = declared.function, declared.times
+        self.companions = declared.companions
         self._line = self._function.__code__.co_firstlineno
 
     @property

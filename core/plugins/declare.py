@@ -2,16 +2,18 @@
 
 import inspect
 import math
+import reprlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from numbers import Integral
 from typing import Any, Literal, overload
 
 from core.errors import NeatbenchError, suggestion
 from core.neat.activations import FUNCTIONS
 from core.parameters import Parameter, Value
 
-Kind = Literal["planner", "learner", "sensor", "heuristic", "mutation", "patch_features"]
+Kind = Literal["planner", "learner", "sensor", "heuristic", "mutation", "patch_features", "task"]
 _ARGUMENTS = {
     "planner": ("model", "rng"),
     "learner": ("training", "rng"),
@@ -19,7 +21,11 @@ _ARGUMENTS = {
     "sensor": ("state",),
     "heuristic": ("state",),
     "mutation": ("genome", "rng"),
+    "task": ("network", "rng"),
 }
+# These are a part of an agent, which plays alike whenever it is played.
+_FIXED = ("patch_features", "task")
+MOST_INPUTS, MOST_OUTPUTS = 2048, 512  # of a task
 TIMES = ("tick", "generation")  # an argument of either name, with no default, is given the run's
 _NAME_RULE = "needs a name of lower-case letters, digits and _ that starts with a letter"
 
@@ -78,6 +84,7 @@ class Declared:
             raise NeatbenchError(f"@{kind} goes on a function, not on {function!r}.")
         self.kind, self.function, self.name = kind, function, function.__name__
         self.options = options
+        self.companions: dict[str, Callable[..., Any]] = {}  # further functions, by their use
         self.meaning = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
         signature = inspect.signature(function)
         self._defaults: dict[str, Value] = {}
@@ -87,13 +94,12 @@ class Declared:
                 label = f"{self.name}: {name}".replace("_", " ").capitalize()
                 parameters.append(replace(declared, key=f"{self.name}.{name}", label=label))
                 self._defaults[name] = declared.default
-        if kind == "patch_features":  # a network is trained on their values
+        if kind in _FIXED:
             parameters = [replace(each, restart=True) for each in parameters]
         self.parameters = tuple(parameters)
         later = list(signature.parameters.values())[len(_ARGUMENTS[kind]) :]
         bare = [each.name for each in later if each.default is each.empty]
-        # Patch features are a part of an agent, which plays alike whenever it is played.
-        self.times = tuple(name for name in bare if name in TIMES and kind != "patch_features")
+        self.times = tuple(name for name in bare if name in TIMES and kind not in _FIXED)
         self._defaults |= dict.fromkeys(self.times, 0)
         for name in (self.name, *self._defaults):
             if not (name.isascii() and name[0].isalpha() and name.islower()):
@@ -161,6 +167,68 @@ def learner(function: Function | None = None, /, *, activation: str = "tanh") ->
         raise NeatbenchError(f"There is no activation {activation!r}.{hint}")
     declare = partial(Declared, "learner", activation=activation)
     return declare if function is None else declare(function)
+
+
+def task(
+    function: Function | None = None,
+    /,
+    *,
+    inputs: int | Sequence[str] = 0,
+    outputs: int | Sequence[str] = 0,
+    unseen: Function | None = None,
+    picture: Function | None = None,
+) -> Callable[[Function], Declared]:
+    """Declare `function(network, rng)`, which returns a fitness. Its name is then a game's.
+
+    Args:
+        inputs, outputs: The network's: how many, or a name for each.
+        unseen: A function of the same form, on other cases. It scores champions and controls,
+            and never bears on fitness.
+        picture: A function of the same form, which returns an image to show of a champion.
+
+    Raises:
+        NeatbenchError: If inputs or outputs are missing, or a function is not of this form.
+
+    Example:
+        >>> @task(inputs=2, outputs=1)
+        ... def product(network: Network, rng: np.random.Generator):
+        ...     cases = rng.random((20, 2))
+        ...     return -sum((network.activate((a, b))[0] - a * b) ** 2 for a, b in cases)
+    """
+    if function is not None:
+        raise NeatbenchError("@task needs the network's size, as in @task(inputs=2, outputs=1).")
+    names = {
+        "inputs": _names("input", inputs, MOST_INPUTS),
+        "outputs": _names("output", outputs, MOST_OUTPUTS),
+    }
+
+    def declare(function: Function) -> Declared:
+        declared = Declared("task", function, **names)
+        for use, companion in ("unseen", unseen), ("picture", picture):
+            if companion is None:
+                continue
+            if not callable(companion) or isinstance(companion, Declared):
+                raise NeatbenchError(f"{use} takes a plain function of (network, rng).")
+            declared.companions[use] = companion
+        return declared
+
+    return declare
+
+
+def _names(noun: str, given: Any, most: int) -> str:
+    """One to a line, since a part's options are plain values."""
+    is_count = isinstance(given, Integral) and not isinstance(given, bool)
+    size = given if is_count else len(given) if isinstance(given, list | tuple) else 0
+    if not 1 <= size <= most:
+        raise NeatbenchError(
+            f"{noun}s takes a number from 1 to {most:,}, or as many names, "
+            f"not {reprlib.repr(given)}."
+        )
+    words = (f"{noun} {place}" for place in range(size)) if is_count else map(str, given)
+    names = [" ".join(each.split()) for each in words]
+    if not all(names) or len(set(names)) < size:
+        raise NeatbenchError(f"Each {noun} needs a name of its own.")
+    return "\n".join(names)
 
 
 def patch_features(function: Function) -> Declared:

@@ -31,6 +31,7 @@ _ADAPTERS: dict[str, Callable[[Call], dict[str, Any]]] = {
     "learner": lambda call: {"own": call},
     "sensor": lambda call: {"sensor": PluginSensor(call)},
     "heuristic": lambda call: {"heuristic": lambda state: call.number(call(state))},
+    "task": lambda call: {},  # it is the game
     "mutation": _mutation,
     "patch_features": _patch_features,
 }

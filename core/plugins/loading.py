@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import sys
 import tokenize
 from pathlib import Path
@@ -16,6 +17,7 @@ from core.plugins.snapshot import MODULE, Snapshot, file_of
 from core.plugins.source import Source
 
 MAX_FILE_BYTES = 1_000_000
+_USES_CORE = re.compile(r"^(from|import)\s+core\b", re.MULTILINE)
 _FILES: dict[Path, tuple[Part, ...]] = {}
 _IMPORTED: dict[Path | None, str] = {}  # each module's hash when a plugin first imported it
 
@@ -36,14 +38,16 @@ def load_plugin(file: str | Path) -> tuple[str, ...]:
     declarations = source.declarations().values()
     if not declarations:
         raise NeatbenchError(
-            f"{file} declares nothing: put a decorator from core, such as @planner, @learner or "
-            "@heuristic, on a function."
+            f"{file} declares nothing: put a decorator from core, such as @task, @planner, "
+            "@learner or @heuristic, on a function."
         )
     place = Path(file).resolve()
     taken = dict.fromkeys(_built_in_names(), "neatbench")
     for other in _FILES.keys() - {place}:
         taken |= {part.name: str(other) for part in _FILES[other]}
     for each in declarations:
+        if each.kind == "task" and _is_built_in_game(each.name):
+            taken[each.name] = f"a game of neatbench; call the function my_{each.name}, say"
         if each.name in taken:
             error = NeatbenchError(f"The name {each.name} is taken by {taken[each.name]}.")
             raise source.blame(error, each.function.__code__.co_firstlineno)
@@ -61,6 +65,11 @@ def load_plugin(file: str | Path) -> tuple[str, ...]:
         if part.is_method:
             registry.register(method_of(part))
     return tuple(part.name for part in parts)
+
+
+def is_plugin(file: str | Path) -> bool:
+    """Whether a Python file imports from `core`, as every plugin does. Nothing is run."""
+    return bool(_USES_CORE.search(_read(file)))
 
 
 def forget_plugins() -> None:
@@ -82,6 +91,10 @@ def _built_in_names() -> set[str]:
         | {each.key.partition(".")[0] for each in parameters}
         | {str(each.default) for each in parameters if each.chooses}
     )
+
+
+def _is_built_in_game(name: str) -> bool:
+    return name not in LOADED and (registry.is_game_id(name) or name in registry.game_titles())
 
 
 def _imports(text: str) -> str:

@@ -1,6 +1,7 @@
 """A recording's data in other tools' formats."""
 
 import csv
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -8,18 +9,26 @@ import numpy as np
 
 from core.contracts.agent import Agent
 from core.contracts.game import WON
+from core.contracts.observed_game import Acting, ObservedGame
 from core.errors import NeatbenchError
 from core.execution.player import fitted_names
 from core.neat.genome import Genome
 from core.outputs import writing
 from core.recording import action_log, networks
+from core.recording.python_export import to_python
 from core.recording.reader import Recording
 from core.recording.tables import COUNTS
-from core.runs.network import network_of
-from core.runs.records import Moment
+from core.runs.games import find_game
+from core.runs.network import network_of, saved_agent
+from core.runs.records import Moment, Setup
 from core.words import csv_text
 
-_NETWORKS = {".json": networks.to_json, ".graphml": networks.to_graphml, ".dot": networks.to_dot}
+_NETWORKS = {
+    ".json": networks.to_json,
+    ".graphml": networks.to_graphml,
+    ".dot": networks.to_dot,
+    ".py": to_python,
+}
 NETWORK_SUFFIXES = tuple(_NETWORKS)
 LOG_SUFFIXES = (".txt", ".log")
 DATA_SUFFIXES = (".csv", *NETWORK_SUFFIXES, *LOG_SUFFIXES)
@@ -41,7 +50,7 @@ def export_data(
     """Write what `target`'s suffix asks for. The file appears whole or not at all.
 
     .csv: rows `first` to `stop - 1` of a `table`, "ticks" or (in training) "generations".
-    .json, .graphml, .dot: the champion of moment `index`, or its genome with the id `genome`.
+    .json, .graphml, .dot, .py: the champion of moment `index`, or its genome of the id `genome`.
     .txt, .log: GVGAI's action log of an `episode`, by default the one of moment `index`.
     """
     suffix = Path(target).suffix.lower()
@@ -53,22 +62,40 @@ def export_data(
         if suffix == ".csv":
             _write_table(recording, file, table, first, stop)
         elif suffix in _NETWORKS:
-            file.write(_NETWORKS[suffix](_network(recording, index, genome)))
+            network = _network(recording, index, genome)
+            if suffix == ".py":
+                network = replace(network, acting=_recorded_acting(recording.setup))
+            file.write(_NETWORKS[suffix](network))
         else:
             file.write(_log(recording, index, episode))
 
 
 def export_agent(agent: Agent, target: str | Path) -> None:
-    """Write a trained agent's network as .json, .graphml or .dot. Its attention is left out."""
-
+    """Write a trained agent's network as .json, .graphml, .dot or .py, without its attention."""
     if (suffix := Path(target).suffix.lower()) not in _NETWORKS:
         raise NeatbenchError(f"{target}: an agent is exported as {', '.join(_NETWORKS)}.")
     if (graph := agent.policy.graph) is None:
         raise NeatbenchError("This agent's network is too large to export as a graph.")
-    names, kind = fitted_names(agent, agent.game.open()), agent.policy.network
+    names, kind = fitted_names(agent, game := agent.game.open()), agent.policy.network
+    acting = _acting(game, agent.policy.joystick)
+    network = networks.Network(
+        graph, *names, agent.game.title, kind.activation, kind.recurrent, acting
+    )
     with writing(target) as temporary:
-        network = networks.Network(graph, *names, agent.game.title, kind.activation, kind.recurrent)
         temporary.write_text(_NETWORKS[suffix](network), "utf-8")
+
+
+def _acting(game: ObservedGame, joystick: bool) -> Acting | None:
+    """A network that reads attention's inputs, or works a joystick, cannot act by itself."""
+    return game.acting if game.observation_names and not joystick else None
+
+
+def _recorded_acting(setup: Setup) -> Acting | None:
+    if setup.plays_saved_agent:
+        return _acting(saved_agent(setup).game.open(), bool(setup.outputs))
+    if not setup.training:
+        return None
+    return _acting(find_game(setup.first_settings, setup.files).open(), bool(setup.outputs))
 
 
 def _write_table(

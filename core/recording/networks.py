@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from core.contracts.observed_game import Acting
 from core.neat.genome import Genome, hidden_name
 
 _POSITIVE, _NEGATIVE = "#0072b2", "#d55e00"
@@ -20,6 +21,7 @@ class Network:
     game: str
     activation: str
     recurrent: bool
+    acting: Acting | None = None  # how its outputs become an action, where that is plain
 
     def nodes(self) -> list[dict[str, Any]]:
         """Numbered as in neat-python: inputs -1, -2, ..., outputs 0, 1, ..."""
@@ -28,7 +30,9 @@ class Network:
             "input": dict(enumerate(self.input_names)),
             "output": dict(enumerate(self.output_names)),
         }
-        nodes = []
+        nodes, genome = [], self.genome
+        activations, aggregations = genome.activations(self.activation), genome.aggregations
+        responses = genome.responses.tolist()
         for place, node in enumerate(self.genome.nodes):
             if place < inputs:
                 kind, key, name = "input", -1 - place, names["input"].get(place)
@@ -36,7 +40,10 @@ class Network:
                 kind, key, name = "output", place - inputs, names["output"].get(place - inputs)
             else:
                 kind, key, name = "hidden", int(node["id"]), hidden_name(int(node["id"]))
-            numbers = {"bias": float(node["bias"]), "depth": float(node["depth"])}
+            numbers: dict[str, Any] = {"bias": float(node["bias"]), "depth": float(node["depth"])}
+            if place >= inputs:
+                numbers["activation"], numbers["response"] = activations[place], responses[place]
+                numbers["aggregation"] = aggregations[place]
             nodes.append({"id": key, "type": kind, "name": name or f"{kind} {key}", **numbers})
         return nodes
 
@@ -63,16 +70,15 @@ class Network:
 
 
 def to_json(network: Network) -> str:
-    # neat-python's sigmoid is the logistic function of 5z, so a fifth gives rhNEAT's own.
-    name, scale = (
-        ("sigmoid", 0.2) if network.activation == "logistic" else (network.activation, 1.0)
-    )
     nodes = sorted(network.nodes(), key=lambda node: (node["type"] == "input", node["depth"]))
     for node in nodes:
-        is_input = node["type"] == "input"
-        node["activation"] = {"name": "identity" if is_input else name, "custom": False}
-        node["aggregation"] = {"name": "none" if is_input else "sum", "custom": False}
-        node["bias"], node["response"] = (0.0, 1.0) if is_input else (scale * node["bias"], scale)
+        if node["type"] == "input":
+            node |= {"activation": "identity", "aggregation": "none", "bias": 0.0, "response": 1.0}
+        elif node["activation"] == "logistic":  # neat-python's sigmoid is that function of 5z
+            node["activation"] = "sigmoid"
+            node["bias"], node["response"] = 0.2 * node["bias"], 0.2 * node["response"]
+        for function in "activation", "aggregation":
+            node[function] = {"name": node[function], "custom": False}
     inputs, outputs = (int(network.genome.head[name]) for name in ("inputs", "outputs"))
     document = {
         "format_version": "1.0",

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from core.errors import NeatbenchError
-from core.execution.agent_file import load_agent
 from core.plugins.parts import PLUGINS
 from core.recording.reader import Recording
+from core.runs.games import agent_for
 from core.runs.network import saved_agent
 from core.runs.records import Setup
 from core.runs.sources import gather_sources
@@ -33,5 +33,5 @@ def _has_its_sources(setup: Setup) -> bool:
     if PLUGINS in setup.settings or settings.family.runs_user_code(settings.run.game):
         return False  # code cannot be checked without running it
     if setup.plays_saved_agent:
-        return saved_agent(setup).plays_as(load_agent(settings.run.agent))
+        return saved_agent(setup).plays_as(agent_for(settings.run.agent, settings))
     return gather_sources(settings).files == setup.files

@@ -9,10 +9,10 @@ from core import stored
 from core.contracts.agent import Agent
 from core.contracts.joystick import AXES
 from core.errors import NeatbenchError
-from core.execution.agent_file import load_agent, read_agent, write_agent
+from core.execution.agent_file import read_agent, write_agent
 from core.execution.player import Player
 from core.runs.evaluation import evaluation_seed
-from core.runs.games import require_game
+from core.runs.games import agent_for, require_game
 from core.runs.playing import PlayingRun
 from core.runs.records import Edit, Moment, Setup
 from core.runs.run import Snapshot
@@ -24,7 +24,7 @@ class AgentRun(PlayingRun):
 
     def __init__(self, settings: Settings, *, setup: Setup | None = None) -> None:
         name, asked = settings.run.agent, settings.run.game
-        agent = read_agent(setup.files["agent"]) if setup else load_agent(name)
+        agent = read_agent(setup.files["agent"]) if setup else agent_for(name, settings)
         require_game(agent.game, asked, name)
         if not (asked and agent.game.level):  # a game's path says where its other levels are
             settings = settings.changed({"run.game": agent.game.name})

@@ -1,11 +1,14 @@
 """From a name or from settings to a game, and to the methods that can take it on."""
 
+from functools import partial
 from pathlib import Path
 
 from core.contracts import registry
+from core.contracts.agent import Agent
 from core.contracts.family import Files, GameSpec
 from core.contracts.method import Method
 from core.errors import NeatbenchError
+from core.execution.agent_file import load_agent
 from core.parameters import Value
 from core.runs.settings import Settings
 
@@ -16,6 +19,15 @@ def find_game(settings: Settings, files: Files | None = None) -> GameSpec:
         if game := family.restore(settings, files or {}):
             return game
     return settings.family.resolve(settings)
+
+
+def agent_for(name: str | Path, settings: Settings) -> Agent:
+    """A saved agent. Another tool's network is given the game of these settings."""
+    return load_agent(name, partial(_game_for_agents, settings) if settings.run.game else None)
+
+
+def _game_for_agents(settings: Settings) -> GameSpec:
+    return find_game(settings).for_agents()
 
 
 def methods_for(game: GameSpec) -> list[Method]:

@@ -122,8 +122,8 @@ def config_remarks(file: str | Path, settings: Settings) -> tuple[str, ...]:
     if config.shape and settings.run.game and not trust_warning(settings.run.game):
         game = find_game(settings).open()
         own = len(game.observation_names), len(game.actions)
-        for (key, asked), has in zip(config.shape.items(), own, strict=False):
-            if asked != has or not game.observation_names:
+        for (key, asked), has in zip(config.shape.items(), own, strict=True):
+            if asked and (asked != has or not game.observation_names):
                 has_own = f"it is {has} in {game.name}" if own[0] else "attention sets the shape"
                 remarks.append(f"{key} = {asked} has no effect: {has_own}.")
     return (f"{Path(file).name}: {' '.join(remarks)}",) * bool(remarks)

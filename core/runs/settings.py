@@ -14,6 +14,7 @@ from core.errors import NeatbenchError, suggestion
 from core.parameters import Parameter, Section, Value
 from core.plugins.method import method_of
 from core.plugins.parts import LOADED, PLUGINS, Part, available, describe, described, unknown
+from core.plugins.task_family import TASKS
 
 S = TypeVar("S", bound=Section)
 PARAMETERS = registry.parameters()
@@ -127,7 +128,8 @@ class Settings:
 
     @cached_property
     def family(self) -> GameFamily:
-        return registry.family_of(self.run.game)
+        has_task = any(part.kind == "task" for part in self.parts)  # loaded or not
+        return TASKS if has_task else registry.family_of(self.run.game)
 
     @cached_property
     def is_pictured(self) -> bool:
@@ -186,8 +188,10 @@ def _chosen_parts(values: Mapping[str, Value], known: tuple[Part, ...]) -> tuple
     found = LOADED | {part.name: part for part in known}
     agent = str(values.get("run.agent", PARAMETERS["run.agent"].default))
     parts = [found[agent]] if agent in found and found[agent].is_method else []
+    game = TASKS.spelled(str(values.get("run.game", "")))
+    parts += [found[game]] if game in found and found[game].kind == "task" else []
     if (method := _method(agent, parts)) is None:
-        return ()
+        return tuple(parts)
     sections = method.shared, *method.sections, *method.picture_sections
     for key, declared in PARAMETERS.items():
         if declared.chooses and key in values and registry.section_of(key) in sections:

@@ -5,8 +5,8 @@ from core.contracts.agent import Agent
 from core.contracts.family import Files
 from core.contracts.method import LearnerMethod
 from core.errors import NeatbenchError
-from core.execution.agent_file import load_agent, read_agent, write_agent
-from core.runs.games import require_game
+from core.execution.agent_file import read_agent, write_agent
+from core.runs.games import agent_for, require_game
 from core.runs.settings import Settings
 
 _FILE = "start"
@@ -15,7 +15,7 @@ _FILE = "start"
 def load_start(settings: Settings) -> Agent | None:
     if not (name := settings.training.start.strip()):
         return None
-    agent = load_agent(name)
+    agent = agent_for(name, settings)
     require_game(agent.game, settings.run.game, name)
     return agent
 

@@ -69,6 +69,7 @@ def load_kernels(settings: Settings) -> None:
     """Call a run's kernels in brief runs, so that its first steps take no longer than the rest."""
     example = Settings().changed(stand_in(settings))
     assert example.method is not None
+    brief: dict[str, Any]
     brief = {**example.family.brief, "planner.novelty": 1} if example.plans else _BRIEF_TRAINING
     if find_game(example).is_compiled:  # whose kernel plays only whole episodes
         brief = {"training.generations": 2, "training.target": "none"}

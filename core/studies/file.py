@@ -230,7 +230,7 @@ def _games(name: str, folder: Path) -> list[str]:
     for family in registry.families():
         if games := family.collection(name.lower()):
             return games
-    return [_beside(name, folder)]
+    return [registry.family_of(name).beside(_beside(name, folder), folder)]
 
 
 def _beside(name: str, folder: Path) -> str:

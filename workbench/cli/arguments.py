@@ -72,6 +72,7 @@ def _unused(
         yield f"--preset has no effect on the trained agent {agent}."
     used = {*settings.run.values(), *settings.bearing()}
     used |= {each.key for section in family.rules for each in section.parameters()}
+    used |= {each.key for part in settings.parts for each in part.parameters}
     used -= set() if family.has_levels else {"run.level"}
     used -= {"run.episodes"} if settings.learns else set()
     for option, key in options.items():

@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 from rich.progress import TaskID
 
+from core.errors import NeatbenchError
+from core.execution.agent_file import GameNeeded
 from core.execution.workers import core_count
 from core.file_kinds import is_recording
 from core.runs.games import require_game
@@ -36,7 +38,10 @@ _CONTROLS = "random_score", "constant_score", "constant_action", "frozen_score"
 def evaluate(
     agent: Annotated[
         str,
-        typer.Argument(help="An agent's file, a training recording, or a bundled agent's game."),
+        typer.Argument(
+            help="An agent's file, a training recording, a bundled agent's game, or a network in "
+            "neat-python's JSON."
+        ),
     ],
     episodes: Annotated[
         int | None,
@@ -61,7 +66,7 @@ def evaluate(
             "--game",
             metavar="GAME",
             callback=named_game,
-            help="The agent's game, if it is one of your own: module:Id-v0, or a VGDL file.",
+            help="The game of a neat-python network, or an agent's game of your own.",
         ),
     ] = None,
     level: Level = None,
@@ -83,15 +88,21 @@ def evaluate(
     if Path(agent).is_file() and is_recording(Path(agent)):
         with Recording(agent) as recording:
             import_if_trusted(str(recording.setup.settings["run.game"]), trust)
-    own = (player := load_agent(agent)).game
+    try:
+        player = load_agent(agent)
+    except GameNeeded:
+        if not (named := settings_from(game, seed, None, config, set_, level=level)).run.game:
+            raise NeatbenchError(f"{agent} is a network alone; give its game as --game.") from None
+        player = load_agent(agent, named)
+    own = player.game
     require_game(own, game, agent)
     import_if_trusted(own.name, trust)
     is_bundled = not Path(agent).is_file()  # then it is named by an id, which may ask for rules
     game = game or (agent if is_bundled else own.name)
     settings = settings_from(game, seed, preset, config, set_, level=level)
     played = own.under(settings)
-    named = {"run.game": game if own.level else own.name, "run.agent": agent}
-    warn_of_unused(settings.changed(named), set_, level, preset)
+    who = {"run.game": game if own.level else own.name, "run.agent": agent}
+    warn_of_unused(settings.changed(who), set_, level, preset)
     for notice in (*played.notices(), *game_of(played).notices):
         print(f"neatbench: {notice}", file=sys.stderr)
     if episodes is None:  # a settings file's number is that of a play

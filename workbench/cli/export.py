@@ -23,7 +23,7 @@ _OPTIONS = {
     **dict.fromkeys((".mp4", ".gif"), _VIDEO | {"each-generation"}),
     **dict.fromkeys((".png", ".svg", ".pdf"), _PICTURE),
     ".csv": {"table", "from", "to"},
-    **dict.fromkeys((".json", ".graphml", ".dot"), frozenset({"to", "genome"})),
+    **dict.fromkeys((".json", ".graphml", ".dot", ".py"), frozenset({"to", "genome"})),
     **dict.fromkeys((".txt", ".log"), frozenset({"episode"})),
 }
 
@@ -88,6 +88,8 @@ def export(
         recording = opened.enter_context(Recording(session))
         suffix = _checked_suffix(out, set(given))
         check_export(out, overwrite=overwrite)
+        if suffix == ".py":  # which asks the game how outputs become its actions
+            import_if_trusted(str(recording.setup.settings["run.game"]), trust)
         if suffix in DATA_SUFFIXES:
             stop = None if last is None else last + 1
             index = -1 if last is None or suffix == ".csv" else _index(recording, last)

@@ -8,6 +8,7 @@ import typer
 
 from core.execution.workers import core_count
 from core.runs.games import trust_game
+from core.runs.presets import config_remarks
 from workbench.cli.cluster import ClusterAddress, connect
 from workbench.cli.options import (
     Config,
@@ -19,6 +20,7 @@ from workbench.cli.options import (
     assigned,
     print_json,
 )
+from workbench.cli.trust import Trust, import_if_trusted
 
 if TYPE_CHECKING:
     from core.studies.summary import Summary
@@ -59,6 +61,7 @@ def study(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Also replace files that no study wrote.")
     ] = False,
+    trust: Trust = False,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The first seed.")] = None,
     preset: Preset = None,
     config: Config = None,
@@ -81,6 +84,11 @@ def study(
         name, preset=preset, config=config, values=assigned(set_), games=game or (),
         levels=level or (), variants=variant or (), repeats=repeats, seed=seed,
     )  # fmt: skip
+    for each in asked.games:
+        import_if_trusted(each, trust)
+    if config is not None:
+        for remark in config_remarks(config, asked.variants[0].settings(asked.games[0])):
+            print(f"neatbench: {remark}", file=sys.stderr)
     with Terminal() as terminal:
         if report or earlier:
             result = report_study(

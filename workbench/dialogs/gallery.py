@@ -46,9 +46,12 @@ class Gallery(QDialog):
         self.setWindowTitle("Choose a game")
         screen = self.screen().availableSize()
         self.resize(min(screen.width() * 17 // 20, 1320), min(screen.height() * 9 // 10, 940))
-        self.search = QLineEdit(placeholderText="Search games", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Search, or type an id", clearButtonEnabled=True)
         self.search.setFixedWidth(240)
-        self.search.setToolTip("Search names and descriptions. Enter plays the first match.")
+        self.search.setToolTip(
+            "Search names and descriptions. Enter plays the first match, or any Gymnasium id, "
+            "such as my_module:MyGame-v0."
+        )
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         groups = {group for family in registry.families() for group in family.groups}
         self._groups = sorted(groups, key=lambda group: group.order)
@@ -134,6 +137,9 @@ class Gallery(QDialog):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             if isinstance(focused, Card | QPushButton):
                 focused.click()
+            elif typed := self._typed_id():
+                self.accept()
+                self.chosen.emit(typed)
             elif playable:
                 playable[0].click()
         elif event.key() == Qt.Key.Key_Down and playable and not isinstance(focused, Card):
@@ -143,6 +149,18 @@ class Gallery(QDialog):
             self.search.insert(event.text())
         else:
             super().keyPressEvent(event)
+
+    def _typed_id(self) -> str:
+        """The search, if it has the form of a game's id and no card has that name."""
+        typed = self.search.text().strip()
+        is_listed = any(card.offer.game.lower() == typed.lower() for card in self.cards())
+        return typed if not is_listed and registry.is_game_id(typed) else ""
+
+    def _say_if_empty(self) -> None:
+        is_empty = not self.cards()
+        typed = is_empty and self._typed_id()
+        self._nothing.setText(f"Press Enter to open {typed}." if typed else "No game matches.")
+        self._nothing.setVisible(is_empty)
 
     def _fill(self) -> None:
         offers: dict[Group, list[Offer]] = {group: [] for group in self._groups}
@@ -154,7 +172,7 @@ class Gallery(QDialog):
                 say(self.notice, str(error))
         first = self._groups[0]
         self._sections = [_Section(group, offers[group], group is first) for group in offers]
-        self._nothing = label("No game matches.", "muted")
+        self._nothing = label("", "muted")
         page = QWidget()
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 6, 6, 0)
@@ -183,7 +201,7 @@ class Gallery(QDialog):
     def _filter(self) -> None:
         for section in self._sections:
             section.narrow(self._tabs[self.tabs.currentIndex()], self.search.text().strip())
-        self._nothing.setVisible(not self.cards())
+        self._say_if_empty()
         self._scroll.verticalScrollBar().setValue(0)
 
     def _choose(self, card: Card) -> None:
@@ -225,7 +243,7 @@ class Gallery(QDialog):
                 self._adopt(sections[entry.group].shelf.add(_offer(family, entry)))
         for section in self._sections:
             section.narrow(self._tabs[self.tabs.currentIndex()], self.search.text().strip())
-        self._nothing.setVisible(not self.cards())
+        self._say_if_empty()
 
     def _ask_for_folder(self) -> None:
         if folder := ask_games_folder(self):

@@ -8,11 +8,17 @@ from core.contracts import registry
 from core.contracts.family import GameSpec
 from core.contracts.method import Method
 from core.errors import NeatbenchError
-from core.execution.agent_file import load_agent
 from core.parameters import Value
-from core.runs.games import default_method, find_game, first_level, methods_for, trust_warning
+from core.runs.games import (
+    agent_for,
+    default_method,
+    find_game,
+    first_level,
+    methods_for,
+    trust_warning,
+)
 from core.runs.network import saved_agent
-from core.runs.presets import PAPER, presets, read_values, resolve
+from core.runs.presets import PAPER, is_foreign_config, presets, read_values, resolve
 from core.runs.records import Setup
 from core.runs.settings import Settings, recorded_settings
 from core.runs.warm_start import learner_for
@@ -31,6 +37,11 @@ def game_of(settings: Settings) -> GameSpec | None:
         return None if trust_warning(settings.run.game) else find_game(settings)
     except NeatbenchError:
         return None
+
+
+def game_values(settings: Settings) -> dict[str, Value]:
+    """Those that say which level or rules the game has."""
+    return game.values() if (game := game_of(settings)) else {}
 
 
 def with_game(settings: Settings, preset: str, game: str) -> tuple[Settings, str]:
@@ -86,7 +97,7 @@ def with_agent(settings: Settings, preset: str, agent: str) -> tuple[Settings, s
 
 def training_further(settings: Settings) -> Settings:
     """A training that starts from these settings' saved agent, and goes on as that was trained."""
-    agent = load_agent(name := settings.run.agent)
+    agent = agent_for(name := settings.run.agent, settings)
     stored = agent.origin.get("settings")
     own = dict(stored) if isinstance(stored, dict) else {}
     trainer = registry.method(str(own.get("run.agent", agent.origin.get("method"))))
@@ -120,7 +131,12 @@ def from_file(settings: Settings, file: Path) -> Settings:
     """A file's settings over the paper's, as `--config` gives them. One with no game keeps this."""
     given = read_values(file)
     kept = ["run.episodes"] if "run.game" in given else settings.run.values()
-    return resolve({key: settings[key] for key in kept if key not in given}, config=file)
+    values = {key: settings[key] for key in kept}
+    if is_foreign_config(file):  # which trains a network, whatever is playing now
+        values |= game_values(settings) | {
+            "run.agent": default_method(settings.run.game, "learner")
+        }
+    return resolve({key: each for key, each in values.items() if key not in given}, config=file)
 
 
 def game_and_level(file: Path, settings: Settings) -> tuple[str, str | None]:

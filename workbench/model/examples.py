@@ -8,8 +8,8 @@ from core.contracts.method import Example, Method
 from core.errors import NeatbenchError
 from core.execution.agent_file import find_agent, load_agent
 from core.plugins.method import method_of
-from core.plugins.parts import LOADED
-from core.runs.games import find_game, game_title
+from core.plugins.parts import LOADED, available
+from core.runs.games import default_method, find_game, game_title
 from core.runs.presets import resolve
 from core.runs.settings import Settings
 from core.runs.warm_start import learner_for
@@ -32,8 +32,13 @@ def of_methods() -> list[Offer]:
 
 
 def of_plugins() -> list[Offer]:
-    """A plugin's method declares no examples, so it borrows the game of one."""
-    offers = []
+    """Tasks, and methods, which declare no examples and so borrow the game of one."""
+    offers = [
+        Offer(
+            Example(name, "A task from a plugin", LOADED[name].meaning, name), default_method(name)
+        )
+        for name in available("task")
+    ]
     for method in (method_of(part) for part in LOADED.values() if part.is_method):
         game = game_for(method)
         title = f"{method.title} on {game_title(game) if registry.is_game_id(game) else game}"

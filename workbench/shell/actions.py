@@ -36,7 +36,7 @@ MENUS: dict[str, list[list[Command]]] = {
             Command("add_folder", "Add a folder of games…",
                     "A GVGAI checkout, or any folder of VGDL games."),
             Command("load_plugin", "Load a plugin…", "Run a Python file that declares learners, "
-                    "planners, sensors, heuristics or mutations. Load only what you trust."),
+                    "tasks, methods, sensors or mutations. Load only what you trust."),
         ],
         [
             Command("keep", "Save the recording…",

@@ -7,13 +7,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from assets import ASSETS
-from core.execution.agent_file import load_agent
+from core.contracts import registry
+from core.errors import NeatbenchError
+from core.execution.agent_file import GameNeeded, load_agent
 from core.file_kinds import is_recording
 from core.outputs import writing
-from core.plugins.loading import load_plugin
+from core.plugins.loading import is_plugin, load_plugin
+from core.plugins.parts import available
 from core.recording import sessions
 from core.recording.database import SUFFIX
-from core.runs.presets import resolve, to_toml
+from core.runs.presets import is_foreign_config, resolve, to_toml
 from workbench.controls.widgets import ask_games_folder, ask_name
 from workbench.model import choices, recent
 from workbench.model.bench import Bench
@@ -24,7 +27,8 @@ from workbench.shell.tools import Tools
 
 _RECORDINGS, _GAMES = f"Recordings (*{SUFFIX})", "VGDL games and levels (*.txt *.vgdl)"
 _SETTINGS, _AGENTS = "Settings (*.toml)", "Trained agents (*.json)"
-_ANY = f"All that neatbench opens (*{SUFFIX} *.txt *.vgdl *.toml *.json)"
+_ANY = f"All that neatbench opens (*{SUFFIX} *.txt *.vgdl *.toml *.json *.py *config* *.cfg *.ini)"
+_CONFIGS = "neat-python configs (*)"
 
 
 class Files:
@@ -39,7 +43,9 @@ class Files:
         kinds = ";;".join([_ANY, _RECORDINGS, _GAMES, _SETTINGS, _AGENTS, "All files (*)"])
         return {
             "open": lambda: self._ask_to_open("Open", kinds, self.open),
-            "load_settings": lambda: self._ask_to_open("Load settings", _SETTINGS, self._load),
+            "load_settings": lambda: self._ask_to_open(
+                "Load settings", f"{_SETTINGS};;{_CONFIGS}", self._load
+            ),
             "load_plugin": lambda: self._ask_to_open(
                 "Load a plugin", "Python (*.py)", self.plug_in
             ),
@@ -68,10 +74,15 @@ class Files:
             self._tools.choose_game().add_folder(path)
         elif suffix == SUFFIX or is_recording(path):
             self._bench.runs.open_recording(path)
-        elif suffix == ".toml":
-            self._load(path)
         elif suffix == ".json":
             self._watch(path)
+        elif suffix == ".py":
+            self._bench.trust_asked.emit(
+                f"Opening {path.absolute()} would run its Python code.",
+                lambda trusted: trusted and self._run(path),
+            )
+        elif suffix == ".toml" or is_foreign_config(path):
+            self._load(path)
         else:
             self._bench.runs.choose_game(*choices.game_and_level(path, self._bench.settings))
             self._remember(path)
@@ -89,15 +100,41 @@ class Files:
         self._ask_to_open("Watch a trained agent", _AGENTS, self._watch)
 
     def _watch(self, file: Path) -> None:
-        game, seed = load_agent(file).game.name, self._bench.settings.run.seed
-        values = {"run.game": game, "run.agent": str(file), "run.seed": seed, "run.episodes": 0}
+        """A network of neat-python names no game, so it plays the one that is open."""
+        now = self._bench.settings
+        values = {"run.agent": str(file), "run.seed": now.run.seed, "run.episodes": 0}
+        try:
+            values["run.game"] = load_agent(file).game.name
+        except GameNeeded:
+            if now.plans or not now.run.game:
+                raise NeatbenchError(
+                    f"{file.name} is a network alone. Open its game first, then this file."
+                ) from None
+            values |= {"run.game": now.run.game, **choices.game_values(now)}
         self._bench.runs.start(resolve(values))
         self._remember(file)
 
+    def _run(self, file: Path) -> None:
+        """A Python file that the user has agreed to: a plugin, or else a game of their own."""
+        if is_plugin(file):
+            self.plug_in(file)
+        else:
+            games = [game for each in registry.families() for game in each.games_in_code(file)]
+            if not games:
+                raise NeatbenchError(f"{file.name} has no Gymnasium game, and is no plugin.")
+            self._bench.runs.choose_game(games[0])
+            if len(games) > 1:
+                others = ", ".join(f"{file.stem}:{game.rpartition(':')[2]}" for game in games[1:])
+                self._tell(f"For its other games, type one of these in the gallery: {others}.")
+        self._remember(file)
+
     def plug_in(self, file: Path) -> None:
-        """Only on this command: a Python file that is opened or dropped must not run."""
-        names = ", ".join(load_plugin(file))
-        self._bench.noticed.emit(Notice(f"Loaded {names}. Choose them as agent, or in Parameters."))
+        """Its first task, if it has any, is started at once."""
+        names = load_plugin(file)
+        if tasks := [name for name in names if name in available("task")]:
+            self._bench.runs.choose_game(tasks[0])
+        if others := ", ".join(name for name in names if name not in tasks):
+            self._tell(f"Loaded {others}. Choose them as agent, or in Parameters.")
 
     def _load(self, file: Path) -> None:
         self._bench.runs.start(choices.from_file(self._bench.settings, file))

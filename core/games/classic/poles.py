@@ -7,6 +7,7 @@ import numpy as np
 from core import stored
 from core.contracts.agent import Agent, NetworkKind
 from core.contracts.game import VectorFrame
+from core.contracts.observed_game import Acting
 from core.contracts.work import Work
 from core.execution.batch import finish
 from core.execution.player import Player, fitted_names
@@ -39,6 +40,7 @@ class PolesGame(ScoresWhole):
     """Played tick by tick, it scores 1 for each after which both poles stand."""
 
     actions = ("force",)
+    acting = Acting(ranges=((-physics.MOST_FORCE, physics.MOST_FORCE),))
     is_continuous = takes_amounts = True
 
     def __init__(self, name: str) -> None:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from core.contracts.observed_game import Acting
+
 MAX_NUMBERS = 512  # in an observation that is not a picture, and in an action
 
 
@@ -28,6 +30,8 @@ class ActionRanges:
         self._high = np.where(np.isfinite(high), high, np.maximum(low + 1, 1))
         spans = (self._high - self._low + self._is_whole).tolist()
         self._parts = list(zip(self._low.tolist(), spans, self._high.tolist(), strict=True))
+        ends = tuple((low, high) for low, _, high in self._parts)
+        self.acting = Acting(ranges=ends, is_whole=self._is_whole)
         self._dtype, self._shape = space.dtype, None if len(space.shape) == 1 else space.shape
 
     def __len__(self) -> int:

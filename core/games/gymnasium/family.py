@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -11,8 +12,17 @@ from core.contracts.game import Look
 from core.contracts.listing import SMALL_TASKS, Entry
 from core.contracts.registry import family_of, register
 from core.contracts.settings import SettingsView
+from core.files import expanded
 from core.games.gymnasium.meanings import meaning
-from core.games.gymnasium.names import CAR_RACING, CARTPOLE, is_id, own_module, title_of
+from core.games.gymnasium.names import (
+    CAR_RACING,
+    CARTPOLE,
+    GYMNASIUM,
+    is_id,
+    own_file,
+    own_module,
+    title_of,
+)
 from core.games.gymnasium.own_module import import_game, require_imported
 from core.games.gymnasium.settings import GymnasiumSettings
 from core.games.gymnasium.trust import trust_warning
@@ -86,7 +96,8 @@ class GymnasiumFamily(GameFamily):
     name = "gymnasium"
     order = 3
     example = CARTPOLE
-    groups = (SMALL_TASKS,)
+    groups = SMALL_TASKS, GYMNASIUM
+    has_slow_thumbnails = True
     libraries = ("gymnasium",)
     sections = rules = (GymnasiumSettings,)
     data_key = "gymnasium"
@@ -133,6 +144,16 @@ class GymnasiumFamily(GameFamily):
 
         return registered_name(name)
 
+    def beside(self, name: str, folder: Path) -> str:
+        file = folder / expanded(own_file(name) or f"{own_module(name)}.py")
+        is_file = own_file(name) or (own_module(name) and file.is_file())
+        return f"{file.absolute()}:{name.rpartition(':')[2]}" if is_file else name
+
+    def games_in_code(self, file: Path) -> list[str]:
+        from core.games.gymnasium.lookup import games_of_file
+
+        return games_of_file(file)
+
     def input_meaning(self, name: str, input_name: str, look: Look | None) -> str:
         return meaning(name, input_name)
 
@@ -140,10 +161,15 @@ class GymnasiumFamily(GameFamily):
         about = "Balance a pole by pushing its cart left or right."
         return [Entry(CARTPOLE, title_of(CARTPOLE), about, SMALL_TASKS)]
 
-    def thumbnail(self, name: str) -> np.ndarray:
-        from core.games.gymnasium.thumbnail import cartpole_thumbnail
+    def further_entries(self) -> list[Entry]:
+        from core.games.gymnasium.installed import installed
 
-        return cartpole_thumbnail()
+        return installed()
+
+    def thumbnail(self, name: str) -> np.ndarray:
+        from core.games.gymnasium.thumbnail import thumbnail
+
+        return thumbnail(name)
 
     def trust(self, name: str) -> None:
         import_game(name)

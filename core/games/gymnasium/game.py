@@ -10,11 +10,10 @@ import numpy as np
 from gymnasium import spaces
 
 from core.contracts.game import Frame, PixelFrame, VectorFrame
-from core.contracts.observed_game import ObservedGame, unpacked
+from core.contracts.observed_game import Acting, ObservedGame, unpacked
 from core.errors import NeatbenchError
 from core.games.gymnasium.actions import MAX_NUMBERS, ActionRanges
 from core.games.gymnasium.board_picture import draw_board
-from core.games.gymnasium.global_random import GlobalRandom
 from core.games.gymnasium.lookup import find_spec
 from core.games.gymnasium.making import Maker
 from core.games.gymnasium.meanings import action_names, input_names
@@ -22,6 +21,7 @@ from core.games.gymnasium.names import title_of
 from core.games.gymnasium.observation import Observer
 from core.games.gymnasium.own_module import OLD_API, describe, require_imported
 from core.games.gymnasium.rendering import Renderer, best_render_mode
+from core.global_random import GlobalRandom
 from core.streams import uniform
 
 _SHORT_SEEDS = 2**31
@@ -87,6 +87,7 @@ class GymGame(ObservedGame):
     def _read_actions(self, space: Any) -> int:
         """Returns the number of a network's outputs."""
         self._first_action = int(space.start)
+        self.acting = Acting(self._first_action)
         return int(space.n)
 
     def reset(self, seed: int) -> None:
@@ -213,6 +214,7 @@ class ContinuousGame(GymGame):
 
     def _read_actions(self, space: Any) -> int:
         self._ranges = ActionRanges(space)
+        self.acting = self._ranges.acting
         return len(self._ranges)
 
     @cached_property

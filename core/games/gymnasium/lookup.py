@@ -2,8 +2,10 @@
 
 import sys
 import warnings
+from contextlib import suppress
 from difflib import get_close_matches
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, cast
 
 import gymnasium
@@ -12,7 +14,7 @@ from gymnasium.envs.registration import EnvSpec
 from core.contracts.registry import game_titles
 from core.errors import NeatbenchError, suggestion
 from core.games.gymnasium.names import own_module
-from core.games.gymnasium.own_module import OLD_API, importing
+from core.games.gymnasium.own_module import OLD_API, import_game, importing
 
 
 def registered(name: str) -> EnvSpec | None:
@@ -54,6 +56,34 @@ def registered_name(name: str) -> str:
     namesake = registered(name.rpartition("-")[0]) if "/" not in name else None
     hint = f" Did you mean {namesake.id!r}?" if namesake else _hint(name)
     raise NeatbenchError(f"There is no Gymnasium game {name!r}.{hint}")
+
+
+def games_of_file(file: Path) -> list[str]:
+    """Import it. Its games are those that it registers or, failing that, its own environments."""
+    before = set(gymnasium.registry)
+    import_game(name := f"{file.absolute()}:Game")
+    if not (module := own_module(name)):
+        raise NeatbenchError(
+            f"Python cannot import {file.name}; name it with letters, digits or _."
+        )
+    ids = [
+        key
+        for key, spec in gymnasium.registry.items()
+        if key not in before or module in modules_of(key)
+    ]
+    kinds = [
+        key
+        for key, kind in vars(sys.modules[module]).items()
+        if isinstance(kind, type) and issubclass(kind, gymnasium.Env) and kind.__module__ == module
+    ]
+    return [f"{file.absolute()}:{each}" for each in ids or kinds]
+
+
+def register_installed() -> None:
+    """Those of every installed package that declares games. A broken one is passed over."""
+    for entry in entry_points(group="gymnasium.envs"):
+        with suppress(NeatbenchError):
+            _register_namespace(entry.name)
 
 
 def modules_of(name: str) -> set[str]:

@@ -89,7 +89,7 @@ class Maker:
                 import_module("pygame")
         options: dict[str, Any] = {"max_episode_steps": self.limit, "disable_env_checker": True}
         try:
-            mode = {"render_mode": self._render_mode} if self._render_mode else {}
+            mode: dict[str, Any] = {"render_mode": self._render_mode} if self._render_mode else {}
             env = gymnasium.make(self._spec, **options | mode)
         except (TypeError, gymnasium.error.Error) as error:
             if not (self._render_mode and "render_mode" in str(error)):

@@ -2,6 +2,9 @@
 
 import re
 
+from core.contracts.listing import Group
+
+GYMNASIUM = Group("gymnasium", "Gymnasium", "or type any id, or drop a .py file", "Gymnasium", 35)
 CARTPOLE, CAR_RACING = "CartPole-v1", "CarRacing-v3"
 _ID = re.compile(r"(?:[\w-]+/)?[\w-][\w.-]*-v\d+")
 _OWN = re.compile(

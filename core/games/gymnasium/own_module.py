@@ -13,8 +13,8 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 from core.errors import NeatbenchError
-from core.games.gymnasium.global_random import GlobalRandom
 from core.games.gymnasium.names import own_file, own_module
+from core.global_random import GlobalRandom
 
 OLD_API = (
     "It uses the old API, of gym before 0.26. Import gymnasium in place of gym; let "

@@ -9,8 +9,8 @@ import numpy as np
 
 from core.contracts.game import PixelFrame
 from core.contracts.rendered import as_picture
-from core.games.gymnasium.global_random import GlobalRandom
 from core.games.gymnasium.own_module import describe
+from core.global_random import GlobalRandom
 
 if TYPE_CHECKING:
     from core.games.gymnasium.game import GymGame

@@ -324,7 +324,9 @@ def _locate(game: str) -> tuple[str, _Files]:
         for name, why in _unplayable_beside(folder).items():
             if name.lower() == game.lower():
                 raise NeatbenchError(why)
-    hint = suggestion(game, [*known, *PAPER_GAMES]) or " `neatbench games` lists them."
+    hint = suggestion(game, [*known, *PAPER_GAMES]) or (
+        " `neatbench games` lists them. A task needs its --plugin."
+    )
     raise NeatbenchError(f"There is no game {game!r}.{hint}")
 
 

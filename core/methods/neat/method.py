@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from core.contracts.agent import Agent, NetworkKind
 from core.contracts.family import GameSpec
@@ -11,6 +11,7 @@ from core.contracts.method import THRESHOLD, Example, LearnerMethod, Metric, Spe
 from core.contracts.registry import register, register_kind
 from core.contracts.settings import ForeignConfig, SettingsView
 from core.methods.neat.neat_python_config import read_config
+from core.methods.neat.neat_python_network import read_network
 from core.methods.neat.policy import GenomePolicy
 from core.methods.neat.settings import NeatSettings, TuningSettings
 from core.parameters import Section, Value
@@ -60,6 +61,9 @@ class NeatMethod(LearnerMethod):
 
     def read_config(self, text: str) -> ForeignConfig | None:
         return read_config(text)
+
+    def read_network(self, data: dict[str, Any]) -> GenomePolicy | None:
+        return read_network(data)
 
     def species_rule(self, settings: SettingsView) -> SpeciesRule:
         neat = settings.section(NeatSettings)

@@ -110,7 +110,7 @@ class _Translation:
         self._functions("aggregation", AGGREGATIONS)
         self._connection()
         self._target()
-        shape = {key: int(self._number(key)) for key in _SHAPE if key in keys}
+        shape = {key: int(self._number(key)) if key in keys else 0 for key in _SHAPE}
         if keys.pop("reset_on_extinction", None) is not None:
             self._remarks.append("reset_on_extinction has no effect: the best species never ends.")
         if keys:

@@ -50,7 +50,12 @@ def value_of(why: Explanation, node: int) -> str:
     if node < forward.input_count:
         return f"Its value is {value}."
     total = float(forward.sums[node])
-    words = f"Its sum is {total:.4g}, so its value is {formula(forward.activation, total)}"
+    aggregation, response = forward.genome.aggregations[node], forward.genome.responses[node]
+    made = "Its sum"
+    if aggregation != "sum" or response != 1:
+        times = f"{response:.3g} × " * bool(response != 1)
+        made = f"Its bias, plus {times}the {aggregation} of its links,"
+    words = f"{made} is {total:.4g}, so its value is {formula(forward.activations[node], total)}"
     return f"{words} = {value}.".replace("-", "−")
 
 
