@@ -96,7 +96,7 @@ def _number(
         bucket = _bucket(index, one, two)
         entry = index.buckets[bucket]
         while entry:
-            number = _number_in(pool, np.int64(index.rows[entry]), row, one, two)
+            number = _number_in(pool, int(np.int64(index.rows[entry])), row, one, two)
             if number >= 0:
                 break
             entry = index.following[entry]

@@ -13,7 +13,7 @@ MEDIA_SUFFIXES = VIDEO_SUFFIXES + PICTURE_SUFFIXES
 CHARTS = tuple(panel.name for panel in exported() if panel.place is Place.CHARTS)
 PANELS = (*(panel.name for panel in exported() if panel.name not in CHARTS), *CHARTS)
 _OVERLAY_PANELS = {
-    **dict.fromkeys(("rollouts", "chosen", "patches", "importance"), "game"),
+    **dict.fromkeys(("rollouts", "chosen", "patches", "importance", "sees"), "game"),
     **dict.fromkeys(("activations", "new", "disabled", "recurrent", "unused"), "genome"),
     **dict.fromkeys(("weak", "matrix"), "genome"),
 }

@@ -1,5 +1,6 @@
 """The one time cursor: which moment of a run is on show, live or in the past. Needs no window."""
 
+import math
 import time
 from collections.abc import Mapping
 from dataclasses import replace
@@ -20,6 +21,7 @@ from workbench.model.pace import dwell, tick_seconds
 _FRAME_SECONDS = 0.01  # the most work that one frame spends on catching up
 _PIXEL_EPISODE_SECONDS = 15.0  # a champion is watched this long before a newer one replaces it
 _VECTOR_EPISODE_SECONDS = 1.5
+_PREVIEW_SECONDS = 1.0
 
 
 def generation_shown(moment: Moment) -> int:
@@ -241,7 +243,8 @@ class Playhead:
             return
         if old and offered and self.running and not self.past:
             frame = self._watched[3].scene.frame if self._watched and self._watched[3].scene else 0
-            turn = _PIXEL_EPISODE_SECONDS
+            is_preview = math.isnan(old.mean)  # of an agent that has not yet been trained
+            turn = _PREVIEW_SECONDS if is_preview else _PIXEL_EPISODE_SECONDS
             if isinstance(frame, VectorFrame):
                 turn = 0.0 if self.is_instant else _VECTOR_EPISODE_SECONDS
             if time.monotonic() < self._episode_began + turn / self.speed:
@@ -249,7 +252,10 @@ class Playhead:
             if not turn:  # a list of cases goes round, whoever answers them
                 self.episode = offered
                 return
-        self.episode, self.episode_tick = offered, 0
+        # While attention is primed, each draft takes over where the one before stood.
+        goes_on = old and offered and math.isnan(old.mean) and math.isnan(offered.mean)
+        tick = min(self.episode_tick, len(offered) - 1) if goes_on and offered else 0
+        self.episode, self.episode_tick = offered, tick
         self._episode_began = self._episode_due = time.monotonic()
 
     def _advance_episode(self, episode: Episode, now: float) -> None:
@@ -294,4 +300,5 @@ def watched(moment: Moment, episode: Episode, tick: int) -> Moment:
 
 def _is_same(one: Episode, other: Episode) -> bool:
     """A recording's copy of an episode is as good as the live one."""
-    return (one.generation, one.score, len(one)) == (other.generation, other.score, len(other))
+    facts = [(each.generation, each.score, len(each), each.importance[:1]) for each in (one, other)]
+    return facts[0] == facts[1]

@@ -22,6 +22,7 @@ class Records(Flag):
     GENERATIONS = auto()  # candidates and their fitness
     GENOMES = auto()  # a bred population, with its species and parents
     METRICS = auto()  # its method's own quantities
+    SEESAW = auto()  # attention and networks that are scored in turns
 
 
 class Place(Enum):
@@ -41,6 +42,7 @@ class Panel:
     is_open: bool = False  # in the first layout
     behind: str = ""  # an earlier panel, with which it shares its room as a tab
     height: int = 0  # in pixels; a lower row grows to this when the panel is opened
+    leads: bool = False  # its tab comes to the front when a run has its records
     reads_bench: bool = False  # its class is given the `Bench`, so exports cannot draw it
 
     @property
@@ -70,6 +72,10 @@ PANELS = {each.name: each for each in (
           reads_bench=True),
     Panel("species_tree", "Species tree", Records.GENOMES, _VIEWS,
           "species_family:SpeciesTreePanel", behind="game", reads_bench=True),
+    Panel("attention", "Attention over time", Records.SEESAW, _VIEWS,
+          "attention_history:AttentionHistoryPanel", True, behind="game", reads_bench=True),
+    Panel("seesaw", "Seesaw", Records.SEESAW, _VIEWS, "seesaw:SeesawPanel", True, behind="metrics",
+          leads=True),
 )}  # fmt: skip
 
 
@@ -84,6 +90,7 @@ def records_of(setup: Setup, metrics: Sequence[str] | None = None) -> Records:
         Records.GENERATIONS: method.rolls_out if isinstance(method, PlannerMethod) else method,
         Records.GENOMES: method and method.species_rule(setup.first_settings),
         Records.METRICS: method and method.metrics if metrics is None else metrics,
+        Records.SEESAW: method and method.sides,
     }
     return Records(sum(records.value for records, is_held in holds.items() if is_held))
 

@@ -5,12 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from core.contracts.method import Method, PlannerMethod
+from core.runs.records import Setup
+from workbench.model.score_words import training_limit, why_scores_differ
 from workbench.panels.chart import Chart
 from workbench.plots.canvas import mixed
 from workbench.plots.legend import Key
 from workbench.plots.plot import Curve, Lane
 from workbench.plots.time_axis import Stretch
 
+_APART = 5  # times as large
 _STRIP = "The share of rollouts that {}. They are worth {} million, so the curves leave them out."
 _BAND = "The band is one standard deviation either way, but within the worst and the best."
 _UNSEEN = "The champion's mean score on seeds never trained on. A generation's best is lucky."
@@ -59,7 +62,9 @@ class FitnessPanel(Chart):
             lanes.append(Lane("score", curves=[score], weight=0.5))
             lane.keys.remove(score.key)
             lanes[1].keys = [score.key]
-        if alone:
+        elif training and setup and self._is_apart(run, alone):
+            lanes = self._apart(lane, score, setup)
+        if alone and lanes[0] is lane:
             won = _strip(run, Key("won", theme.good, "box", tip=_STRIP.format("win", "+1")))
             lost = _strip(run, Key("lost", theme.error, "box", tip=_STRIP.format("lose", "−1")))
             keys, lane.keys = lane.keys + [each.strip.key for each in won + lost if each.strip], []
@@ -75,6 +80,28 @@ class FitnessPanel(Chart):
         ):
             return "This agent tries nothing out, so it has no fitness."
         return self.hint
+
+    def _is_apart(self, run: Stretch, alone: bool) -> bool:
+        """Whether fitness and unseen scores are of such sizes that one would flatten the other."""
+        if any(each.setup and training_limit(each.setup.first_settings) for each in self.runs):
+            return True
+        sizes = [np.nan_to_num(np.abs(run.rows[name])).max() for name in ("best", "score")]
+        return bool(alone and 0 < _APART * min(sizes) < max(sizes))
+
+    def _apart(self, lane: Lane, score: Curve, setup: Setup) -> list[Lane]:
+        """The controls play as the champion does on unseen seeds, so they go with its score."""
+        limit, (_, why) = (
+            training_limit(setup.first_settings),
+            why_scores_differ(setup.first_settings),
+        )
+        moved = [score.key, *(key for key, _ in lane.levels)]
+        label = "unseen: whole games" if limit else score.key.label
+        keys = [replace(score.key, label=label, tip=why), *moved[1:]]
+        unseen = Lane("unseen score", keys, [replace(score, key=keys[0])], lane.levels)
+        heading = [Key(f"{limit}:", self.theme.text, "", tip=why)] * bool(limit)
+        lane.keys, lane.levels = heading + [key for key in lane.keys if key not in moved], []
+        lane.curves.remove(score)
+        return [unseen, lane]
 
     def _sums_rewards(self) -> bool:
         setups = [run.setup for run in self.runs if run.setup and not run.setup.training]

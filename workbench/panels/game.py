@@ -7,7 +7,7 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QMarginsF, QPointF, QRectF
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF
 
 from core.contracts.game import RUNNING, WON, GridFrame, PixelFrame
 from core.contracts.records import DECIDED, Scene
@@ -16,12 +16,13 @@ from core.runs.records import Moment
 from workbench.model.selection import CHAMPION, Selection, champion
 from workbench.panels.picture_view import PictureView
 from workbench.panels.view import HEADER, MARGIN, PICKING, MomentView
-from workbench.plots import frames
+from workbench.plots import attention, frames
 from workbench.plots.buttons import Button, draw_key, key_width
 from workbench.plots.canvas import (
     CENTRE,
     LARGE,
     Canvas,
+    Spot,
     faded,
     figure,
     text_width,
@@ -40,14 +41,18 @@ class GamePanel(MomentView, PictureView):
     title = "Game"
     hint = "The game appears here once a run starts, with the moves that the agent considers."
     zooms = False
-    defaults: ClassVar = {"rollouts": True, "chosen": True, "patches": True, "importance": True}
+    defaults: ClassVar = {
+        "rollouts": True, "chosen": True, "patches": True, "importance": True, "sees": False,
+    }  # fmt: skip
     paths: Sequence[tuple[frames.Trails, Genomes | list[Genome]]] = ()  # as drawn, topmost first
     _actions: Sequence[Button] = ()
     _room = QRectF()
     _header_end = 0.0
+    pictures: Sequence[frames.Picture] = ()  # of a frame under attention, as drawn
+    _pointer: QPointF | None = None
 
     def lay_out(self, width: float, height: float) -> list[Button]:
-        self.paths, self._actions = (), ()
+        self.paths, self._actions, self.pictures = (), (), ()
         self.fill(QRectF(0, 0, width, height))
         if (moment := self.moment) is None or (scene := moment.scene) is None:
             training = self.setup is not None and self.setup.training
@@ -83,10 +88,39 @@ class GamePanel(MomentView, PictureView):
         else:
             box = draw_remark(canvas, box, scene.frame.remark)
             action = moment.decision.action if moment.decision else None
-            draw_task(canvas, box, scene, action, moment.episode)
+            draw_task(canvas, box, scene, action, moment.episode, self._outputs())
             return
         if scene.outcome != RUNNING:
             _draw_outcome(canvas, box, scene)
+
+    @property
+    def pointed(self) -> tuple[frames.Picture, int] | None:
+        """The patch under the mouse or the keyboard's ring, and the picture that it lies in."""
+        sight = self.moment.scene.sight if self.moment and self.moment.scene else None
+        point = spot.box.center() if (spot := self._targeted()) else self._pointer
+        for picture in self.pictures:
+            if sight and point is not None and not self.why and picture.box.contains(point):
+                return picture, attention.patch_at(picture, sight, point)
+        return None
+
+    def targets(self) -> list[Spot]:
+        scene = self.moment.scene if self.moment else None
+        if not (scene and scene.sight and self.pictures) or self.why:
+            return super().targets()
+        patches = dict.fromkeys(scene.sight.patches.tolist())
+        return [Spot(attention.patch_box(self.pictures[0], scene.sight, n), "") for n in patches]
+
+    def hover(self, point: QPointF) -> None:
+        super().hover(point)
+        self._point_at(point)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def _point_at(self, point: QPointF | None) -> None:
+        before, self._pointer = self.pointed, point
+        if self.pointed != before:
+            self.redraw()
 
     def tip_at(self, point: QPointF) -> str:
         genome = self._genome_at(point)
@@ -179,7 +213,9 @@ class GamePanel(MomentView, PictureView):
                 Key("patches by rank", frames.LAST_PATCH, "frame", "patches",
                     "The patches whose places the network is given; 1 is the most important."),
                 Key("importance", "", "heat", "importance",
-                    "How much attention each patch gets, from this frame's least to its most."),
+                    "The votes that each patch gets. Point at one to see who gave them."),
+                Key("what the network sees", frames.INK, "box", "sees",
+                    "Only the chosen patches, with the zones that they fill around the player."),
             ]  # fmt: skip
         if not isinstance(scene.frame, GridFrame):
             return []
@@ -247,23 +283,38 @@ class GamePanel(MomentView, PictureView):
         self.select(self.selection.masking(source))
 
     def _draw_pixels(self, canvas: Canvas, room: QRectF, scene: Scene, frame: PixelFrame) -> QRectF:
-        """The heat map gets a picture of its own where there is room for two."""
+        """The heat map, or else the second kind of zones, gets its own picture if there is room."""
         sight, (height, width, _) = scene.sight, frame.rgb.shape
-        heat = sight if self.switches["importance"] and self.why is None else None
+        if sight is None:
+            return frames.draw_pixels(canvas, room, frame.rgb).box
+        is_plain, rgb, whole = self.why is None, frame.rgb, room
+        sees = self.switches["sees"]
+        has_heat = is_plain and self.switches["importance"] and not sees
+        axes = "yx" * (sees and attention.has_zones(scene))
+        rgb = attention.chosen_only(sight.seen(frame), sight) if sees else rgb
+        room = room.adjusted(0, 0, -attention.SCALE_WIDTH * has_heat, 0)
         half = min((room.width() - MARGIN) / 2, room.height() * width / height)
-        if heat and half > 0.75 * room.height() * width / height:
+        second = None
+        if (has_heat or axes) and half > 0.7 * room.height() * width / height:
             room = QRectF(room.center().x() - half - MARGIN / 2, room.top(), half, room.height())
-            beside = room.translated(half + MARGIN, 0)
-            frames.draw_heat(canvas, frames.draw_pixels(canvas, beside, frame.rgb >> 1), heat, 1.0)
-            heat = None
-        picture = frames.draw_pixels(canvas, room, frame.rgb)
-        if heat:
-            frames.draw_heat(canvas, picture, heat, 0.5)
-        if sight and self.why:
-            draw_sources(canvas, picture, self.why, self._outputs(), self._mask)
-        elif sight and self.switches["patches"]:
-            frames.draw_patches(canvas, picture, sight)
-        return picture.box
+            second = frames.draw_pixels(canvas, room.translated(half + MARGIN, 0), rgb >> has_heat)
+        first = frames.draw_pixels(canvas, room, rgb)
+        self.pictures = pictures = [first, second] if second else [first]
+        if has_heat:
+            frames.draw_heat(canvas, pictures[-1], sight, 1.0 if second else 0.5)
+            attention.draw_scale(canvas, pictures[-1].box, sight)
+        for picture, own in zip(pictures, axes if second else [axes], strict=False):
+            for axis in own:
+                attention.draw_zones(canvas, picture, scene, axis)
+            attention.name_zones(canvas, picture, own)
+        if self.why:
+            draw_sources(canvas, first, self.why, self._outputs(), self._mask)
+        elif self.switches["patches"]:
+            for picture in pictures if axes else [first]:
+                frames.draw_patches(canvas, picture, sight)
+        if canvas.interactive and (pointed := self.pointed):
+            attention.draw_pointed(canvas, pointed[0], whole, scene, pointed[1])
+        return first.box
 
 
 def _in_row(keys: list[Button], right: float) -> list[Button]:

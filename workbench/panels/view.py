@@ -30,6 +30,7 @@ NO_GENOMES = "This agent has no genomes. Choose one that evolves networks to see
 _MOST_BUSY = 0.08  # the share of a moving run's time that a panel beside the game may take
 _LONGEST_REST = 1.0  # seconds
 PICKING = "Click to open it, or Shift+click to compare it with the one on show."
+SWITCH_TITLES = {"sees": "What the network sees"}  # where a switch's name is too short
 NOT_EVOLVING = "A trained agent plays as it is. Choose an agent that evolves to see this chart."
 
 
@@ -141,7 +142,7 @@ class View(QWidget):
 
     def fill_menu(self, menu: QMenu) -> None:
         for name, on in self.switches.items():
-            action = menu.addAction(name.capitalize())
+            action = menu.addAction(SWITCH_TITLES.get(name, name.capitalize()))
             action.setCheckable(True)
             action.setChecked(on)
             action.toggled.connect(partial(self.set_switch, name))

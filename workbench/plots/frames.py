@@ -17,6 +17,7 @@ from workbench.plots.heat import HEAT
 # A game brings its own background, so what lies over it is the same in every theme.
 INK, HALO = "#ffffff", "#10121c"
 FIRST_PATCH, LAST_PATCH = "#5cf2ff", "#2f7df0"
+USUAL_HEAT = 32  # the background's place among the heat's colours
 _MOST_PATHS = 150
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
@@ -32,6 +33,12 @@ class Picture:
 
     def at(self, points: np.ndarray) -> np.ndarray:
         return points * self.zoom + (self.box.left(), self.box.top())
+
+    def grid_box(self, sight: Sight) -> QRectF:
+        """Where a map lies that has one cell around the middle of each patch."""
+        rows, columns = sight.importance.shape
+        left, top = self.at(np.full(2, (sight.size - sight.stride) / 2))
+        return QRectF(left, top, *np.array([columns, rows]) * sight.stride * self.zoom)
 
 
 def _centred(canvas: Canvas, room: QRectF, width: float, height: float, zoom: float) -> Picture:
@@ -151,16 +158,18 @@ def _pieces(points: np.ndarray, cell: float) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate([starts, ends], axis=-1), (stride > 0) & (stride <= 2.5 * cell)
 
 
-def draw_heat(canvas: Canvas, picture: Picture, sight: Sight, opacity: float) -> None:
-    """The median patch, which is background, is kept cool, so that what exceeds it stands out."""
+def heat_levels(sight: Sight) -> tuple[int, int]:
+    """The importance of the median patch, which is background, and the highest."""
     usual = int(np.median(sight.importance))
-    span = max(int(sight.importance.max()), usual + 1)
-    colours = HEAT[np.interp(sight.importance, (-1, usual, span), (0, 32, 255)).astype(int)]
+    return usual, max(int(sight.importance.max()), usual + 1)
+
+
+def draw_heat(canvas: Canvas, picture: Picture, sight: Sight, opacity: float) -> None:
+    """The background is kept cool, so that what exceeds it stands out."""
+    shades = np.interp(sight.importance, (-1, *heat_levels(sight)), (0, USUAL_HEAT, 255))
+    colours = HEAT[shades.astype(int)]
     colours[..., 3] = colours[..., 3] * opacity
-    rows, columns = sight.importance.shape
-    left, top = picture.at(np.full(2, (sight.size - sight.stride) / 2))
-    step = sight.stride * picture.zoom
-    canvas.image(QRectF(left, top, columns * step, rows * step), colours, smooth=True)
+    canvas.image(picture.grid_box(sight), colours, smooth=True)
 
 
 def draw_patches(canvas: Canvas, picture: Picture, sight: Sight) -> None:

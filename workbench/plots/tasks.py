@@ -1,6 +1,7 @@
 """Tasks that have no picture of their own, drawn from their numbers."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -21,10 +22,16 @@ from workbench.plots.canvas import (
 )
 
 _TRACK, _POLE, _FALLEN = 2.4, 1.0, math.radians(12)  # CartPole's limits and its pole's length
+_COLUMN, _ROW = 56.0, 24.0  # the least width and the height of a cell in a table of calls
 
 
 def draw_task(
-    canvas: Canvas, room: QRectF, scene: Scene, action: int | None, episode: Episode | None
+    canvas: Canvas,
+    room: QRectF,
+    scene: Scene,
+    action: int | None,
+    episode: Episode | None,
+    outputs: Sequence[str],
 ) -> None:
     frame = scene.frame
     assert isinstance(frame, VectorFrame)
@@ -33,8 +40,17 @@ def draw_task(
         _draw_cartpole(canvas, room, frame.values, action)
     elif frame.task == "xor":
         _draw_xor(canvas, room, history[:4], frame.values)
+    elif frame.task == "poles":
+        _draw_poles(canvas, room, frame.values)
+    elif frame.task == "task" and len(frame.values) * _COLUMN < room.width():
+        _draw_calls(canvas, room, scene, history[:-1] if episode else history, outputs)
     else:
-        _draw_gauges(canvas, room, scene.input_names, frame.values, np.abs(history).max(axis=0))
+        names = (*scene.input_names, *outputs)[: len(frame.values)]
+        values, ranges = frame.values, np.abs(history).max(axis=0)
+        if frame.task == "task":  # its outputs must not be the ones that find no room
+            order = np.roll(np.arange(len(names)), len(outputs))
+            names, values, ranges = tuple(names[n] for n in order), values[order], ranges[order]
+        _draw_gauges(canvas, room, names, values, ranges)
 
 
 def _draw_cartpole(canvas: Canvas, room: QRectF, values: np.ndarray, action: int | None) -> None:
@@ -69,6 +85,49 @@ def _draw_cartpole(canvas: Canvas, room: QRectF, values: np.ndarray, action: int
         canvas.polygon(head, theme.muted)
     words = f"position {position:+.2f} m     angle {math.degrees(angle):+.1f}°".replace("-", "−")
     canvas.text(middle, rail + 18, words, theme.muted, CENTRE, SMALL)
+
+
+def _draw_poles(canvas: Canvas, room: QRectF, values: np.ndarray) -> None:
+    """To scale, but that the cart and its poles are enlarged against the track."""
+    theme, (position, _, long, _, short, _) = canvas.theme, values.tolist()
+    metre = max(room.width() / (2 * _TRACK + 1.0), 4)
+    body = max(min(2 * metre, (room.height() - 40) / 1.3), 4)
+    middle, rail = room.center().x(), room.center().y() + 0.6 * body - 10
+    ends = middle + _TRACK * metre * np.array([-1, 1])
+    canvas.lines((ends[0], rail, ends[1], rail), theme.faint, 2)
+    canvas.lines([(x, rail - 7, x, rail + 5) for x in ends], theme.error, 2)
+    x, y = middle + position * metre, rail - 0.18 * body
+    canvas.rounded(QRectF(x - 0.25 * body, y, 0.5 * body, 0.13 * body), theme.accent, radius=3)
+    wheels = [(x + side * 0.16 * body, rail - 0.04 * body - 1) for side in (-1, 1)]
+    canvas.dots(wheels, 0.04 * body, theme.panel, theme.muted, 2)
+    for side, angle, length, colour in (-1, long, 1.0, theme.warning), (1, short, 0.1, theme.good):
+        hinge = np.array([x + side * 0.12 * body, y])
+        tip = hinge + length * body * np.array([math.sin(angle), -math.cos(angle)])
+        canvas.lines([*hinge, *tip], colour, 0.03 * body)
+        canvas.dots(hinge, 0.02 * body, theme.text)
+    angles = f"long {math.degrees(long):+.1f}°     short {math.degrees(short):+.1f}°"
+    words = f"position {position:+.2f} m     {angles}".replace("-", "−")
+    canvas.text(middle, rail + 18, words, theme.muted, CENTRE, SMALL)
+
+
+def _draw_calls(
+    canvas: Canvas, room: QRectF, scene: Scene, calls: np.ndarray, outputs: Sequence[str]
+) -> None:
+    """A fitness function's last calls of the network, a page at a time."""
+    theme, names, inputs = canvas.theme, (*scene.input_names, *outputs), len(scene.input_names)
+    rows, now = max(int(room.height() / _ROW) - 1, 1), min(scene.ticks, len(calls) - 1)
+    page = calls[now // rows * rows :][:rows]
+    column = min(room.width() / len(names), 110.0)
+    width, height = column * len(names), _ROW * (min(rows, len(calls)) + 1)
+    left, top = room.center().x() - width / 2, room.center().y() - height / 2
+    marked = QRectF(left, top + (now % rows + 1) * _ROW, width, _ROW)
+    canvas.rounded(marked, theme.raised, theme.border)
+    canvas.lines((left + inputs * column, top, left + inputs * column, top + height), theme.faint)
+    for place, name in enumerate(names):
+        x, ink = left + (place + 0.5) * column, theme.text if place < inputs else theme.positive
+        canvas.text(x, top + _ROW / 2, name, theme.muted, CENTRE, SMALL, room=column - 4)
+        for row, value in enumerate(page[:, place].tolist()):
+            canvas.text(x, top + (row + 1.5) * _ROW, figure(value), ink, CENTRE, room=column - 4)
 
 
 def _draw_xor(canvas: Canvas, room: QRectF, cases: np.ndarray, now: np.ndarray) -> None:

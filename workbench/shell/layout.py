@@ -13,7 +13,7 @@ from workbench.model.preferences import preferences
 from workbench.panels import PANELS, Place
 from workbench.shell.theme import text_scale
 
-_VERSION = 4  # a layout stored under another is ignored
+_VERSION = 5  # a layout stored under another is ignored
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _OWN_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 _GAP = 5  # pixels between panels
@@ -207,7 +207,7 @@ class Docks(dict[str, QDockWidget]):
         for name in going:
             self[name].hide()
         for name in coming:
-            if self._aside.pop(name):
+            if self._aside.pop(name) or (name in PANELS and PANELS[name].leads):
                 self[name].raise_()
         if coming and not self.maximised:
             self._restore_sizes()

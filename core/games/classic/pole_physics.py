@@ -128,7 +128,7 @@ def _balance(
     return limit
 
 
-@kernel
+@kernel(_nrt=False)
 def score_poles(
     genes: tuple[np.ndarray, ...],
     network_fields: Fields,
@@ -139,9 +139,10 @@ def score_poles(
     scores: np.ndarray,
     way: int,
     limit: int,
+    recent: np.ndarray,
 ) -> tuple[int, int]:
-    """See `score_all`. `limit` ends the episode from the usual start."""
-    network, recent, spent = Network(*network_fields), np.zeros(CALM_STEPS), 0
+    """See `score_all`. `limit` ends the episode from the usual start; `recent` is room."""
+    network, spent = Network(*network_fields), 0
     for place in range(first, len(scores)):
         before, values = wired(genes, place, network, room, form[1])
         inputs = int(np.int64(genes[0][place].inputs))

@@ -26,7 +26,8 @@ _CONSTANTS = {"at rest": 0.5, "left": 0.0, "right": 1.0}
 def score_genomes(
     name: str, genomes: Genomes, kind: NetworkKind, training: bool = True, max_steps: int = 0
 ) -> Work[tuple[np.ndarray, int]]:
-    return score_all(physics.score_poles, genomes, kind, *_scoring(name, training, max_steps))
+    task = *_scoring(name, training, max_steps), np.zeros(physics.CALM_STEPS)
+    return score_all(physics.score_poles, genomes, kind, *task)
 
 
 def _scoring(name: str, training: bool, max_steps: int) -> tuple[int, int]:

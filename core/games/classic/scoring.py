@@ -18,7 +18,7 @@ _STEPS_A_CALL = 50_000  # after which a kernel returns, so that a run can pause
 
 
 def score_all(
-    scorer: Callable[..., tuple[int, int]], genomes: Genomes, kind: NetworkKind, *task: int
+    scorer: Callable[..., tuple[int, int]], genomes: Genomes, kind: NetworkKind, *task: object
 ) -> Work[tuple[np.ndarray, int]]:
     """Each genome's score, and the steps that all took.
 
@@ -49,7 +49,10 @@ def score_all(
 def wired(
     genes: tuple[np.ndarray, ...], place: int, network: Network, values: np.ndarray, recurrent: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Wire one genome. Returns the `before` and `values` of its steps, cleared."""
+    """Wire one genome. Returns the `before` and `values` of its steps, cleared.
+
+    It counts no references to them, so its caller must be compiled with `_nrt=False` too.
+    """
     heads, nodes, links, ends = genes
     head = heads[place]
     own_nodes = nodes[ends[place, 0] - head.nodes : ends[place, 0]]
