@@ -191,9 +191,11 @@ class TrainingRun(Run):
         yield self._moment()
         if not (stage := learner.preparation):
             return
-        for job in learner.drafts() if self._validation.keeps_episode else ():
-            [draft] = yield from self._doing(stage, gather(self._players, [job]))
-            playing = self._validation.preview(draft, self.settings.training, _PREVIEW_STEPS)
+        training = self.settings.training
+        for place, job in enumerate(learner.drafts() if self._validation.keeps_episode else ()):
+            players = self._players if place else None  # a worker takes seconds to start
+            [draft] = yield from self._doing(stage, gather(players, [job]))
+            playing = self._validation.preview(draft, training, _PREVIEW_STEPS, here=not place)
             yield from self._show(stage, playing)
         self._steps += yield from self._doing(stage, learner.prepare())
 

@@ -59,10 +59,12 @@ class Validation:
             "episodes a candidate, or more generations."
         )
 
-    def preview(self, agent: Agent, settings: TrainingSettings, steps: int = 0) -> Work[None]:
-        """Play the first episode only to have something to watch."""
+    def preview(
+        self, agent: Agent, settings: TrainingSettings, steps: int = 0, here: bool = False
+    ) -> Work[None]:
+        """Play the first episode only to have something to watch; if `here`, in this process."""
         trial = _trial(agent, self.seeds(1)[0], settings, steps)
-        results = yield from play_trials(self._players, [trial], keep_first=True)
+        results = yield from play_trials(None if here else self._players, [trial], keep_first=True)
         self._keep(results.episode)
 
     def state(self) -> list[Any]:

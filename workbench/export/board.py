@@ -65,7 +65,7 @@ class Board:
         if first == "game" and (look := self._setup.look) and moment.episode is None:
             return 496, 50 + 2 * round(240 * min(max(look.height / look.width, 0.25), 1))
         if first == "game" and moment.scene and isinstance(moment.scene.frame, PixelFrame):
-            return (504 if self.views["game"].switches["importance"] else 340), 380
+            return (556 if self.views["game"].switches["importance"] else 340), 380
         frame = moment.scene and moment.scene.frame
         if first == "game" and isinstance(frame, VectorFrame) and frame.picture:
             return 680, 380

@@ -25,6 +25,7 @@ from workbench.model.selection import champion
 from workbench.panels import offered
 from workbench.panels.game import GamePanel
 from workbench.panels.genome import GenomePanel
+from workbench.panels.view import SWITCH_TITLES
 
 FORMATS = {
     ".mp4": "Video (.mp4)",
@@ -36,6 +37,7 @@ FORMATS = {
     ".json": "Genome as JSON (.json)",
     ".graphml": "Genome as GraphML (.graphml)",
     ".dot": "Genome for Graphviz (.dot)",
+    ".py": "Genome as Python (.py)",
     ".txt": "GVGAI action log (.txt)",
 }
 _AUTOMATIC = "Automatic"
@@ -87,7 +89,7 @@ class ExportForm(QWidget):
         self.panels = _boxes({name: False for name in choices.PANELS if name in able})
         of_game = [] if training else ["rollouts", "chosen"]
         if scene is not None and isinstance(scene.frame, PixelFrame):
-            of_game = ["patches", "importance"]
+            of_game = ["patches", "importance", "sees"]
         defaults = {name: GamePanel.defaults[name] for name in of_game} | GenomePanel.defaults
         self.overlays = _boxes({name: overlays.get(name, on) for name, on in defaults.items()})
         self._switches = {name: on for name, on in overlays.items() if name not in defaults}
@@ -227,7 +229,7 @@ class ExportForm(QWidget):
 
 
 def _boxes(states: Mapping[str, bool]) -> dict[str, QCheckBox]:
-    boxes = {name: QCheckBox(name.capitalize()) for name in states}
+    boxes = {name: QCheckBox(SWITCH_TITLES.get(name, name.capitalize())) for name in states}
     for name, on in states.items():
         boxes[name].setChecked(on)
     return boxes

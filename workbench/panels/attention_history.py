@@ -65,7 +65,7 @@ class AttentionHistoryPanel(MomentView, PictureView):
             return
         theme, sight, y = canvas.theme, scene.sight, HEADER / 2
         x = MARGIN + 7 + canvas.text(MARGIN, y, f"Tick {scene.ticks:,}", theme.text, bold=True)
-        words = "under each generation's attention; the frame marks its most important patch"
+        words = "under each generation's attention; a box marks the first patch"
         canvas.text(x, y, words, theme.muted, room=canvas.width - MARGIN - x)
         patches = Patches(seen := sight.seen(scene.frame), sight.size, sight.stride)
         room = QRectF(MARGIN, HEADER, canvas.width - 2 * MARGIN, canvas.height - HEADER - 4)

@@ -24,6 +24,10 @@ def _row(place: Place) -> list[str]:
     return [name for name, panel in PANELS.items() if panel.place is place and not panel.behind]
 
 
+def _leads(name: str) -> bool:
+    return name in PANELS and PANELS[name].leads
+
+
 class Docks(dict[str, QDockWidget]):
     """A dock for each of `PANELS`, and the welcome page's.
 
@@ -202,13 +206,14 @@ class Docks(dict[str, QDockWidget]):
         going = [name for name in self if name in away and not self[name].isHidden()]
         coming = [name for name in self._aside if name not in away]
         self._aside |= {name: self.is_in_front(name) for name in going}
+        fronts = [name for name in self._docked(self) if name not in going] if coming else []
         for name in coming:
             self[name].show()
         for name in going:
             self[name].hide()
-        for name in coming:
-            if self._aside.pop(name) or (name in PANELS and PANELS[name].leads):
-                self[name].raise_()
+        fronts += [name for name in coming if self._aside.pop(name) or _leads(name)]
+        for name in sorted(fronts, key=_leads):  # showing a panel has put it before its neighbours
+            self[name].raise_()
         if coming and not self.maximised:
             self._restore_sizes()
 

@@ -46,7 +46,7 @@ _IMPLIED: dict[str, Value] = {
     "neat.zero_bias_nodes": True, "neat.weight_limit": WIDEST, "neat.first_links": 1.0,
     "neat.first_connection": "unconnected", "neat.max_hidden": 128, "neat.extra_links": 512,
     "neat.elites": 0, "neat.survival": 0.2, "neat.min_species_size": 1, "neat.stagnation": 15,
-    "neat.protected_species": 1, "neat.species_fitness": "mean",
+    "neat.protected_species": 1, "neat.species_fitness": "mean", "neat.start_over": 0,
 }  # fmt: skip
 _OLD_CONNECTIONS = {
     "full": "full_nodirect", "partial": "partial_nodirect", "fs_neat": "fs_neat_nohidden",

@@ -180,6 +180,8 @@ class Population:
 
     def _surviving_species(self, settings: NeatSettings) -> list[np.ndarray]:
         ranked = self._species(self.ranking(settings))
+        if ranked and 0 < settings.start_over <= self._records.get(next(iter(ranked)), (0, 0))[1]:
+            return []
         return [
             members
             for rank, (species, members) in enumerate(ranked.items())

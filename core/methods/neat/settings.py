@@ -221,6 +221,12 @@ class NeatSettings(Section):
         "Which figure of its members' fitness tells whether a species stagnates.",
         paper=None,
     )  # fmt: skip
+    start_over: int = parameter(
+        0, "Start over after",
+        "When the champion's species has stagnated for this many generations, new random genomes "
+        "replace all, the champion too. It suits a run that ends at a target. 0 never does.",
+        within=(0, 1000), paper=None,
+    )  # fmt: skip
     protected_species: int = parameter(
         2, "Protected species", "The best species that stagnation never ends.", within=(1, 100)
     )
