@@ -205,7 +205,7 @@ class Docks(dict[str, QDockWidget]):
             away |= docked - {self.maximised, "inspector"}
         going = [name for name in self if name in away and not self[name].isHidden()]
         coming = [name for name in self._aside if name not in away]
-        self._aside |= {name: self.is_in_front(name) for name in going}
+        self._aside |= {name: self.is_in_front(name) and not self._yields(name) for name in going}
         fronts = [name for name in self._docked(self) if name not in going] if coming else []
         for name in coming:
             self[name].show()
@@ -216,6 +216,10 @@ class Docks(dict[str, QDockWidget]):
             self[name].raise_()
         if coming and not self.maximised:
             self._restore_sizes()
+
+    def _yields(self, name: str) -> bool:
+        """Whether it comes back behind its neighbour, so that a new run opens on its game."""
+        return name in self._lacking and PANELS[name].is_open and bool(PANELS[name].behind)
 
     def _note_sizes(self) -> None:
         self._lay_out_now()

@@ -40,6 +40,7 @@ class Seesaw(NeatLearner):
         self._players = training.players
         self._attention_search = Optimiser(ATTENTION.name, training.helper, self.notices)
         self._has_tried_attention = False  # in this generation
+        self._first_marks = self.sensor.moving_marks
         if self.seesaw.priming and training.start is None:
             require_stick(training.opened, "attention.priming")
             self.preparation = PRIMING.name
@@ -58,6 +59,7 @@ class Seesaw(NeatLearner):
         job = partial(prime, self.game, self.sensor.settings, seesaw.priming, seed, seesaw.contrast)
         [(parameters, steps)] = yield from gather(self._players, [job])
         self.sensor = replace(self.sensor, parameters=parameters)
+        self._first_marks = self.sensor.moving_marks
         return steps
 
     @property
@@ -76,10 +78,10 @@ class Seesaw(NeatLearner):
         return self.sensor.moving_marks if self._searches_marks else self.sensor.weights
 
     def _sensor_at(self, point: np.ndarray) -> AttentionSensor:
-        sensor = self.sensor
-        return (
-            sensor.with_moving_marks(point) if self._searches_marks else sensor.with_weights(point)
-        )
+        if not self._searches_marks:
+            return self.sensor.with_weights(point)
+        # Priming leaves the player just ahead of all else, so a stronger mark could outrank it.
+        return self.sensor.with_moving_marks(np.minimum(point, self._first_marks))
 
     def ask(self, generation: int) -> Work[Batch]:
         if self.next_stage != ATTENTION.name:
@@ -121,12 +123,14 @@ class Seesaw(NeatLearner):
     def state(self) -> dict[str, Any]:
         state = super().state()
         state["searches"] |= self._attention_search.state()
-        return state | {"attention": self.sensor.parameters}
+        return state | {"attention": self.sensor.parameters, "first_marks": self._first_marks}
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
         parameters = stored.finite(state["attention"], "attention", self.sensor.parameters.shape)
         self.sensor, self._has_tried_attention = replace(self.sensor, parameters=parameters), False
+        marks = self.sensor.moving_marks  # a state of format version 1 has no first ones
+        self._first_marks = stored.finite(state.get("first_marks", marks), "the marks", marks.shape)
         self._attention_search.restore(state["searches"], len(self._searched))
 
 

@@ -35,7 +35,8 @@ class SeesawSettings(Section):
     searches: Literal["weights", "marks"] = parameter(
         "weights", "Attention searches",
         "What CMA-ES varies: the query's and key's weights, as in the paper, or how strongly each "
-        "moving colour is marked. Marks are few enough for scores to steer, and need priming.",
+        "moving colour is marked, up to its first mark. Marks are few enough for scores to steer, "
+        "and need priming.",
         restart=True,
     )  # fmt: skip
     candidates: int = parameter(
