@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 RUNNING, LOST, WON = -1, 0, 1  # GVGAI's numbers. A game without winners ends as LOST.
+CALLS = "task"  # the `task` of a frame that holds one call of a network: inputs, then outputs
 
 
 @dataclass(frozen=True, eq=False)

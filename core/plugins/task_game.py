@@ -14,7 +14,7 @@ import numpy as np
 
 from core import stored
 from core.contracts.agent import Agent, Controller, Policy
-from core.contracts.game import PixelFrame, VectorFrame
+from core.contracts.game import CALLS, PixelFrame, VectorFrame
 from core.contracts.rendered import as_picture
 from core.errors import NeatbenchError
 from core.execution.player import fitted_names
@@ -150,7 +150,7 @@ class TaskGame(ScoresWhole):
 
     def frame(self) -> VectorFrame:
         size = len(self.observation_names) + len(self.actions)
-        return VectorFrame("task", self.node_values[:size], self._picture, _FPS)
+        return VectorFrame(CALLS, self.node_values[:size], self._picture, _FPS)
 
     def snapshot(self) -> bytes:
         """The tick alone: whoever restores it has begun the same episode."""

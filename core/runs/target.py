@@ -39,8 +39,8 @@ class Target:
 
     def notice(self, settings: TrainingSettings) -> str:
         return (
-            f"The {_FIGURES[settings.target]}, {self._figures[settings.target]:.6g}, has reached "
-            f"the target of {settings.target_fitness:g}."
+            f"The {_FIGURES[settings.target]}, {self._figures[settings.target]:,.6g}, has reached "
+            f"the target of {settings.target_fitness:,g}."
         )
 
     def state(self) -> dict[str, Any]:

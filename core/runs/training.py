@@ -318,9 +318,9 @@ class TrainingRun(Run):
             (_, generations), *others = self._learner.counts.items()
             more = (f" and {n:,} of {self._method.stage(name).title}" for name, n in others if n)
             done = count(generations, "generation") + "".join(more)
-            if self._target.is_reached(self.settings.training):
-                notices.append(self._target.notice(self.settings.training))
-            notices.append(f"Training has finished its {done}.")
+            words, training = f"Training has finished its {done}.", self.settings.training
+            reached = self._target.is_reached(training)
+            notices.append(f"{words} {self._target.notice(training)}" if reached else words)
         return tuple(notices)
 
     def _state(self) -> Snapshot:

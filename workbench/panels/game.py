@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF
 
-from core.contracts.game import RUNNING, WON, GridFrame, PixelFrame
+from core.contracts.game import CALLS, RUNNING, WON, GridFrame, PixelFrame
 from core.contracts.records import DECIDED, Scene
 from core.neat.genome import Genome, Genomes
 from core.runs.records import Moment
@@ -90,7 +90,8 @@ class GamePanel(MomentView, PictureView):
             action = moment.decision.action if moment.decision else None
             draw_task(canvas, box, scene, action, moment.episode, self._outputs())
             return
-        if scene.outcome != RUNNING:
+        is_game = getattr(scene.frame, "task", "") != CALLS
+        if scene.outcome != RUNNING and is_game:
             _draw_outcome(canvas, box, scene)
 
     @property
@@ -310,8 +311,7 @@ class GamePanel(MomentView, PictureView):
         if self.why:
             draw_sources(canvas, first, self.why, self._outputs(), self._mask)
         elif self.switches["patches"]:
-            for picture in pictures if axes else [first]:
-                frames.draw_patches(canvas, picture, sight)
+            frames.draw_patches(canvas, first, sight)
         if canvas.interactive and (pointed := self.pointed):
             attention.draw_pointed(canvas, pointed[0], whole, scene, pointed[1])
         return first.box

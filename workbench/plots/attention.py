@@ -107,7 +107,8 @@ def describe_patch(scene: Scene, patch: int) -> list[str]:
     if votes:
         most = f"{100 * votes.given_to(patch).max():.2g}%".replace("1e+02", "100")
         most = "under 0.01%" if "e" in most or most.startswith("0.00") else most
-        lines.append(f"all give it {most}" if votes.is_unanimous else f"brightest gives {most}")
+        voter = "every patch" if votes.is_unanimous else "the brightest"
+        lines.append(f"{voter} gives it {most}")
     return lines
 
 
@@ -117,10 +118,8 @@ def draw_pointed(canvas: Canvas, picture: Picture, room: QRectF, scene: Scene, p
     assert sight is not None and isinstance(frame, PixelFrame)
     if votes := _votes(scene):
         given = votes.given_to(patch)
-        # Where all vote alike, their light says how much of their vote it gets.
-        strength = np.sqrt(given) if votes.is_unanimous else given / (given.max() or 1)
         light = np.full((*given.shape, 4), (*_VOTER, 0), np.uint8)
-        light[..., 3] = 130 * strength
+        light[..., 3] = (50 if votes.is_unanimous else 140) * given / (given.max() or 1)
         canvas.image(picture.grid_box(sight), light)
     box = patch_box(picture, sight, patch)
     canvas.boxes(box.getRect(), None, HALO, 4)

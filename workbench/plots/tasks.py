@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from core.contracts.game import VectorFrame
+from core.contracts.game import CALLS, VectorFrame
 from core.contracts.records import Scene
 from core.execution.episode import Episode
 from workbench.plots.canvas import (
@@ -42,12 +42,12 @@ def draw_task(
         _draw_xor(canvas, room, history[:4], frame.values)
     elif frame.task == "poles":
         _draw_poles(canvas, room, frame.values)
-    elif frame.task == "task" and len(frame.values) * _COLUMN < room.width():
+    elif frame.task == CALLS and len(frame.values) * _COLUMN < room.width():
         _draw_calls(canvas, room, scene, history[:-1] if episode else history, outputs)
     else:
         names = (*scene.input_names, *outputs)[: len(frame.values)]
         values, ranges = frame.values, np.abs(history).max(axis=0)
-        if frame.task == "task":  # its outputs must not be the ones that find no room
+        if frame.task == CALLS:  # its outputs must not be the ones that find no room
             order = np.roll(np.arange(len(names)), len(outputs))
             names, values, ranges = tuple(names[n] for n in order), values[order], ranges[order]
         _draw_gauges(canvas, room, names, values, ranges)

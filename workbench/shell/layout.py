@@ -89,6 +89,9 @@ class Docks(dict[str, QDockWidget]):
         self.maximised, self._visiting, self._aside, self._sizes = "", "", {}, {}
         self._borrowed = {}
         self._window.restoreState(self._first, _VERSION)
+        for name, panel in PANELS.items():
+            if panel.is_open and panel.behind:  # Qt puts the last open tab in front
+                self[name if panel.leads else panel.behind].raise_()
         self._share_room()
         self._note_sizes()
         self._set_aside()

@@ -44,7 +44,7 @@ class NeatMethod(LearnerMethod):
         ),
         Example(
             "NEAT lands on the moon", "A Gymnasium game, as it renders",
-            "Eight numbers in, and four engines out. It needs the box2d extra.", "LunarLander-v3",
+            "Eight numbers in, and four actions out. It needs the box2d extra.", "LunarLander-v3",
         ),
     )  # fmt: skip
     libraries = ("cma",)
