@@ -46,7 +46,7 @@ def load_plugin(file: str | Path) -> tuple[str, ...]:
     for other in _FILES.keys() - {place}:
         taken |= {part.name: str(other) for part in _FILES[other]}
     for each in declarations:
-        if each.kind == "task" and _is_built_in_game(each.name):
+        if each.kind == "task" and _is_game(each.name):
             taken[each.name] = f"a game of neatbench; call the function my_{each.name}, say"
         if each.name in taken:
             error = NeatbenchError(f"The name {each.name} is taken by {taken[each.name]}.")
@@ -93,8 +93,9 @@ def _built_in_names() -> set[str]:
     )
 
 
-def _is_built_in_game(name: str) -> bool:
-    return name not in LOADED and (registry.is_game_id(name) or name in registry.game_titles())
+def _is_game(name: str) -> bool:
+    is_known = registry.is_game_id(name) or registry.family_of(name).levels(name)
+    return bool(is_known) and name not in LOADED
 
 
 def _imports(text: str) -> str:

@@ -20,7 +20,7 @@ ZONES = (*(f"{zone} {axis}" for axis in "yx" for zone in _ALONG), *_QUESTIONS)
 ZONE_AXES = (*[VERTICAL] * len(_ALONG), *[HORIZONTAL] * len(_ALONG), *[FIRE] * len(_QUESTIONS))
 _EACH_AXIS = len(_ALONG)
 # Zones blend into each other. These are where one takes over from the next, in patch sides.
-REACH_EDGES, LANE_EDGES = (0.84, 2.33), (0.60, 2.63)
+REACH_EDGES, LANE_EDGES = (0.84, 2.27), (0.60, 2.63)
 GRID = tuple(tuple(f"{reach} {lane}" for lane in _LANES) for reach in _REACHES)
 
 

@@ -129,10 +129,11 @@ def test_a_training_step_beside_the_games_own(game):
 
 def test_ten_times_the_genomes():
     our_seconds({"run.game": "xor"}, generations=3)
+    runs = [{"run.game": "xor", "run.seed": seed} for seed in range(3)]
     few, many = (
-        np.mean([our_seconds({"run.game": "xor", "neat.population": n, "run.seed": s})[0] for s in (0, 1, 2)])
-        for n in (150, 1500)
-    )  # fmt: skip
+        sum(our_seconds(each | {"neat.population": size})[0] for each in runs)
+        for size in (150, 1500)
+    )
     print(f"\n1,500 genomes: {many / few:.1f} times 150")
     assert many <= 15 * few
 

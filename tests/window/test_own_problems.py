@@ -21,7 +21,8 @@ import gymnasium, numpy as np
 
 class Slide(gymnasium.Env):
     metadata = {"render_modes": ["rgb_array"]}
-    observation_space, action_space = gymnasium.spaces.Box(-9, 9, (1,)), gymnasium.spaces.Discrete(2)
+    observation_space = gymnasium.spaces.Box(-9, 9, (1,))
+    action_space = gymnasium.spaces.Discrete(2)
 
     def __init__(self, render_mode=None):
         self.render_mode = render_mode

@@ -52,7 +52,7 @@ class GamePanel(MomentView, PictureView):
     _pointer: QPointF | None = None
 
     def lay_out(self, width: float, height: float) -> list[Button]:
-        self.paths, self._actions, self.pictures = (), (), ()
+        self.paths, self._actions = (), ()
         self.fill(QRectF(0, 0, width, height))
         if (moment := self.moment) is None or (scene := moment.scene) is None:
             training = self.setup is not None and self.setup.training
@@ -73,7 +73,7 @@ class GamePanel(MomentView, PictureView):
         if (moment := self.moment) is None or (scene := moment.scene) is None:
             return
         self._draw_header(canvas, scene)
-        box = self._room
+        box, self.pictures = self._room, ()
         if moment.episode is not None:
             heading, genome = self.selection.subject(moment)
             is_picked = heading != CHAMPION and genome is moment.episode.genome
@@ -109,7 +109,8 @@ class GamePanel(MomentView, PictureView):
         if not (scene and scene.sight and self.pictures) or self.why:
             return super().targets()
         patches = dict.fromkeys(scene.sight.patches.tolist())
-        return [Spot(attention.patch_box(self.pictures[0], scene.sight, n), "") for n in patches]
+        boxes = (attention.patch_box(self.pictures[0], scene.sight, each) for each in patches)
+        return [Spot(box, f"Patch {rank}") for rank, box in enumerate(boxes, 1)]
 
     def hover(self, point: QPointF) -> None:
         super().hover(point)
