@@ -51,6 +51,15 @@ class Look:
     tiles: np.ndarray  # uint8 (types, 5, side, side, 4): RGBA by type id and facing (-1 is last)
 
 
+@dataclass(frozen=True)
+class Acting:
+    """How outputs become a game's own action: the highest wins, unless there are `ranges`."""
+
+    first_action: int = 0
+    ranges: tuple[tuple[float, float], ...] = ()  # the least and the most of each amount
+    is_whole: bool = False  # each whole amount then takes an equal part of its output's range
+
+
 class Game(ABC):
     """One game in play. Equal seeds and actions give equal episodes."""
 

@@ -3,22 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
 
 import numpy as np
 
 from core.contracts.agent import Controller, Policy
-from core.contracts.game import LOST, RUNNING, WON, Frame, Game
+from core.contracts.game import LOST, RUNNING, WON, Acting, Frame, Game
 from core.streams import below
-
-
-@dataclass(frozen=True)
-class Acting:
-    """How outputs become a game's own action: the highest wins, unless there are `ranges`."""
-
-    first_action: int = 0
-    ranges: tuple[tuple[float, float], ...] = ()  # the least and the most of each amount
-    is_whole: bool = False  # each whole amount then takes an equal part of its output's range
 
 
 class ObservedGame(Game):

@@ -18,17 +18,17 @@ _FORMULAS = {
     "clamped": "min(max({}, −1), 1)",
     "logistic": "1 / (1 + exp(−{}))",
     "identity": "{}",
-    "abs": "|{}|",
-    "hat": "max(1 − |{}|, 0)",
+    "abs": "abs({})",
+    "hat": "max(1 − abs({}), 0)",
     "square": "{}²",
     "cube": "{}³",
     "inv": "1 / {}",
-    "log": "log(max({}, 10⁻⁷))",
+    "log": "log(max({}, 1e-7))",
     "exp": "exp(min(max({}, −60), 60))",
     "softplus": "log(1 + exp(min(5 × {}, 60))) / 5",
-    "elu": "elu({})",
-    "lelu": "lelu({})",
-    "selu": "selu({})",
+    "elu": "max({0}, 0) + exp(min({0}, 0)) − 1",
+    "lelu": "max({0}, 0.005 × {0})",
+    "selu": "1.0507 × (max({0}, 0) + 1.6733 × (exp(min({0}, 0)) − 1))",
 }
 _UNORDERED = (
     "sin",
@@ -46,7 +46,7 @@ def formula(activation: str, total: float) -> str:
     if activation == "sin" and abs(total) > 12:
         return f"sin(min(max(5 × {number}, −60), 60))"
     if activation == "inv" and not total:
-        return "0 in place of 1 / 0"
+        return "0"
     needs_brackets = total < 0 and activation in ("gauss", "logistic", "square", "cube")
     return _FORMULAS[activation].format(f"({number})" if needs_brackets else number)
 

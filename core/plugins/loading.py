@@ -15,6 +15,7 @@ from core.plugins.method import method_of
 from core.plugins.parts import LOADED, Part
 from core.plugins.snapshot import MODULE, Snapshot, file_of
 from core.plugins.source import Source
+from core.plugins.task_family import TASKS
 
 MAX_FILE_BYTES = 1_000_000
 _USES_CORE = re.compile(r"^(from|import)\s+core\b", re.MULTILINE)
@@ -94,8 +95,8 @@ def _built_in_names() -> set[str]:
 
 
 def _is_game(name: str) -> bool:
-    is_known = registry.is_game_id(name) or registry.family_of(name).levels(name)
-    return bool(is_known) and name not in LOADED
+    families = (family for family in registry.families() if family.name != TASKS.name)
+    return any(family.claims(name) for family in families)
 
 
 def _imports(text: str) -> str:

@@ -3,15 +3,13 @@
 import csv
 from dataclasses import replace
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import numpy as np
 
 from core.contracts.agent import Agent
-from core.contracts.game import WON
-from core.contracts.observed_game import Acting, ObservedGame
+from core.contracts.game import WON, Acting
 from core.errors import NeatbenchError
-from core.execution.player import fitted_names
 from core.neat.genome import Genome
 from core.outputs import writing
 from core.recording import action_log, networks
@@ -22,6 +20,9 @@ from core.runs.games import find_game
 from core.runs.network import network_of, saved_agent
 from core.runs.records import Moment, Setup
 from core.words import csv_text
+
+if TYPE_CHECKING:
+    from core.contracts.observed_game import ObservedGame
 
 _NETWORKS = {
     ".json": networks.to_json,
@@ -72,6 +73,8 @@ def export_data(
 
 def export_agent(agent: Agent, target: str | Path) -> None:
     """Write a trained agent's network as .json, .graphml, .dot or .py, without its attention."""
+    from core.execution.player import fitted_names  # which loads the compiler
+
     if (suffix := Path(target).suffix.lower()) not in _NETWORKS:
         raise NeatbenchError(f"{target}: an agent is exported as {', '.join(_NETWORKS)}.")
     if (graph := agent.policy.graph) is None:
@@ -85,7 +88,7 @@ def export_agent(agent: Agent, target: str | Path) -> None:
         temporary.write_text(_NETWORKS[suffix](network), "utf-8")
 
 
-def _acting(game: ObservedGame, joystick: bool) -> Acting | None:
+def _acting(game: "ObservedGame", joystick: bool) -> Acting | None:
     """A network that reads attention's inputs, or works a joystick, cannot act by itself."""
     return game.acting if game.observation_names and not joystick else None
 

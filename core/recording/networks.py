@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.contracts.observed_game import Acting
+from core.contracts.game import Acting
 from core.neat.genome import Genome, hidden_name
 
 _POSITIVE, _NEGATIVE = "#0072b2", "#d55e00"

@@ -170,13 +170,9 @@ def their_evaluations(game, seed):
     def score(genomes, config):
         if game == "xor":
             their_xor(genomes, config)
-        elif game == "two-poles":
-            for _, genome in genomes:
-                genome.fitness = balanced(genome, True)
         else:
             for _, genome in genomes:
-                states = slow_poles.balance(theirs.network(genome, config).activate, 1000, 2)
-                genome.fitness = slow_poles.damping(states)
+                genome.fitness = balanced(genome, True)
         best["now"] = max((genome for _, genome in genomes), key=lambda genome: genome.fitness)
 
     for spent in range(150, LIMIT + 1, 150):

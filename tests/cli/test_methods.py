@@ -125,6 +125,15 @@ def test_a_plugins_learner_runs_in_a_studys_workers(result):
 
 def test_games_lists_every_family(result):
     listed = result("games")
-    assert set(listed) == {"games", "folders", "missing", "get_missing", "atari", "tasks"}
+    assert set(listed) == {
+        "games",
+        "folders",
+        "missing",
+        "get_missing",
+        "atari",
+        "tasks",
+        "your_tasks",
+        "gymnasium",
+    }
     assert listed["tasks"] == ["xor", "CartPole-v1"] and "ALE/Pong-v5" in listed["atari"]
     assert {each["group"] for each in listed["games"]} == {"bundled"}

@@ -143,8 +143,10 @@ def test_a_zone_is_shared_by_its_patches_and_loses_only_the_part_of_a_masked_one
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 @pytest.mark.parametrize("total", [-13.5, -1.53, -0.21, 0.0, 0.21, 1.53, 13.5])
 def test_the_stated_formula_gives_the_value(activation, total):
-    code = formula(activation, total).translate(str.maketrans({"×": "*", "−": "-", "²": "**2"}))
-    assert eval(code, dict(vars(math))) == pytest.approx(FUNCTIONS[activation](total), abs=1e-12)
+    signs = str.maketrans({"×": "*", "−": "-", "²": "**2", "³": "**3"})
+    rounding = 1e-4 if activation == "selu" else 1e-9  # whose constants are shown to five digits
+    value = pytest.approx(FUNCTIONS[activation](total), rounding, 1e-12)
+    assert eval(formula(activation, total).translate(signs), dict(vars(math))) == value
 
 
 def test_patches_are_found_by_name_wherever_their_inputs_stand(hybrid):

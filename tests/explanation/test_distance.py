@@ -31,7 +31,7 @@ def run(request):
         scored = [each.scored for each in drive(running, until=25) if each.scored]
     known = {int(genome.head["id"]): genome for each in scored for genome in each.genomes}
     measure = settings.method.species_rule(settings)
-    return measure, Rule(*astuple(measure)[1:]), scored, known
+    return measure, Rule(*astuple(measure)[1:-1]), scored, known
 
 
 def pooled(genomes, spare=0):

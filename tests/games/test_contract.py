@@ -1,5 +1,7 @@
 """Every kind of game keeps the same promises."""
 
+import zlib
+
 import numpy as np
 import pytest
 
@@ -26,7 +28,8 @@ def pair(request):
 
 
 def seen(game):
-    frame = [np.asarray(part).tobytes() for part in vars(game.frame()).values()]
+    parts = (getattr(part, "rgb", part) for part in vars(game.frame()).values())
+    frame = [zlib.crc32(np.asarray(part).tobytes()) for part in parts if part is not None]
     return game.ticks, game.score, game.outcome, frame
 
 

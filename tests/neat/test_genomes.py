@@ -1,5 +1,6 @@
 import math
 
+import neat
 import networkx as nx
 import numpy as np
 import pytest
@@ -186,13 +187,14 @@ def test_a_feed_forward_network_matches_the_slow_version(seed):
         assert network.order[0] == useful[INPUTS:].sum()
 
 
-FUNCTIONS = {
-    "sigmoid": lambda z: 1 / (1 + np.exp(-np.clip(5 * z, -60, 60))),
-    "tanh": lambda z: np.tanh(2.5 * z),
-    "relu": lambda z: np.maximum(z, 0),
-    "sin": lambda z: np.sin(np.clip(5 * z, -60, 60)),
-    "gauss": lambda z: np.exp(-5 * np.clip(z, -3.4, 3.4) ** 2),
-    "clamped": lambda z: np.clip(z, -1, 1),
+_THEIRS = neat.activations.ActivationFunctionSet().functions
+
+
+def _limited(function):
+    return np.vectorize(lambda z: float(np.clip(function(float(z)), -1e30, 1e30)))
+
+
+FUNCTIONS = {name: _limited(function) for name, function in _THEIRS.items()} | {
     "logistic": lambda z: 1 / (1 + np.exp(-z)),
 }
 

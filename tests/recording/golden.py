@@ -20,6 +20,7 @@ from core.runs import history
 from tests.recording.helpers import PLAY, TRAINING, begin
 
 DATA = Path(__file__).with_name("data")
+OPERATORS = 8  # that version 1 counted
 STAGES = ["neat", "attention", "tuning", "plans"]  # as version 1 numbered them
 
 
@@ -28,6 +29,8 @@ def digests(setup, moments, series, edits):
     sums = defaultdict(int)
 
     def visit(name, value):
+        if name == "figures.rows.mutations":  # an operator that is added gets a further column
+            value = value[:, :OPERATORS]
         if is_dataclass(value):
             for field in fields(value):
                 visit(f"{name}.{field.name}", getattr(value, field.name))

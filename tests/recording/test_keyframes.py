@@ -116,7 +116,7 @@ def finished(tmp_path_factory):
         (("champions", 0), None, "no champion"),
         (("counts", 0), -1, "out of range"),
         (("searches", "tuning", "mean"), np.zeros(1), "wrong size"),
-        (("activation",), "cube", "unknown"),
+        (("activation",), "wobble", "unknown"),
     ],
 )
 def test_a_damaged_keyframe_is_named_and_its_file_kept(finished, tmp_path, path, value, cause):

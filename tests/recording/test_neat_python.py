@@ -66,8 +66,11 @@ def test_an_agents_network_gives_our_outputs_through_an_episode(activation, recu
     agent = Agent(spec("CartPole-v1"), GenomePolicy(genome, activation, recurrent))
     export_agent(agent, out := tmp_path / "network.json")
     network, episode = their_network(out), play_and_keep(Trial(agent, 0, max_steps=8))
-    theirs = [network.activate(inputs.tolist()) for inputs in episode.inputs[:-1]]
-    assert np.allclose(theirs, episode.activations[:, 4:6], rtol=1e-4, atol=1e-4)
+    ticks = np.count_nonzero(np.abs(episode.activations).max(axis=1).cumsum() < 1e29)
+    theirs = [network.activate(inputs.tolist()) for inputs in episode.inputs[:ticks]]
+    # Powers soon pass the limit at which our values stop, and theirs do not.
+    assert ticks == len(episode) - 1 or activation in ("square", "cube")
+    assert np.allclose(np.reshape(theirs, (-1, 2)), episode.activations[:ticks, 4:6], 1e-4, 1e-4)
 
 
 def test_the_command_exports_a_bundled_agent_and_never_over_an_agent(tmp_path):

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import psutil
@@ -7,6 +8,7 @@ import pytest
 from core import NeatbenchError, resolve, start
 from core.contracts.game import WON
 from core.execution.agent_file import load_agent, write_agent
+from core.games.classic.family import XorSpec
 from core.games.classic.xor import XorGame
 from core.methods.neat.cma_es import forget
 from core.recording.plain import pack, unpack
@@ -123,7 +125,11 @@ def test_a_snapshot_resumes_exactly_in_the_seesaw_and_in_tuning(atari, generatio
         resumed = drive(run)
     later = [moment for moment in moments if moment.generation >= generation]
     assert course(resumed) == course(later) and write_agent(run.agent) == write_agent(agent)
-    assert plain(resumed[-1]) == plain(later[-1])
+    ends = [
+        replace(m, progress=replace(m.progress, turns=m.progress.turns[-1:]))
+        for m in (resumed[-1], later[-1])
+    ]
+    assert plain(ends[0]) == plain(ends[1])  # the seesaw's earlier turns are not in a snapshot
 
 
 def test_a_search_that_does_not_replay_restarts_from_its_mean_and_says_so(atari):
@@ -187,6 +193,7 @@ def test_fewer_generations_than_are_done_end_the_run():
 def test_scores_that_are_not_numbers_rank_last_and_are_reported_once(monkeypatch):
     score = property(lambda game: game._score if game._score > 2 else np.nan)
     monkeypatch.setattr(XorGame, "score", score)
+    monkeypatch.setattr(XorSpec, "is_compiled", False)
     moments, _ = trained(XOR)
     assert np.isnan(scored(moments)[0].fitness).any()
     assert all(each.fitness[each.best] == np.nanmax(each.fitness) for each in scored(moments))
@@ -196,6 +203,7 @@ def test_scores_that_are_not_numbers_rank_last_and_are_reported_once(monkeypatch
 @pytest.mark.parametrize("reward", [np.nan, np.inf, -np.inf])
 def test_a_game_with_no_finite_score_is_neither_trained_on_nor_evaluated(reward, monkeypatch):
     monkeypatch.setattr(XorGame, "score", reward)
+    monkeypatch.setattr(XorSpec, "is_compiled", False)
     for values in (XOR, XOR | {"training.start": "xor", "training.generations": 0}):
         with start(resolve(values), workers=0) as run:
             with pytest.raises(NeatbenchError, match="never NaN or infinite"):

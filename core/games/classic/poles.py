@@ -6,8 +6,7 @@ import numpy as np
 
 from core import stored
 from core.contracts.agent import Agent, NetworkKind
-from core.contracts.game import VectorFrame
-from core.contracts.observed_game import Acting
+from core.contracts.game import Acting, VectorFrame
 from core.contracts.work import Work
 from core.execution.batch import finish
 from core.execution.player import Player, fitted_names

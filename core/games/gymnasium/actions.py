@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from core.contracts.observed_game import Acting
+from core.contracts.game import Acting
 
 MAX_NUMBERS = 512  # in an observation that is not a picture, and in an action
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from core.contracts.game import Frame, PixelFrame, VectorFrame
-from core.contracts.observed_game import Acting, ObservedGame, unpacked
+from core.contracts.game import Acting, Frame, PixelFrame, VectorFrame
+from core.contracts.observed_game import ObservedGame, unpacked
 from core.errors import NeatbenchError
 from core.games.gymnasium.actions import MAX_NUMBERS, ActionRanges
 from core.games.gymnasium.board_picture import draw_board
