@@ -37,7 +37,7 @@ def formats(dialog):
 
 def test_it_offers_only_what_a_recording_has(dialog, play, search, training):
     common = [".mp4", ".gif", ".png", ".svg", ".pdf", ".csv"]
-    genomes = [".json", ".graphml", ".dot"]
+    genomes = [".json", ".graphml", ".dot", ".py"]
     assert formats(dialog(play)) == [*common, *genomes, ".txt"]
     assert formats(dialog(search)) == [*common, ".txt"]
     assert formats(dialog(training)) == [*common, *genomes]

@@ -78,7 +78,7 @@ def test_an_ending_shows_the_outcome_and_no_stale_rollouts(game, see, records):
 
 
 def test_patches_and_heat_lie_where_attention_looked(panel, records, see):
-    view = panel(GamePanel, size=(270, 360))
+    view = panel(GamePanel, size=(380, 360))
     view.show_moment(Moment(0, 0, records.pixel_scene()))
     view.set_switch("importance", False)
     seen = see(view)
@@ -90,11 +90,13 @@ def test_patches_and_heat_lie_where_attention_looked(panel, records, see):
     assert {"1", "2"} <= set(seen.words)
 
     view.set_switch("patches", False)
-    plain = see(view).pixels
     view.set_switch("importance", True)
-    warmth = (see(view).pixels - plain)[:330, :, 0]
+    seen, picture = see(view), view.pictures[-1]
+    left, top, width, height = picture.box.toRect().getRect()
+    warmth = seen.pixels[top : top + height, left : left + width, 0]
     hottest = np.unravel_index(warmth.argmax(), warmth.shape)[::-1]
-    assert (hottest - corner) / zoom == pytest.approx((105, 155), abs=2)
+    assert np.divide(hottest, picture.zoom) == pytest.approx((105, 155), abs=2)
+    assert {"most", "usual"} <= set(seen.words)  # this record has no votes
 
 
 def task_moment(records, task, rows, tick=0):

@@ -72,7 +72,7 @@ def test_a_dropped_task_runs_once_trusted_and_takes_a_dropped_config(user, no_pl
     user.wait(lambda: any("reset_on_extinction" in text for text in user.notices))
 
 
-def test_a_dropped_game_is_shown_as_it_renders(user, slide):
+def test_a_dropped_game_is_shown_as_it_renders(slide, user):
     user.bench.workers = 0
     drop_and_ask(user, slide)
     assert "slide_game" not in sys.modules

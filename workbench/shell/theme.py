@@ -18,7 +18,7 @@ SPECIES_COLOURS = (
 # By operator, in greyer tones than the species: structure is cool, weights are warm.
 OPERATOR_COLOURS = (
     "#4f7fb5", "#93c4de", "#d9b26f", "#b9794f", "#8d8f99", "#69957a", "#aed3b4", "#b796df",
-    "#d98fb0",
+    "#8a4a4a",
 )  # fmt: skip
 
 
