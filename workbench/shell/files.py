@@ -79,7 +79,7 @@ class Files:
         elif suffix == ".py":
             self._bench.trust_asked.emit(
                 f"Opening {path.absolute()} would run its Python code.",
-                lambda trusted: trusted and self._run(path),
+                lambda trusted: self._run(path) if trusted else None,
             )
         elif suffix == ".toml" or is_foreign_config(path):
             self._load(path)
