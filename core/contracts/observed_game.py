@@ -36,9 +36,17 @@ class ObservedGame(Game):
             return RUNNING
         return WON if self._won else LOST
 
-    def play_out(self, act: Callable[[np.ndarray], np.ndarray], max_steps: int) -> None:
+    def responder(self, is_signed: bool) -> Callable[[np.ndarray], None]:
+        """`respond`, for outputs that run from −1 to 1 if they are signed."""
+        if is_signed and self.is_continuous:
+            return lambda outputs: self.respond((outputs + 1) / 2)
+        return self.respond
+
+    def play_out(
+        self, act: Callable[[np.ndarray], np.ndarray], is_signed: bool, max_steps: int
+    ) -> None:
         """`respond` to what `act` makes of each observation, to the end or the tick `max_steps`."""
-        observe, respond = self.observe, self.respond
+        observe, respond = self.observe, self.responder(is_signed)
         while not self._over:
             respond(act(observe()))
             if 0 < max_steps <= self._ticks:

@@ -63,11 +63,7 @@ class Player:
 
     def play_out(self, max_steps: int) -> None:
         """`think` and `play` to the end, with less work between steps."""
-        act = self._controller.act
-        if self._game.is_continuous and self._is_signed:
-            self._game.play_out(lambda inputs: (act(inputs) + 1.0) * 0.5, max_steps)
-        else:
-            self._game.play_out(act, max_steps)
+        self._game.play_out(self._controller.act, self._is_signed, max_steps)
 
     def report(self, episode: int, seed: int) -> tuple[Scene, Decision | None]:
         """What `think` saw and chose."""

@@ -39,6 +39,13 @@ def new_pool(rows: int, max_nodes: int, max_links: int) -> Pool:
     )
 
 
+def reused(pool: Pool, rows: int, max_nodes: int, max_links: int) -> Pool:
+    """As `new_pool`, in the memory of a spent one of that size. Clearing its genes is slow."""
+    if (*pool.nodes.shape, pool.links.shape[1]) != (rows, max_nodes, max_links):
+        return new_pool(rows, max_nodes, max_links)
+    return pool._replace(heads=np.zeros(rows, HEAD))
+
+
 def pack(pool: Pool, count: int) -> Genomes:
     """A copy of the first `count` genomes, for a record."""
     node_count, link_count = _count_genes(pool.heads, count)

@@ -37,10 +37,11 @@ class ActionRanges:
     def __len__(self) -> int:
         return len(self._low)
 
-    def amounts(self, outputs: np.ndarray) -> list[float]:
+    def amounts(self, outputs: np.ndarray, is_signed: bool = False) -> list[float]:
         """In plain Python, which for a few numbers is many times as fast as numpy."""
         amounts = []
-        for share, (low, span, high) in zip(outputs.tolist(), self._parts):  # noqa: B905
+        for output, (low, span, high) in zip(outputs.tolist(), self._parts):  # noqa: B905
+            share = (output + 1) / 2 if is_signed else output
             step = span if share > 1 else share * span if share > 0 else 0.0  # NaN counts as 0
             amount = low + (step // 1 if self._is_whole else step)
             amounts.append(amount if amount < high else high)

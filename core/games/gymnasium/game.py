@@ -1,9 +1,10 @@
 """Gymnasium's games, Atari aside: seen as a vector or a picture, with any usual kind of action."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, cached_property, partial
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -86,8 +87,8 @@ class GymGame(ObservedGame):
 
     def _read_actions(self, space: Any) -> int:
         """Returns the number of a network's outputs."""
-        self._first_action = int(space.start)
-        self.acting = Acting(self._first_action)
+        self.acting = Acting(first := int(space.start))
+        self._spelled: Callable[[Any], Any] = partial(add, first)
         return int(space.n)
 
     def reset(self, seed: int) -> None:
@@ -126,9 +127,6 @@ class GymGame(ObservedGame):
                 raise
         self._played.append(action)
         return self._keep(observation)
-
-    def _spelled(self, action: Any) -> Any:
-        return self._first_action + action
 
     def _renew(self, seed: int) -> None:
         assert self._random is not None
@@ -214,7 +212,7 @@ class ContinuousGame(GymGame):
 
     def _read_actions(self, space: Any) -> int:
         self._ranges = ActionRanges(space)
-        self.acting = self._ranges.acting
+        self.acting, self._spelled = self._ranges.acting, self._ranges.action
         return len(self._ranges)
 
     @cached_property
@@ -231,11 +229,12 @@ class ContinuousGame(GymGame):
     def respond(self, outputs: np.ndarray) -> None:
         self.play(self._ranges.amounts(outputs))
 
+    def responder(self, is_signed: bool) -> Callable[[np.ndarray], None]:
+        play, amounts = self.play, self._ranges.amounts
+        return lambda outputs: play(amounts(outputs, is_signed))
+
     def step_at_random(self, stream: np.ndarray) -> None:
         self.respond(np.array([uniform(stream) for _ in self.actions]))
 
     def amounts(self, outputs: np.ndarray) -> np.ndarray:
         return np.array(self._ranges.amounts(outputs))
-
-    def _spelled(self, action: Any) -> Any:
-        return self._ranges.action(action)

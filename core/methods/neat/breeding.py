@@ -214,6 +214,17 @@ def _mutate_values(pool: Pool, row: int, rates: np.record, stream: np.ndarray) -
     return done
 
 
+@kernel(_nrt=False)
+def fill_pairs(pairs: np.ndarray, elites: np.ndarray, fit: np.ndarray, stream: np.ndarray) -> None:
+    """The parents of a species' places: its elites, then any two of the fit."""
+    for row in range(len(pairs)):
+        if row < len(elites):
+            pairs[row, 0], pairs[row, 1] = elites[row], ELITE
+        else:
+            pairs[row, 0] = fit[below(stream, len(fit))]
+            pairs[row, 1] = fit[below(stream, len(fit))]
+
+
 @kernel
 def breed(
     parents: Pool,

@@ -1,13 +1,14 @@
 """A population with species, stagnation and elitism (the Hybrid paper, section II-B)."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from core import stored
 from core.execution.ranking import ranking
-from core.methods.neat.breeding import ELITE, breed, populate
+from core.methods.neat.breeding import ELITE, breed, fill_pairs, populate
 from core.methods.neat.rates import first_ends, rates_of
 from core.methods.neat.settings import NeatSettings
 from core.methods.neat.tuning import with_weights_of
@@ -27,10 +28,11 @@ from core.neat.pool import (
     new_pool,
     pack,
     put,
+    reused,
 )
 from core.neat.species import Rule, speciate
 from core.neat.threshold import MovingThreshold
-from core.streams import below, new_stream
+from core.streams import new_stream
 
 
 class Population:
@@ -55,7 +57,7 @@ class Population:
         self._room = inputs + outputs + hidden, links + settings.extra_links
         self._shape = inputs, outputs
         self._counters, self._stream = new_counters(), new_stream(seed, "neat")
-        self._pool = new_pool(0, *self._room)
+        self._pool = self._spare = self._leaders = new_pool(0, *self._room)
         self._records: dict[int, tuple[float, int]] = {}  # a species' best fitness, and its age
         self.representatives: np.ndarray | None = None  # of the latest speciation, as recorded
         self._moving = MovingThreshold()
@@ -85,7 +87,7 @@ class Population:
         """
         rates = rates_of(settings)
         self._counters[GENERATION] = generation
-        parents, children = self._pool, new_pool(settings.population, *self._room)
+        parents, children = self._pool, reused(self._spare, settings.population, *self._room)
         species = self._surviving_species(settings)
         if species:
             pairs = self._pairs(species, settings)
@@ -105,7 +107,7 @@ class Population:
                 if settings.axis_growth:
                     _drop_disabled(children)
         children.heads["fitness"] = np.nan
-        self._pool = children
+        self._pool, self._spare = children, parents
         self._speciate(parents, [int(members[0]) for members in species], settings)
 
     def score(self, fitness: np.ndarray, measure: str = "max") -> None:
@@ -194,22 +196,20 @@ class Population:
         crowded = least * len(species) >= settings.population
         fitness = [self._pool.heads["fitness"][members] for members in species]
         sizes = quotas(fitness, settings.population, 0 if crowded else least)
-        pairs: list[tuple[int, int]] = []
-        for members, size in zip(species, sizes, strict=True):
+        pairs, row = np.empty((settings.population, 2), np.int64), 0
+        for members, size in zip(species, sizes.tolist(), strict=True):
             # Where the elites alone would fill the population, half the places go to children.
             elites = min(settings.elites, len(members), size // 2 if crowded else size)
-            elites = max(elites, not pairs)  # the champion is never lost
+            elites = max(elites, int(not row))  # the champion is never lost
             fit = members[: max(2, math.ceil(settings.survival * len(members) - 1e-9))]
-            pairs += [(place, ELITE) for place in members[:elites]]
-            pairs += [(self._pick(fit), self._pick(fit)) for _ in range(size - elites)]
-        return np.array(pairs, np.int64)
-
-    def _pick(self, places: np.ndarray) -> int:
-        return places[below(self._stream, len(places))]
+            fill_pairs(pairs[row : row + size], members[:elites], fit, self._stream)
+            row += size
+        return pairs
 
     def _speciate(self, parents: Pool, leaders: list[int], settings: NeatSettings) -> None:
         """Each species is represented by its best genome; the older species are asked first."""
-        representatives = new_pool(len(leaders) + settings.population, *self._room)
+        rows = len(parents.heads) + settings.population
+        representatives = self._leaders = reused(self._leaders, rows, *self._room)
         by_age = sorted(leaders, key=lambda each: parents.heads["species"][each])
         for row, place in enumerate(by_age):
             copy_genome(parents, place, representatives, row)
@@ -227,16 +227,13 @@ def quotas(fitness: list[np.ndarray], population: int, least: int) -> np.ndarray
     A species' due is in proportion to how far its mean lies above the worst genome, and it moves
     half way there from its present size. Each gets at least `least`, and the first at least one.
     """
-    scored = np.concatenate(fitness)
-    scored = scored[np.isfinite(scored)]
+    everyone = np.concatenate(fitness)
+    scored = everyone[is_scored := np.isfinite(everyone)]
     worst, scale = (scored.min(), np.abs(scored).max() or 1.0) if len(scored) else (0.0, 1.0)
-    merits = np.array(
-        [
-            (np.where(np.isfinite(each), each, worst) / scale - worst / scale).mean()
-            for each in fitness
-        ]
-    )
-    sizes = np.array([len(each) for each in fitness], float)
+    gains = np.where(is_scored, everyone, worst) / scale - worst / scale
+    sizes = np.array([len(each) for each in fitness])
+    ends = pairwise([0, *sizes.cumsum().tolist()])
+    merits = np.array([gains[start:end].sum() for start, end in ends]) / sizes
     due = merits / merits.sum() if merits.sum() > 0 else 1 / len(fitness)
     wishes = population * (due + sizes / sizes.sum()) / 2
 
