@@ -140,8 +140,9 @@ def test_a_damaged_store_or_a_file_for_a_folder_gets_a_message(tmp_path):
 
 
 def test_training_without_a_finite_score_names_its_play(training_file, store, run, monkeypatch):
+    monkeypatch.setattr("core.games.classic.family.XorSpec.is_compiled", False)
     monkeypatch.setattr(XorGame, "score", property(lambda _: float("nan")))
-    with pytest.raises(NeatbenchError, match=r"on XOR, seed \d+: No champion had a finite score"):
+    with pytest.raises(NeatbenchError, match=r"on XOR, seed \d+: No candidate.s score .* finite"):
         run(Plan(load_study(training_file)), store)
 
 

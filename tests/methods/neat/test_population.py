@@ -3,9 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.methods.neat.breeding import ELITE, fill_pairs
 from core.methods.neat.population import Population, quotas
 from core.methods.neat.settings import NeatSettings
 from core.neat.genome import OPERATORS
+from core.streams import below, new_stream
 
 FITNESS = {
     "equal": lambda rng, n: np.zeros(n),
@@ -105,3 +107,25 @@ def test_fitter_species_get_more_places_and_none_gets_too_few():
     assert quotas(fitness, 120, 0).tolist() == [65, 35, 20]
     assert quotas(fitness, 20, 5).tolist() == [9, 6, 5]
     assert quotas([np.zeros(4)] * 3, 12, 2).tolist() == [4, 4, 4]
+
+
+@pytest.mark.parametrize("elites", [0, 2, 7])
+def test_a_species_places_go_to_its_elites_and_then_to_pairs_of_the_fit(elites):
+    members, pairs = np.arange(30, 10, -2), np.empty((7, 2), np.int64)
+    fill_pairs(pairs, members[:elites], members[:4], new_stream(1, "test"))
+    stream = new_stream(1, "test")
+    drawn = [[members[below(stream, 4)] for _ in range(2)] for _ in range(7 - elites)]
+    assert pairs.tolist() == [[each, ELITE] for each in members[:elites]] + drawn
+
+
+def test_stale_genes_in_reused_memory_change_nothing():
+    """A restored population has new memory, and must breed as one that goes on does."""
+    going_on, neat = begun(add_node=0.6, delete_node=0.3, delete_link=0.3, threshold=0.8)
+    rng = np.random.default_rng(0)
+    for generation in range(1, 25):
+        going_on.score(rng.random(neat.population))
+        (restored := begun(**neat.model_dump())[0]).restore(going_on.state())
+        for each in (going_on, restored):
+            each.breed(neat, generation)
+        parts = zip(going_on.state()["genomes"], restored.state()["genomes"], strict=True)
+        assert all(one.tobytes() == other.tobytes() for one, other in parts)
