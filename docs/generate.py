@@ -34,7 +34,8 @@ def page() -> str:
     lines = [INTRODUCTION]
     sections: list[type[Section]] = [RunSettings]
     for method in registry.methods().values():
-        sections += [method.shared, *method.sections, *method.picture_sections]
+        sections += [method.shared, *method.sections]
+        sections += [*method.number_sections, *method.picture_sections]
     sections += [section for family in registry.families() for section in family.sections]
     tables: dict[str, list[Parameter]] = {}
     for section in dict.fromkeys(sections):

@@ -10,6 +10,7 @@ import numpy as np
 from core.contracts.family import GameSpec
 from core.contracts.joystick import NO_AXIS
 from core.contracts.records import Sight
+from core.contracts.substrate import Substrate
 from core.neat.genome import Genome, Genomes
 from core.parameters import Value
 
@@ -30,7 +31,8 @@ class Controller(Protocol):
     """A policy during one episode."""
 
     # Every node's value, in the order of the policy's genome: inputs, outputs, then the others.
-    # It is all that one step leaves to the next, and writing to it restores the controller.
+    # One with no graph may leave the others out. It is all that one step leaves to the next, and
+    # writing to it restores the controller.
     values: np.ndarray
 
     def act(self, inputs: np.ndarray) -> np.ndarray:
@@ -91,6 +93,16 @@ class Policy(Stored):
         """Its nodes and links, for the views and exports. None if it is too large for them."""
         return None
 
+    @property
+    def substrate(self) -> Substrate | None:
+        """Where its nodes lie, if a CPPN paints its weights."""
+        return None
+
+    @property
+    def shown(self) -> Genome | None:
+        """The genome that stands for it in the views: its graph, or its substrate's CPPN."""
+        return self.graph
+
     @abstractmethod
     def start(self) -> Controller: ...
 
@@ -109,6 +121,8 @@ class Reader(Protocol):
 
 class Sensor(Stored):
     """Turns a game's picture into a policy's inputs. It is immutable."""
+
+    attends: ClassVar[bool] = True  # or it passes on the whole picture, in too many inputs to show
 
     @abstractmethod
     def names(self, game: "ObservedGame") -> tuple[str, ...]:

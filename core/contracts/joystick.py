@@ -30,10 +30,14 @@ def positions(actions: Sequence[str]) -> np.ndarray:
     )
 
 
-def require_stick(game: "ObservedGame", setting: str) -> None:
+def has_stick(game: "ObservedGame") -> bool:
     """The names must tell each action from the others."""
     distinct = len(np.unique(positions(game.actions), axis=0))
-    if game.is_continuous or not distinct == len(game.actions) > 1:
+    return not game.is_continuous and distinct == len(game.actions) > 1
+
+
+def require_stick(game: "ObservedGame", setting: str) -> None:
+    if not has_stick(game):
         raise NeatbenchError(f"{setting} needs a game with a joystick, and {game.name} has none.")
 
 

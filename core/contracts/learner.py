@@ -15,6 +15,7 @@ from core.contracts.family import GameSpec
 from core.contracts.observed_game import ObservedGame
 from core.contracts.records import Generation
 from core.contracts.settings import SettingsView
+from core.contracts.substrate import Substrate
 from core.contracts.work import Work
 
 
@@ -39,6 +40,7 @@ class Batch:
     turn: int  # with the stage, it decides the seeds of their episodes
     step_size: float = math.nan  # of the search that drew them, if one did
     keeps: str = "best"  # what will be passed on: the "best" of them, or the search's "mean"
+    episodes: int = 0  # that each plays, if not `training.episodes`
 
 
 class Learner(ABC):
@@ -49,6 +51,7 @@ class Learner(ABC):
     """
 
     joystick = False  # whether its policies' outputs are a joystick's axes
+    substrate: Substrate | None = None  # if its genomes are CPPNs
     preparation = ""  # the stage of `prepare`, if it has anything to do
     # Where the run goes by steps, the share of them that is spent. The run sets it between
     # generations, and ends when all are; until then there is a `next_stage`.

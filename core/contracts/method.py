@@ -104,8 +104,12 @@ class Method(ABC):
     metrics: tuple[Metric, ...] = ()
     sections: tuple[type[Section], ...] = ()
     picture_sections: tuple[type[Section], ...] = ()  # further ones, on a game seen as a picture
+    number_sections: tuple[type[Section], ...] = ()  # and on a game of numbers
+    ignores: tuple[str, ...] = ()  # the keys of its sections that have no effect on it
+    shows: tuple[str, ...] = ()  # which of a generation's "seed_lists" and "pulls" it fills
     # Folders of PRESET.toml, with values of its own sections, and of PRESET.TAG.toml and
-    # defaults.TAG.toml, with any values for a family or a game. A later folder wins.
+    # defaults.TAG.toml, with any values for "pictures" or "numbers", a family or a game. A later
+    # folder wins.
     presets: tuple[Path, ...] = ()
     watch_presets: tuple[str, ...] = ()  # the best to watch: the first that bears on the game
     examples: tuple[Example, ...] = ()  # the first method's first is the demo

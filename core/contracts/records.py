@@ -68,6 +68,15 @@ class Rollouts:
 
 
 @dataclass(frozen=True, eq=False)
+class SeedLists:
+    """The best candidates, each of which is a list of seeds: its ancestors', then its own."""
+
+    places: np.ndarray  # int32 (k,): in their generation, from the best down
+    first: int  # how many seeds are left out at the start of each
+    seeds: np.ndarray  # int32 (k, longest), and −1 past a list's end
+
+
+@dataclass(frozen=True, eq=False)
 class Generation:
     """One batch of candidates, as they were scored, before they bred."""
 
@@ -83,6 +92,9 @@ class Generation:
     representatives: np.ndarray | None = None
     bred: bool = False  # whether NEAT bred it, so that its species and mutations mean something
     metrics: Mapping[str, float] | None = None  # whatever else its method measured, by name
+    seed_lists: SeedLists | None = None
+    # (n / 2,), where candidates are mirrored pairs: how far each pulls towards its first, −1 to 1
+    pulls: np.ndarray | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,7 @@ def register(entry: Method | GameFamily) -> None:
     """Add a method or a family, with the parameters that it declares. It replaces a namesake."""
     if isinstance(entry, Method):
         _methods[entry.name] = entry
-        declared = entry.shared, *entry.sections, *entry.picture_sections
+        declared = entry.shared, *entry.sections, *entry.picture_sections, *entry.number_sections
     else:
         _families[entry.name] = entry
         declared = RunSettings, *entry.sections

@@ -14,7 +14,7 @@ from core.neat.activations import SIGNED
 def fitted_names(agent: Agent, game: ObservedGame) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Those of an agent's inputs and outputs. Raises NeatbenchError if it does not fit the game."""
     if bool(game.observation_names) == (agent.sensor is not None):
-        wanted = "no attention" if game.observation_names else "attention"
+        wanted = "no attention" if game.observation_names else "attention, or another sensor"
         raise NeatbenchError(f"An agent for {game.name} must have {wanted}.")
     inputs, outputs = input_names(agent.sensor, game), output_names(game, agent.policy.joystick)
     if agent.policy.shape != (len(inputs), len(outputs)):
@@ -33,6 +33,7 @@ class Player:
         self._game, self._policy = game, (policy := agent.policy)
         self.input_names, self.output_names = fitted_names(agent, game)
         self._reader = None if agent.sensor is None else agent.sensor.start(game)
+        self._shown_names = self.input_names if not agent.sensor or agent.sensor.attends else ()
         self._controller = game.controller_for(policy)
         self._is_signed = policy.network.activation in SIGNED
         self._stick = Stick(game.actions, self._is_signed) if policy.joystick else None
@@ -68,15 +69,17 @@ class Player:
     def report(self, episode: int, seed: int) -> tuple[Scene, Decision | None]:
         """What `think` saw and chose."""
         game, values = self._game, self._controller.values.copy()
+        if self._policy.graph is None:  # no view draws its other nodes
+            values = values[: len(self._shown_names)].copy()
         running = game.outcome == RUNNING
         frame = game.frame_with(self._outputs) if running else game.frame()
         scene = Scene(
-            episode, seed, game.ticks, game.score, game.outcome, frame, self.input_names,
-            values[: len(self.input_names)], self._reader.sight() if self._reader else None,
+            episode, seed, game.ticks, game.score, game.outcome, frame, self._shown_names,
+            values[: len(self._shown_names)], self._reader.sight() if self._reader else None,
         )  # fmt: skip
         if not running:
             return scene, None
-        genome, amounts = self._policy.graph, game.amounts(self._amounts())
+        genome, amounts = self._policy.shown, game.amounts(self._amounts())
         return scene, Decision(self._action(), genome=genome, activations=values, amounts=amounts)
 
     def _sense(self) -> np.ndarray:

@@ -124,7 +124,7 @@ def play_and_keep(trial: Trial) -> Episode:
     # An unbounded activation in a loop can outgrow float32.
     with _started(trial) as game, np.errstate(over="ignore"):
         playing = Player(trial.player, game, trial.frozen)
-        return pack_episode(scenes(game, playing), trial.player.policy.graph)
+        return pack_episode(scenes(game, playing), trial.player.policy.shown)
 
 
 def game_of(spec: GameSpec) -> ObservedGame:

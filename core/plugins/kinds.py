@@ -2,5 +2,5 @@
 
 from core.contracts.registry import register_kind
 
-register_kind("layers", "core.plugins.layers:Layers")
+register_kind("layers", "core.execution.layers:Layers")
 register_kind("attention_with_features", "core.plugins.patch_features:FeatureSensor")

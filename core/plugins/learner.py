@@ -15,9 +15,9 @@ from core.contracts.records import Generation
 from core.contracts.settings import SettingsView, TrainingSettings
 from core.contracts.work import Work
 from core.errors import NeatbenchError
+from core.execution.layers import Layers, fault_of
 from core.execution.ranking import ranking
 from core.plugins.call import Call
-from core.plugins.layers import Layers, fault_of
 from core.plugins.memory import Metrics, plain
 from core.plugins.method import SEARCH
 from core.sensors.attention_sensor import MAX_PARAMETER, AttentionSensor, first_attention

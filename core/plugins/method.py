@@ -9,7 +9,7 @@ from core.contracts.extensions import Extensions
 from core.contracts.family import GameSpec
 from core.contracts.method import LearnerMethod, Method, PlannerMethod, Stage
 from core.contracts.settings import SettingsView
-from core.plugins.layers import Layers
+from core.execution.layers import Layers
 from core.plugins.parts import Part
 from core.sensors.settings import AttentionSettings, FeatureSettings
 

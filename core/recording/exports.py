@@ -9,6 +9,7 @@ import numpy as np
 
 from core.contracts.agent import Agent
 from core.contracts.game import WON, Acting
+from core.contracts.substrate import CPPN_INPUTS, Substrate
 from core.errors import NeatbenchError
 from core.neat.genome import Genome
 from core.outputs import writing
@@ -77,10 +78,12 @@ def export_agent(agent: Agent, target: str | Path) -> None:
 
     if (suffix := Path(target).suffix.lower()) not in _NETWORKS:
         raise NeatbenchError(f"{target}: an agent is exported as {', '.join(_NETWORKS)}.")
-    if (graph := agent.policy.graph) is None:
+    if (graph := agent.policy.shown) is None:
         raise NeatbenchError("This agent's network is too large to export as a graph.")
     names, kind = fitted_names(agent, game := agent.game.open()), agent.policy.network
     acting = _acting(game, agent.policy.joystick)
+    if cppn_names := _cppn_names(agent.policy.substrate):
+        names, acting = cppn_names, None
     network = networks.Network(
         graph, *names, agent.game.title, kind.activation, kind.recurrent, acting
     )
@@ -94,6 +97,8 @@ def _acting(game: "ObservedGame", joystick: bool) -> Acting | None:
 
 
 def _recorded_acting(setup: Setup) -> Acting | None:
+    if setup.substrate:
+        return None
     if setup.plays_saved_agent:
         return _acting(saved_agent(setup).game.open(), bool(setup.outputs))
     if not setup.training:
@@ -140,9 +145,12 @@ def _network(recording: Recording, index: int, wanted: int | None) -> networks.N
     kind = network_of(setup, recording.settings_at(index))
     if kind is None:
         raise NeatbenchError(f"{recording.path} is of a method that is unknown here.")
-    return networks.Network(
-        genome, names, setup.output_names, setup.title, kind.activation, kind.recurrent
-    )
+    ends = _cppn_names(setup.substrate) or (names, setup.output_names)
+    return networks.Network(genome, *ends, setup.title, kind.activation, kind.recurrent)
+
+
+def _cppn_names(substrate: Substrate | None) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
+    return (CPPN_INPUTS, substrate.cppn_outputs) if substrate else None
 
 
 def _champion(moment: Moment) -> Genome:

@@ -8,7 +8,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.contracts.game import GridFrame, Look, PixelFrame, VectorFrame
-from core.contracts.records import AttentionMaps, Decision, Generation, Rollouts, Scene, Sight
+from core.contracts.records import (
+    AttentionMaps,
+    Decision,
+    Generation,
+    Rollouts,
+    Scene,
+    SeedLists,
+    Sight,
+)
+from core.contracts.substrate import Substrate
 from core.execution.episode import Episode
 from core.execution.frame_codec import CHUNK_FRAMES, pack_frames, unpack_frame
 from core.recording.columns import Arrays, Cell, Reader, Rows, Table, Values, Writer
@@ -84,7 +93,9 @@ def _metrics(stored: Any) -> dict[str, float] | None:
 def _is_whole(scored: Generation) -> bool:
     lengths = scored.rollouts.lengths if scored.rollouts else None
     sizes = {len(part) for part in (scored.species, scored.genomes, lengths) if part is not None}
-    return sizes == {len(scored.fitness)} and 0 <= scored.best < len(scored.fitness)
+    sizes |= set() if scored.pulls is None else {2 * len(scored.pulls)}
+    places = scored.best, *(scored.seed_lists.places if scored.seed_lists else ())
+    return sizes == {len(scored.fitness)} and 0 <= min(places) <= max(places) < len(scored.fitness)
 
 
 _INT, _FLOAT, _TEXT, _FLAG = Values(int), Values(float), Values(str), Values(bool)
@@ -177,9 +188,16 @@ MOMENTS = {
             "representatives": Arrays("<i4", (None, 2)),
             "bred": _FLAG,
             "metrics": Values(_metrics),
+            "seed_lists": Rows("seed_lists"),
+            "pulls": Arrays("<f8"),
         },
         derived={"bred": was_bred},
         is_sound=_is_whole,
+    ),
+    "seed_lists": Table(
+        SeedLists,
+        {"places": Arrays("<i4"), "first": _INT, "seeds": Arrays("<i4", _MATRIX)},
+        is_sound=lambda lists: len(lists.places) == len(lists.seeds) and lists.seeds.size,
     ),
     "rollouts": Table(
         Rollouts,
@@ -245,6 +263,10 @@ SETUP = {
             "look": Rows("looks"),
             "files": Values(dict),
             "outputs": _TEXTS,
+            "substrate": Values(
+                lambda data: data and Substrate.model_validate(data),
+                lambda substrate: substrate and substrate.model_dump(mode="json"),
+            ),
         },
     ),
     "looks": Table(

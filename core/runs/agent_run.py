@@ -36,6 +36,7 @@ class AgentRun(PlayingRun):
         self.setup = setup or Setup(
             settings.stored(), game.title, False, self._game.actions,
             files={"agent": write_agent(self.agent)}, outputs=AXES * agent.policy.joystick,
+            substrate=agent.policy.substrate,
         )  # fmt: skip
         self._begin_episode(0)
 

@@ -22,6 +22,7 @@ FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1_000_000
 PAPER = "paper"  # the preset that leaves every default as it is
 _DEFAULTS = "defaults"  # a game's own, below any preset
+_KINDS = "numbers", "pictures"
 _FOLDER = ASSETS / "presets"  # for the sections that methods share
 
 
@@ -78,7 +79,7 @@ def resolve(
 
 
 def _layers(name: str, settings: Settings | None) -> list[Path]:
-    """A preset's files, the last of which wins: for any game, for the family, then for the game.
+    """A preset's files, the last of which wins: for any game, its kind, its family, then the game.
 
     The first kind is read for every method, so that a change of agent finds its own values.
     """
@@ -87,7 +88,10 @@ def _layers(name: str, settings: Settings | None) -> list[Path]:
     folders = [_FOLDER, *dict.fromkeys(each for each in others if each not in own), *own]
     wanted = [(folder, name) for folder in folders]
     if settings and settings.method:
-        tags = settings.family.name, settings.run.game.strip().lower()
+        tags = [settings.family.name, settings.run.game.strip().lower()]
+        # Asked only where it matters, since a game may have to be opened to tell.
+        if any(f"{name}.{kind}" in _files(folder) for kind in _KINDS for folder in own):
+            tags.insert(0, _KINDS[settings.is_pictured])
         wanted += [(folder, f"{name}.{tag}") for tag in tags for folder in (_FOLDER, *own)]
     return [files[stem] for folder, stem in wanted if stem in (files := _files(folder))]
 

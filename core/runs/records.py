@@ -7,6 +7,7 @@ from functools import cached_property
 from core.contracts.game import Look
 from core.contracts.method import Method
 from core.contracts.records import Decision, Generation, Scene
+from core.contracts.substrate import Substrate
 from core.execution.episode import Episode
 from core.parameters import Value
 from core.runs.settings import Settings, recorded_settings
@@ -44,6 +45,7 @@ class Setup:
     # All that was read from disk: a grid game's "rules" and "level", a saved "agent", and so on.
     files: dict[str, str] = field(default_factory=dict)
     outputs: tuple[str, ...] = ()  # a network's, where they are not the actions
+    substrate: Substrate | None = None  # if its genomes are CPPNs, which paint the network
 
     @property
     def unit(self) -> str:

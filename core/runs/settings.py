@@ -146,14 +146,14 @@ class Settings:
         if (method := self.method) is None:
             return {}
         sections = [*method.sections, method.shared]
-        if method.picture_sections and self.is_pictured:
-            sections += method.picture_sections
+        if method.picture_sections or method.number_sections:
+            sections += method.picture_sections if self.is_pictured else method.number_sections
         if isinstance(method, PlannerMethod):
             sections += self.family.planning_sections(self, method.reads_inputs)
         values = {each.key: self[each.key] for part in self.parts for each in part.parameters}
         for section in (*sections, *self.family.rules):
             values |= self.section(section).values()
-        return values
+        return {key: value for key, value in values.items() if key not in method.ignores}
 
     def part_values(self, part: Part) -> dict[str, Value]:
         """A part's parameters, by their names within it."""

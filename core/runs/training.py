@@ -58,7 +58,7 @@ class TrainingRun(Run):
         )
         self.setup = setup or Setup(
             settings.stored(), self._game.title, True, opened.actions,
-            files=sources.files, outputs=AXES * learner.joystick,
+            files=sources.files, outputs=AXES * learner.joystick, substrate=learner.substrate,
         )  # fmt: skip
         spent = start.origin.get("steps") if start else 0
         self._steps = min(max(spent, 0), 2**53) if isinstance(spent, int) else 0
@@ -224,12 +224,13 @@ class TrainingRun(Run):
     def _play(self, batch: Batch, stage: str) -> Work[np.ndarray]:
         """Each agent's mean score. Seeds follow from an episode's place, never from its worker."""
         settings, agents = self.settings.training, batch.agents
-        scores = np.full((len(agents), settings.episodes), np.nan)
+        episodes = batch.episodes or settings.episodes
+        scores = np.full((len(agents), episodes), np.nan)
         self._turns.begin(stage, self.generation, batch, scores)
         limits = settings.episode_steps, settings.patience, settings.random_starts
         if self._game.is_compiled and isinstance(agents, GenomeAgents) and not any(limits):
             scores.T[:], steps = yield from self._game.score_genomes(agents.genomes, agents.kind)
-            self._steps += steps * settings.episodes
+            self._steps += steps * episodes
         else:
             seed = derive(self.settings.run.seed, f"{stage} episodes", batch.turn)
             seeds = np.random.default_rng(seed).integers(2**63, size=scores.shape)

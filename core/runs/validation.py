@@ -52,7 +52,11 @@ class Validation:
             rival, score = "its own network with its inputs frozen", float(results.scores.mean())
         if not self.mean <= score:
             return ""
-        advice = "attention.priming or the demo preset, " * (champion.sensor is not None)
+        advice = ""
+        if sensor := champion.sensor:
+            advice = (
+                "attention.priming or the demo preset, " if sensor.attends else "changes_only, "
+            )
         return (
             f"The champion scores {self.mean:.5g} on unseen seeds, no better than {rival} "
             f"({score:.5g}), so it may be playing blind. Try {advice}training.random_starts, more "

@@ -9,9 +9,9 @@ import pytest
 
 from core import NeatbenchError, Recorder, Recording, fork, load_plugin, resolve, resume, start
 from core.execution.agent_file import read_agent, write_agent
+from core.execution.layers import Layers
 from core.execution.trials import Trial, play, play_and_keep
 from core.explanation.attribution import ForwardPass
-from core.plugins.layers import Layers
 from core.plugins.loading import forget_plugins
 from core.recording.exports import export_data
 

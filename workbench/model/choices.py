@@ -85,11 +85,12 @@ def methods_on_offer(settings: Settings) -> list[Method]:
 
 
 def with_agent(settings: Settings, preset: str, agent: str) -> tuple[Settings, str]:
-    """Another agent, and its preset. Planning and training have few parameters in common."""
+    """Another agent, and its preset. A learner with presets of its own starts from those."""
     chosen = settings.changed({"run.agent": agent})
     if chosen.method is None:  # a saved agent brings its own rules and level
         return chosen.given_only(()), preset
-    if settings.method and chosen.method.kind == settings.method.kind:
+    is_alike = settings.method is not None and chosen.method.kind == settings.method.kind
+    if is_alike and (chosen.plans or not chosen.method.presets or agent == settings.run.agent):
         return chosen, preset
     preset = _watch_preset(chosen)
     return with_preset(chosen, preset), preset

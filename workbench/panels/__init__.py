@@ -23,6 +23,9 @@ class Records(Flag):
     GENOMES = auto()  # a bred population, with its species and parents
     METRICS = auto()  # its method's own quantities
     SEESAW = auto()  # attention and networks that are scored in turns
+    SEED_LISTS = auto()  # these two are as in `Method.shows`
+    PULLS = auto()
+    SUBSTRATE = auto()  # whose weights its genomes paint
 
 
 class Place(Enum):
@@ -76,6 +79,11 @@ PANELS = {each.name: each for each in (
           "attention_history:AttentionHistoryPanel", True, behind="game", reads_bench=True),
     Panel("seesaw", "Seesaw", Records.SEESAW, _VIEWS, "seesaw:SeesawPanel", True, behind="metrics",
           leads=True),
+    Panel("substrate", "Substrate", Records.SUBSTRATE, _VIEWS, "substrate:SubstratePanel", True),
+    Panel("seeds", "Seeds", Records.SEED_LISTS, _VIEWS, "seeds:SeedsPanel", True, behind="genome",
+          leads=True),
+    Panel("pairs", "Pairs", Records.PULLS, _VIEWS, "pairs:PairsPanel", True, behind="genome",
+          leads=True),
 )}  # fmt: skip
 
 
@@ -91,6 +99,9 @@ def records_of(setup: Setup, metrics: Sequence[str] | None = None) -> Records:
         Records.GENOMES: method and method.species_rule(setup.first_settings),
         Records.METRICS: method and method.metrics if metrics is None else metrics,
         Records.SEESAW: method and method.sides,
+        Records.SEED_LISTS: method and "seed_lists" in method.shows,
+        Records.PULLS: method and "pulls" in method.shows,
+        Records.SUBSTRATE: setup.substrate,
     }
     return Records(sum(records.value for records, is_held in holds.items() if is_held))
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QRectF, QTimer
 
 from core.contracts.game import PixelFrame
@@ -17,9 +16,10 @@ from workbench.plots import attention, frames
 from workbench.plots.buttons import Button
 from workbench.plots.canvas import Canvas, Spot
 from workbench.plots.plot import step_for
+from workbench.plots.tiles import tiles
 
 UNTRAINED = -1  # stands for the attention that a run began with
-_MOST_TILES, _CAPTION, _GAP = 12, 17.0, 6.0
+_MOST_TILES, _CAPTION = 12, 17.0
 _FRAME_SECONDS = 2.0  # for which a frame stays while the game plays, so that tiles can be compared
 _FIRST_MOMENTS = 200  # among which the first episode is looked for
 
@@ -69,7 +69,7 @@ class AttentionHistoryPanel(MomentView, PictureView):
         canvas.text(x, y, words, theme.muted, room=canvas.width - MARGIN - x)
         patches = Patches(seen := sight.seen(scene.frame), sight.size, sight.stride)
         room = QRectF(MARGIN, HEADER, canvas.width - 2 * MARGIN, canvas.height - HEADER - 4)
-        cells = _cells(room, len(self.tiles), seen.shape[1] / seen.shape[0])
+        cells = tiles(room, len(self.tiles), seen.shape[1] / seen.shape[0], _CAPTION)
         now = self.moment.episode.generation if self.moment and self.moment.episode else 0
         for (generation, maps), cell in zip(self.tiles.items(), cells, strict=False):
             picture = frames.draw_pixels(canvas, cell, seen >> 1)
@@ -101,17 +101,3 @@ class AttentionHistoryPanel(MomentView, PictureView):
             episode = None
         self._maps[unread[0]] = episode.maps if episode else None
         self.redraw()
-
-
-def _cells(room: QRectF, count: int, aspect: float) -> list[QRectF]:
-    """In as many columns as leave the pictures largest, each with room for a caption below."""
-    columns = np.arange(1, max(count, 1) + 1)
-    rows = -(-columns[-1] // columns)
-    widths = np.minimum(room.width() / columns - _GAP, (room.height() / rows - _CAPTION) * aspect)
-    best = int(widths.argmax())
-    width = max(float(widths[best]), 4)
-    across, down = width + _GAP, width / aspect + _CAPTION
-    left = room.center().x() - (across * columns[best] - _GAP) / 2
-    top = room.center().y() - down * rows[best] / 2
-    places = (divmod(place, best + 1) for place in range(count))
-    return [QRectF(left + x * across, top + y * down, width, width / aspect) for y, x in places]

@@ -43,6 +43,7 @@ from workbench.plots.subject import Subject, Visible
 
 _TOOLS = 17.0  # the height of the row with the slider
 _NAME_ROW = 10.0  # the least in which an input's name can be read
+_CPPN_INPUT = "Of the two ends of the link that is being painted, on sheets that span −1 to 1."
 _VIEWS = (
     ("Graph", "Nodes in layers. The wheel zooms, a drag pans, and a node can be dragged."),
     ("Matrix", "Every link as a cell, which suits a dense network. Zoom in for the weights."),
@@ -232,6 +233,8 @@ class GenomePanel(MomentView, PictureView):
             return None
         names, decision, why = node_names(genome, moment, self.setup), moment.decision, self.why
         setup, inputs = self.setup, names[: genome.head["inputs"]]
+        if setup.substrate:  # a CPPN is asked about links, and not about this tick
+            return heading, Subject(genome, names, meaning=lambda _: _CPPN_INPUT)
         subject = Subject(genome, names, meaning=lambda n: input_meaning(names[n], inputs, setup))
         if why and why.forward.genome.head["id"] == genome.head["id"]:
             action = why.choice if why.is_contest else None

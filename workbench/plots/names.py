@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from core.contracts.substrate import CPPN_INPUTS
 from core.explanation.decision import Explanation, fits
 from core.neat.genome import Genome, hidden_name
 from core.runs.network import network_of
@@ -29,6 +30,8 @@ def input_names(moment: Moment) -> tuple[str, ...]:
 
 def node_names(genome: Genome, moment: Moment, setup: Setup) -> tuple[str, ...]:
     """Of a genome's inputs, then its outputs."""
+    if setup.substrate:
+        return CPPN_INPUTS + setup.substrate.cppn_outputs
     if not fits(genome, names := input_names(moment)):
         names = tuple(f"input {place + 1}" for place in range(genome.head["inputs"]))
     return names + tuple(map(action_name, setup.output_names))
@@ -75,10 +78,10 @@ def without_network(setup: Setup | None, moment: Moment | None) -> str:
     if setup and moment and (moment.episode or setup.plays_saved_agent):
         played = moment.episode or moment.decision
         if played is not None and played.genome is None:
-            return (
-                f"This agent's network is too large to draw. It has {len(input_names(moment)):,} "
-                f"inputs and {len(setup.output_names):,} outputs."
-            )
+            names = input_names(moment)
+            inputs = f"has {len(names):,} inputs and" if names else "sees every pixel, and has"
+            outputs = len(setup.output_names)
+            return f"This agent's network is too large to draw. It {inputs} {outputs:,} outputs."
     return ""
 
 

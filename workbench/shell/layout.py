@@ -13,7 +13,7 @@ from workbench.model.preferences import preferences
 from workbench.panels import PANELS, Place
 from workbench.shell.theme import text_scale
 
-_VERSION = 5  # a layout stored under another is ignored
+_VERSION = 6  # a layout stored under another is ignored
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _OWN_CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 _GAP = 5  # pixels between panels

@@ -21,7 +21,7 @@ def attention_files(game: str, settings: SettingsView) -> dict[str, str]:
         agent = load_agent(game if name.lower() == BUNDLED else name)
     except NeatbenchError as error:
         raise NeatbenchError(f"lookahead.attention: {error}") from None
-    if agent.sensor is None:
+    if not (agent.sensor and agent.sensor.attends):
         raise NeatbenchError(
             f"lookahead.attention: {name} is an agent for {agent.game.name}, and has no attention."
         )
@@ -34,6 +34,6 @@ def planning_sensor(settings: SettingsView, files: Files) -> Sensor:
     if _FILE not in files:
         seed = derive(settings.run.seed, "untrained attention")
         return AttentionSensor.untrained(settings.section(AttentionSettings), seed)
-    if (sensor := read_agent(files[_FILE]).sensor) is None:
+    if (sensor := read_agent(files[_FILE]).sensor) is None or not sensor.attends:
         raise NeatbenchError("The agent that this run takes its attention from has none.")
     return sensor

@@ -1,6 +1,7 @@
 """Generations of NEAT, then of tuning the champion (the Hybrid paper, sections II-B and III-C)."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -31,13 +32,19 @@ from core.streams import derive
 class NeatLearner(Learner):
     """Its networks read the game through `sensor`, which a subclass may go on changing."""
 
-    def __init__(self, training: Training, sensor: Sensor | None = None) -> None:
+    def __init__(
+        self, training: Training, sensor: Sensor | None = None, shape: tuple[int, int] | None = None
+    ) -> None:
+        """`shape` is the genomes' inputs and outputs, if they are not the game's."""
         super().__init__(training)
         neat, opened, start = self.neat, training.opened, training.start
         self.game, self.sensor, self.joystick = training.game, sensor, neat.joystick
         self.seed = training.settings.run.seed
-        shape = len(input_names(sensor, opened)), len(output_names(opened, neat.joystick))
-        self._start = start.policy.graph if start else None
+        shape = shape or (
+            len(input_names(sensor, opened)),
+            len(output_names(opened, self.joystick)),
+        )
+        self._start = start.policy.shown if start else None
         self.population = Population(neat, *shape, self.seed, self._start)
         if neat.joystick and neat.by_axis:
             axes = np.full(shape[0], NO_AXIS) if sensor is None else sensor.axes(opened)
@@ -120,7 +127,7 @@ class NeatLearner(Learner):
         policy = GenomePolicy(genome, self._activation, self.neat.recurrent, self.joystick)
         return Agent(self.game, policy, self.sensor)
 
-    def _agents(self, genomes: Genomes) -> GenomeAgents:
+    def _agents(self, genomes: Genomes) -> Sequence[Agent]:
         return GenomeAgents(genomes, NetworkKind(self._activation, self.neat.recurrent), self.agent)
 
     @property

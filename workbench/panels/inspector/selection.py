@@ -139,7 +139,9 @@ class Inquiry(QObject):
         return replace(moment, scene=scene, decision=decision, episode=episode)
 
     def _network(self, setup: Setup, moment: Moment, genome: Genome) -> NetworkKind | None:
-        """As a genome was last scored, whatever has been edited since."""
+        """As a genome was last scored, whatever has been edited since. A CPPN does not play."""
+        if setup.substrate:
+            return None
         population, episode = moment.population, moment.episode
         if not setup.training or population is None:
             return network_of(setup)

@@ -233,6 +233,11 @@ class WhyPage(Page):
             )
             sheet.say(_how_it_chooses(setup) or "This planner has no network.")
             self._draw_rollouts(sheet)
+        elif setup.substrate:
+            sheet.canvas.message(
+                "A CPPN does not play: it paints the weights of the network that does. The "
+                "Substrate panel shows them."
+            )
         elif reason := without_network(setup, moment):
             sheet.canvas.message(reason)
         elif heading == CHAMPION and decision is None:

@@ -1,4 +1,4 @@
-"""A network of dense layers: the policy that a plugin's learner trains."""
+"""A network of dense layers, such as a plugin's learner trains."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ from core.stored import FileModel
 
 MAX_WEIGHTS = 500_000  # which an agent's file has room for
 MAX_WEIGHT = 1e30  # so that sums stay finite
-_MOST_DRAWN = 5000  # weights in a network that the views show as a graph
+MOST_DRAWN = 5000  # weights in a network that the views show as a graph
 
 
 class _Data(FileModel):
@@ -84,7 +84,7 @@ class Layers(Policy):
 
     @cached_property
     def graph(self) -> Genome | None:
-        if self.parameter_count > _MOST_DRAWN:
+        if self.parameter_count > MOST_DRAWN:
             return None
         places, fixed = self.places, sum(self.shape)
         nodes = np.zeros(max(place.stop for place in places), NODE)

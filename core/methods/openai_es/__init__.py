@@ -1,0 +1,1 @@
+"""OpenAI ES (Salimans and others, 2017)."""
