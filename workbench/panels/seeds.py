@@ -11,7 +11,7 @@ from workbench.plots.canvas import RIGHT, SMALL, Canvas, Spot, figure
 from workbench.shell.theme import SPECIES_COLOURS
 
 _FIGURES, _FOOTER = 46.0, 18.0
-_LOWEST_ROW, _HIGHEST_ROW, _WIDEST_CELL = 12.0, 24.0, 30.0
+_LOWEST_ROW, _HIGHEST_ROW, _WIDEST_CELL = 12.0, 24.0, 60.0
 
 
 class SeedsPanel(MomentView, PictureView):
@@ -43,7 +43,7 @@ class SeedsPanel(MomentView, PictureView):
         about += f", after their first {lists.first:,} seeds" * bool(lists.first)
         canvas.text(x, HEADER / 2, about, theme.muted, room=room.right() - x)
         canvas.text(right, HEADER / 2, "fitness", theme.muted, RIGHT, SMALL)
-        words = "One block is one seed. Grey ones are common to all."
+        words = "A block is a seed. In a column, one colour is one seed; grey is common to all."
         y = canvas.height - _FOOTER / 2
         canvas.text(MARGIN, y, words, theme.muted, size=SMALL, room=right - MARGIN)
         width = min(room.width() / seeds.shape[1], _WIDEST_CELL)

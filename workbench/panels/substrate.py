@@ -106,7 +106,7 @@ class SubstratePanel(MomentView, PictureView):
             return
         theme, y, names = canvas.theme, HEADER / 2, [*map(action_name, self.setup.actions)]
         x = MARGIN + 8 + canvas.text(MARGIN, y, "Weights", theme.text, bold=True)
-        about = f"of CPPN #{self._cppn.head['id']}, into the framed nodes"
+        about = "into the framed nodes"
         canvas.text(x, y, about, theme.muted, room=canvas.width - MARGIN - x)
         for sheet in self.sheets:
             canvas.image(sheet.box, _colours(canvas, sheet.weights / substrate.limit))

@@ -219,6 +219,15 @@ class Docks(dict[str, QDockWidget]):
             self[name].raise_()
         if coming and not self.maximised:
             self._restore_sizes()
+        self._hide_unused_tabs()
+
+    def _hide_unused_tabs(self) -> None:
+        """Qt leaves some on show, in the gaps between panels. It shows again those that it uses."""
+        for tabs in self._window.findChildren(QTabBar, options=_OWN_CHILDREN):
+            tabs.hide()
+        if (layout := self._window.layout()) is not None:
+            layout.invalidate()
+        self._lay_out_now()
 
     def _yields(self, name: str) -> bool:
         """Whether it comes back behind its neighbour, so that a new run opens on its game."""
@@ -306,7 +315,8 @@ class Docks(dict[str, QDockWidget]):
             [name for name in _row(place) if PANELS[name].is_open]
             for place in (Place.VIEWS, Place.CHARTS)
         )
-        self._share({first: width * 0.56} | {n: width * 0.44 / len(views) for n in views}, _ACROSS)
+        unit = width / (0.56 + 0.44 * len(views))  # the ratio holds whichever are set aside
+        self._share({first: unit * 0.56} | dict.fromkeys(views, unit * 0.44), _ACROSS)
         self._share(dict.fromkeys(charts, width / len(charts)), _ACROSS)
         self._share({"parameters": side}, _ACROSS)
         self._share({first: height * (1 - _CHARTS_SHARE), charts[0]: height * _CHARTS_SHARE}, _DOWN)

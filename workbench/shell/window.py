@@ -95,8 +95,8 @@ class MainWindow(QMainWindow):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on a panel leaves any text field
         self.setFocus()
         self.docks.restore()
-        rare = Records.METRICS, Records.SEESAW
-        self.docks.offer([name for name, panel in PANELS.items() if panel.needs not in rare])
+        usual = Records.NETWORKS | Records.GENERATIONS | Records.GENOMES
+        self.docks.offer([name for name, panel in PANELS.items() if panel.needs in usual])
 
         bench.noticed.connect(self.notices.add)
         bench.mended.connect(self.notices.withdraw)
