@@ -24,6 +24,8 @@ ATARI_PLAY |= {"run.agent": "rhneat", "lookahead.repeat": 2, "atari.max_steps": 
 RUNS = {  # settings, and the time of the snapshot
     "neat": (TRAINING, 9),
     "hybrid": (HYBRID | {"atari.max_steps": 4, "attention.patch_size": 3}, 2),
+    "deep_ga": ({"run.game": "xor", "run.agent": "deep_ga", "deep_ga.population": 3}, 2),
+    "openai_es": ({"run.game": "xor", "run.agent": "openai_es", "openai_es.pairs": 2}, 2),
     "rhneat": (PLAY | {"rhneat.clock_phases": 2, "planner.novelty": 1}, 6),
     "atari planner": (ATARI_PLAY, 4),
     "atari agent": ({"run.game": "ALE/Seaquest-v5", "run.agent": "ALE/Seaquest-v5"}, 5),

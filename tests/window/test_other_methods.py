@@ -1,0 +1,90 @@
+"""HyperNEAT, Deep GA and OpenAI ES in the real window, each with its own panel."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTabBar
+
+from core.execution.agent_file import write_agent
+from core.recording import branches
+
+OWN = {"hyperneat": "substrate", "deep_ga": "seeds", "openai_es": "pairs"}
+
+
+def trained(user, agent):
+    user.start({"run.game": "xor", "run.agent": agent, "training.generations": 3})
+    user.wait(lambda: user.bench.live.finished)
+    user.settle()
+    user.wait(lambda: user.moment.population.number == 2)
+    user.frames(30)
+    (view := user.window.stage.views[OWN[agent]]).grab()
+    return view
+
+
+def in_front(user):
+    return {name for name in ("genome", *OWN.values()) if user.window.docks.is_in_front(name)}
+
+
+def test_choosing_a_method_brings_its_own_defaults_and_its_own_panel(user):
+    user.start({"run.game": "xor"})
+    for title, size, panels in (
+        ("Deep GA", ("deep_ga.population", 60), {"seeds"}),
+        ("HyperNEAT", ("neat.population", 30), {"genome", "substrate"}),
+        ("OpenAI ES", ("openai_es.pairs", 30), {"pairs"}),
+        ("NEAT", ("neat.population", 150), {"genome"}),
+    ):
+        user.opens(user.choose, user.window.setup_bar.agent, title)
+        user.frames()
+        assert (user.bench.settings[size[0]], in_front(user)) == (size[1], panels)
+        bars = user.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        shown = [bar for bar in bars if bar.isVisible() and bar.x() >= 0]
+        assert len(shown) == 1 + bool(panels & {"seeds", "pairs"})  # none is left over
+
+
+def test_pointing_at_a_node_shows_the_weights_that_the_cppn_paints_into_it(user, tmp_path):
+    view = trained(user, "hyperneat")
+    substrate, cppn = view.setup.substrate, user.moment.episode.genome
+    for node in (0, 7):
+        view.hover(view.sheets[-1].cell(node).center())
+        view.grab()
+        assert view.sheets[0].weights.ravel() == pytest.approx(
+            substrate.into_hidden(cppn)[:, 0, node]
+        )
+    assert "Hidden row 3, column 2" in view.tip_at(view.sheets[-1].cell(7).center())
+    view.setFocus()
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Return):
+        QTest.keyClick(view, key)
+    assert view.node == 0
+
+    genome = user.window.stage.views["genome"]
+    genome.pick(other := user.moment.population.genomes[9])
+    user.frames(30)
+    view.grab()
+    assert np.array_equal(view.sheets[-1].weights.ravel(), substrate.into_actions(other)[:, 0])
+    assert genome.diagram.subject.names[:2] == ("from x", "from y")
+    user.command("why")
+    user.frames()
+
+    (file := tmp_path / "a.json").write_text(
+        write_agent(branches.champion(user.bench.recording, 3))
+    )
+    user.opens(user.drop, str(file))
+    user.wait(lambda: view.grab() and view.sheets)
+    assert in_front(user) == {"genome", "substrate"}
+    assert not [card for card in user.window.notices.cards if card.notice.kind == "error"]
+
+
+def test_each_block_tells_its_seed(user):
+    view = trained(user, "deep_ga")
+    seeds = user.moment.population.seed_lists.seeds
+    assert view.spots[0].tip.startswith(f"Seed {seeds[0, 0]} gives the first weights.")
+    assert any(
+        f"Seed {seeds[:, 2].max()} gives the noise of mutation 2" in s.tip for s in view.spots
+    )
+
+
+def test_pairs_lie_in_the_order_of_their_pull(user):
+    view = trained(user, "openai_es")
+    order = np.argsort(-user.moment.population.pulls, kind="stable")
+    assert [spot.tip.partition(":")[0] for spot in view.spots] == [f"Pair {n + 1}" for n in order]
