@@ -26,7 +26,7 @@ def train(kills):
         for _ in range(3):  # so that episodes are under way
             run.step()
         if kills:
-            psutil.Process(run._own[0].pids[0]).kill()
+            psutil.Process(run._own_workers[0].pids[0]).kill()
         while not run.finished:
             run.step()
         return write_agent(run.agent), perf_counter() - began

@@ -122,6 +122,7 @@ def test_two_runs_are_overlaid_and_empty_panels_left_out(play, search, tmp_path)
     export_media(search, tmp_path / "both.svg", panels=["dashboard"], other=play)
     text = "|".join(words(tmp_path / "both.svg"))
     assert "Rollouts" in text and "step size" not in text
+    assert "appear" not in text and "take turns" not in text  # the hints of other methods' panels
     assert search.name in text and play.name in text
 
 

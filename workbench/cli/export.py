@@ -52,7 +52,7 @@ def export(
     ] = None,
     panel: Annotated[
         list[str] | None,
-        _word("game, genome, species, fitness, evolution, metrics or dashboard; may be repeated."),
+        _word("Such as game, genome, species or fitness, or dashboard for all; may be repeated."),
     ] = None,
     size: Annotated[str | None, _word("In pixels.", "WIDTHxHEIGHT")] = None,
     fps: Annotated[float | None, _word("A video's frames a second.", "N")] = None,

@@ -20,6 +20,7 @@ from workbench.model.pace import tick_seconds
 from workbench.model.pair import letters, require_one_clock
 from workbench.model.playhead import generation_shown
 from workbench.model.selection import champion
+from workbench.panels import offered
 from workbench.panels.genome import GenomePanel
 from workbench.plots.time_axis import ChartRun
 from workbench.shell.theme import THEMES
@@ -76,7 +77,7 @@ def export_media(
 
     if QApplication.instance() is None:
         QApplication(["neatbench", "-platform", "offscreen"])
-    able = [name for name in names if _has_content(name, moment, genome)]
+    able = [name for name in names if _has_content(name, recording, moment, genome)]
     board = Board(able, runs, dict(switches or {}) | overlays, THEMES[theme])
     if not board.views:
         raise NeatbenchError(
@@ -122,11 +123,14 @@ def _labels(recordings: Sequence[Recording]) -> Sequence[str]:
     return letters(len(recordings))
 
 
-def _has_content(name: str, moment: Moment, genome: int | None) -> bool:
+def _has_content(name: str, recording: Recording, moment: Moment, genome: int | None) -> bool:
     """The board itself leaves out charts that would be empty, such as the species of MCTS."""
     if name == "genome":
-        return genome is not None or champion(moment) is not None or moment.population is not None
-    return name != "game" or moment.scene is not None
+        has_plans = bool(moment.population and moment.population.rollouts)
+        return genome is not None or champion(moment) is not None or has_plans
+    if name == "game":
+        return moment.scene is not None
+    return name in choices.CHARTS or any(panel.name == name for panel in offered(recording.setup))
 
 
 def _scale(pixels: tuple[int, int], natural: tuple[int, int]) -> float:

@@ -43,7 +43,7 @@ class SeedsPanel(MomentView, PictureView):
         about += f", after their first {lists.first:,} seeds" * bool(lists.first)
         canvas.text(x, HEADER / 2, about, theme.muted, room=room.right() - x)
         canvas.text(right, HEADER / 2, "fitness", theme.muted, RIGHT, SMALL)
-        words = "A block is a seed. In a column, one colour is one seed; grey is common to all."
+        words = "In a column, each colour is a seed. Grey is in all."
         y = canvas.height - _FOOTER / 2
         canvas.text(MARGIN, y, words, theme.muted, size=SMALL, room=right - MARGIN)
         width = min(room.width() / seeds.shape[1], _WIDEST_CELL)

@@ -120,7 +120,7 @@ class SubstratePanel(MomentView, PictureView):
             whole |= box
         whole.setBottom(self.sheets[-1].box.bottom())
         whole = whole.adjusted(-20, 0, 20, 0)
-        _draw_caption(canvas, whole, f"action: {''.join(names[self.action : self.action + 1])}")
+        _draw_caption(canvas, whole, "".join(names[self.action : self.action + 1]))
 
     def targets(self) -> list[Spot]:
         if not (self.sheets and self.setup):
