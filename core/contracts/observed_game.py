@@ -36,19 +36,17 @@ class ObservedGame(Game):
             return RUNNING
         return WON if self._won else LOST
 
-    def responder(self, is_signed: bool) -> Callable[[np.ndarray], None]:
-        """`respond`, for outputs that run from −1 to 1 if they are signed."""
-        if is_signed and self.is_continuous:
-            return lambda outputs: self.respond((outputs + 1) / 2)
-        return self.respond
-
     def play_out(
         self, act: Callable[[np.ndarray], np.ndarray], is_signed: bool, max_steps: int
     ) -> None:
-        """`respond` to what `act` makes of each observation, to the end or the tick `max_steps`."""
-        observe, respond = self.observe, self.responder(is_signed)
+        """`respond` to what `act` makes of each observation, to the end or the tick `max_steps`.
+
+        Signed outputs run from −1 to 1.
+        """
+        observe, respond, is_shifted = self.observe, self.respond, is_signed and self.is_continuous
         while not self._over:
-            respond(act(observe()))
+            outputs = act(observe())
+            respond((outputs + 1) / 2 if is_shifted else outputs)
             if 0 < max_steps <= self._ticks:
                 return
 

@@ -114,8 +114,8 @@ def test_a_training_step_beside_the_games_own(game):
         while not run.finished:
             episode = run.step().episode
     actions = episode.actions.tolist() if episode.amounts is None else list(episode.amounts)
-    env, ratios = gymnasium.make(game), []
-    for _ in range(3):
+    env, ratios, end = gymnasium.make(game), [], process_time() + 15
+    while len(ratios) < 3 or process_time() < end:  # a quick game's short turns are noisy
         began, repeats = process_time(), 20_000 // len(actions)
         for _ in range(repeats):
             env.reset(seed=episode.seed)

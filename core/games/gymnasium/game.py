@@ -28,6 +28,8 @@ from core.streams import uniform
 _SHORT_SEEDS = 2**31
 _BOARD_FPS = 20.0
 
+_Act = Callable[[np.ndarray], np.ndarray]
+
 
 def open_gym(
     name: str, legacy: bool = False, arguments: str = "", render_mode: str = ""
@@ -110,23 +112,42 @@ class GymGame(ObservedGame):
         self.play(int(outputs.argmax()))
 
     def play(self, action: Any) -> None:
-        """An action's number, or its amounts. Training spends most of its time here."""
+        """An action's number, or its amounts."""
+        self._play_until(self._ticks + 1, lambda _: action)
+
+    def play_out(self, act: _Act, is_signed: bool, max_steps: int) -> None:
+        if not self._over:
+            self._play_until(max_steps or math.inf, self._chooser(act, is_signed))
+
+    def _chooser(self, act: _Act, is_signed: bool) -> Callable[[np.ndarray], Any]:
+        return lambda seen: int(act(seen).argmax())
+
+    def _play_until(self, tick: float, choose: Callable[[np.ndarray], Any]) -> None:
+        """At least one step. Training spends most of its time here, so it makes few calls."""
         if self._random and not self._random.depth:
             with self._random:
-                return self.play(action)
-        try:
-            observation, reward, ended, cut, _ = self.env.step(self._spelled(action))
-            self._score += float(reward)
-            self._ticks += 1
-            if ended or cut or self._ticks >= self._maker.limit:
-                self._over, self._won = True, self._score >= self._goal
-        except Exception as error:
-            if isinstance(error, ValueError) and "expected 5, got 4" in str(error):
-                raise self._is_old("step returns four values") from None
-            with self._explained():
-                raise
-        self._played.append(action)
-        return self._keep(observation)
+                return self._play_until(tick, choose)
+        step, spelled, note = self.env.step, self._spelled, self._played.append
+        limit, vector = self._maker.limit, self._observer.vector
+        while True:
+            note(action := choose(self._seen))
+            try:
+                seen, reward, ended, cut, _ = step(spelled(action))
+                self._score += float(reward)
+                self._ticks += 1
+                if ended or cut or self._ticks >= limit:
+                    self._over, self._won = True, self._score >= self._goal
+            except Exception as error:
+                if isinstance(error, ValueError) and "expected 5, got 4" in str(error):
+                    raise self._is_old("step returns four values") from None
+                with self._explained():
+                    raise
+            if type(seen) is np.ndarray and (seen.dtype, seen.shape) == vector:
+                self._seen = self._numbers = seen.astype(float)
+            else:
+                self._keep(seen)
+            if self._over or self._ticks >= tick:
+                return None
 
     def _renew(self, seed: int) -> None:
         assert self._random is not None
@@ -229,9 +250,9 @@ class ContinuousGame(GymGame):
     def respond(self, outputs: np.ndarray) -> None:
         self.play(self._ranges.amounts(outputs))
 
-    def responder(self, is_signed: bool) -> Callable[[np.ndarray], None]:
-        play, amounts = self.play, self._ranges.amounts
-        return lambda outputs: play(amounts(outputs, is_signed))
+    def _chooser(self, act: _Act, is_signed: bool) -> Callable[[np.ndarray], Any]:
+        amounts = self._ranges.amounts
+        return lambda seen: amounts(act(seen), is_signed)
 
     def step_at_random(self, stream: np.ndarray) -> None:
         self.respond(np.array([uniform(stream) for _ in self.actions]))

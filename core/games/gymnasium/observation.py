@@ -51,7 +51,8 @@ class Observer:
         self.names = tuple(name for each in self._numbers for name in _names(*each))
         self.is_pictured = bool(self._cameras)
         is_vector = isinstance(space, spaces.Box) and space.shape == (count,)
-        self._vector = (space.dtype, space.shape) if is_vector else None
+        # The type and shape of an observation that needs no taking apart.
+        self.vector = (space.dtype, space.shape) if is_vector else None
 
     def _sort(self, space: spaces.Space) -> int:
         """Give each part its reader, and return the number of the boards' cells."""
@@ -71,11 +72,6 @@ class Observer:
 
     def numbers(self, observation: Any) -> np.ndarray:
         """One for each of `names`. Raises ValueError if the observation does not fit its space."""
-        if (
-            type(observation) is np.ndarray
-            and (observation.dtype, observation.shape) == self._vector
-        ):
-            return observation.astype(float)  # the usual case, in a tenth of the time
         parts: list[Any] = [
             spaces.flatten(part, reduce(getitem, keys, observation)) for keys, part in self._numbers
         ]
