@@ -32,6 +32,7 @@ class Parameter:
     restart: bool  # a change needs a new run; otherwise it applies at the next generation
     basic: bool  # one of the handful that the window shows at first
     chooses: str = ""  # the kind of plugin part that it names; its default names what is built in
+    names_sprite: bool = False  # it names one of the game's sprite types; its default names none
 
     @property
     def allowed(self) -> str:
@@ -73,6 +74,7 @@ def parameter(
     restart: bool = False,
     basic: bool = False,
     chooses: str = "",
+    names_sprite: bool = False,
 ) -> Any:
     """Declare a field of a `Section`. Numbers need `within`; `paper` is `default` unless given."""
     facts: dict[str, Any] = {
@@ -83,6 +85,7 @@ def parameter(
         "restart": restart,
         "basic": basic,
         "chooses": chooses,
+        "names_sprite": names_sprite,
     }
     return Field(
         default,

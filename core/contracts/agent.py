@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 import numpy as np
 
 from core.contracts.family import GameSpec
+from core.contracts.game import PixelFrame
 from core.contracts.joystick import NO_AXIS
 from core.contracts.records import Sight
 from core.contracts.substrate import Substrate
@@ -122,7 +123,8 @@ class Reader(Protocol):
 class Sensor(Stored):
     """Turns a game's picture into a policy's inputs. It is immutable."""
 
-    attends: ClassVar[bool] = True  # or it passes on the whole picture, in too many inputs to show
+    attends: ClassVar[bool] = True  # its reader has a `sight`
+    is_whole: ClassVar[bool] = False  # it passes on the whole picture, in too many inputs to show
 
     @abstractmethod
     def names(self, game: "ObservedGame") -> tuple[str, ...]:
@@ -131,6 +133,10 @@ class Sensor(Stored):
     def axes(self, game: "ObservedGame") -> np.ndarray:
         """For each input, the joystick's axis on which it bears."""
         return np.full(len(self.names(game)), NO_AXIS)
+
+    def reconstruct(self, inputs: np.ndarray) -> PixelFrame | None:
+        """The picture, as far as these inputs tell it, if it can say."""
+        return None
 
     @abstractmethod
     def start(self, game: "ObservedGame") -> Reader:

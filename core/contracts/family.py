@@ -47,6 +47,8 @@ class GameSpec(ABC):
     legacy = False  # it is seen and ruled as for agents of format version 1
     can_be_won = False  # so that a study counts wins, and not only scores
     is_compiled = False  # it has `score_genomes`, and every seed gives one episode
+    has_ticks = True  # it can be played a tick at a time, and not only scored whole
+    has_sprites = False  # its game has `observe_sprites`, and its forward model `run_substrates`
     shown_steps = 0  # if not 0, an episode to watch is cut to this, and gives no score
 
     @property
@@ -62,6 +64,11 @@ class GameSpec(ABC):
     def copy_refusal(self) -> str:
         """Why it has no forward model, to go on from its name; nothing if it has one."""
         return "cannot be copied and has no forward model"
+
+    @property
+    def sprite_types(self) -> tuple[str, ...]:
+        """Those that an agent may sense, if it `has_sprites`. It compiles no kernel."""
+        return ()
 
     @property
     def rules_in_words(self) -> str:

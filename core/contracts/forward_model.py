@@ -21,6 +21,7 @@ class ForwardModel(ABC):
     """
 
     repeat = 1  # the ticks for which each decision is played
+    sheets: tuple[str, ...] = ()  # what `run_substrates` tells apart in a cell
 
     def __init__(self, game: Game, stream: np.ndarray) -> None:
         self.game, self.stream = game, stream
@@ -96,3 +97,17 @@ class ForwardModel(ABC):
     @abstractmethod
     def run_steered(self, steerings: Sequence[Steering]) -> tuple[np.ndarray, Rollouts, int]:
         """As `run_networks`, for Python functions of the inputs. They run in this process."""
+
+    def run_substrates(
+        self, into_hidden: np.ndarray, into_actions: np.ndarray
+    ) -> tuple[np.ndarray, Rollouts, int]:
+        """As `run_networks`, for networks that see a square of cells around the avatar.
+
+        Only for a game that `has_sprites`. The hidden nodes have tanh.
+
+        Args:
+            into_hidden: As (network, input, hidden node). The inputs run by row, column and sheet,
+                and one more at their end is always 1.
+            into_actions: As (network, hidden node, action).
+        """
+        raise NotImplementedError

@@ -13,7 +13,7 @@ from core.contracts.agent import Agent
 from core.contracts.extensions import Extensions
 from core.contracts.family import GameSpec
 from core.contracts.observed_game import ObservedGame
-from core.contracts.records import Generation
+from core.contracts.records import Crowd, Generation
 from core.contracts.settings import SettingsView
 from core.contracts.substrate import Substrate
 from core.contracts.work import Work
@@ -41,6 +41,8 @@ class Batch:
     step_size: float = math.nan  # of the search that drew them, if one did
     keeps: str = "best"  # what will be passed on: the "best" of them, or the search's "mean"
     episodes: int = 0  # that each plays, if not `training.episodes`
+    # If they have played already, inside `ask`: their fitness, and the steps that it took.
+    played: tuple[np.ndarray, int] | None = None
 
 
 class Learner(ABC):
@@ -105,6 +107,10 @@ class Learner(ABC):
     @abstractmethod
     def workload(self) -> tuple[int, int]:
         """The candidates scored so far, and those of the whole run, at today's sizes."""
+
+    def crowd(self) -> Crowd | None:
+        """Its population as it stands, if that plays inside `ask`."""
+        return None
 
     def latest(self, generation: int) -> Generation | None:
         """After `restore`, the candidates of the last generation, if it has kept them."""

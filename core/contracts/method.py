@@ -106,7 +106,7 @@ class Method(ABC):
     picture_sections: tuple[type[Section], ...] = ()  # further ones, on a game seen as a picture
     number_sections: tuple[type[Section], ...] = ()  # and on a game of numbers
     ignores: tuple[str, ...] = ()  # the keys of its sections that have no effect on it
-    shows: tuple[str, ...] = ()  # which of a generation's "seed_lists" and "pulls" it fills
+    shows: tuple[str, ...] = ()  # which it gives of "seed_lists", "pulls" and "crowd"
     # Folders of PRESET.toml, with values of its own sections, and of PRESET.TAG.toml and
     # defaults.TAG.toml, with any values for "pictures" or "numbers", a family or a game. A later
     # folder wins.
@@ -114,6 +114,7 @@ class Method(ABC):
     watch_presets: tuple[str, ...] = ()  # the best to watch: the first that bears on the game
     examples: tuple[Example, ...] = ()  # the first method's first is the demo
     libraries: tuple[str, ...] = ()  # whose versions bear on a result, beside numba and numpy
+    optional_libraries: tuple[str, ...] = ()  # more of those, which need not be installed
     # Settings for brief runs, which between them call all its kernels.
     exercises: tuple[Mapping[str, Value], ...] = ({},)
 

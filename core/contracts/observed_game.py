@@ -16,6 +16,7 @@ class ObservedGame(Game):
 
     observation_names: tuple[str, ...] = ()  # empty where the observation is a picture
     extra_names: tuple[str, ...] = ()  # of the numbers that come with a picture
+    sprite_names: tuple[str, ...] = ()  # of the numbers of `observe_sprites`
     notices: tuple[str, ...] = ()  # what the user should know of how the game is seen
     is_continuous = False  # each output, from 0 to 1, sets the amount of its own action
     takes_amounts = False  # so that the numbers of its actions do not tell a play; a snapshot does
@@ -74,6 +75,14 @@ class ObservedGame(Game):
     def observe_extras(self) -> np.ndarray:
         """One number for each of `extra_names`."""
         return np.zeros(0)
+
+    def observe_sprites(self) -> np.ndarray:
+        """The avatar's middle as shares of the picture's sides, and its facing. Then for each of
+        its spec's `sprite_types` the direction of the nearest one, and last each one's closeness.
+
+        It is good until the next call.
+        """
+        raise NotImplementedError
 
     def uninterrupted(self) -> AbstractContextManager[None]:
         """A block in which only this game is played, which may make its steps cheaper."""

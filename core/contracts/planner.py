@@ -8,12 +8,14 @@ import numpy as np
 from core.contracts.forward_model import ForwardModel
 from core.contracts.records import Decision, Generation
 from core.contracts.settings import SettingsView
+from core.contracts.substrate import Substrate
 
 
 class Planner(ABC):
     """Each tick: `begin`, then `think` while the budget lasts, then `decide`."""
 
     shows_genomes = True  # whether records hold them; copying them out takes time
+    substrate: Substrate | None = None  # if its genomes are CPPNs
 
     def __init__(self, model: ForwardModel, settings: SettingsView, stream: np.ndarray) -> None:
         self.model, self.stream = model, stream

@@ -53,6 +53,7 @@ class Scene:
     input_names: tuple[str, ...]
     inputs: np.ndarray
     sight: Sight | None = None
+    reconstruction: PixelFrame | None = None  # the frame, as an autoencoder gives it back
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +96,24 @@ class Generation:
     seed_lists: SeedLists | None = None
     # (n / 2,), where candidates are mirrored pairs: how far each pulls towards its first, −1 to 1
     pulls: np.ndarray | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """A whole population at one tick of its play, each genome in its own copy of the game."""
+
+    ticks: int  # since the run began
+    replaced: int  # genomes, so far
+    ids: np.ndarray  # int32 (n,), as are the next two
+    species: np.ndarray
+    ages: np.ndarray  # in ticks
+    minimum_age: int  # a younger one is safe from replacement
+    # float32 (n, k): each copy's first observations or, with a picture, where its avatar is in it
+    values: np.ndarray
+    names: tuple[str, ...] = ()  # of those observations
+    task: str = ""  # as in a `VectorFrame`
+    picture: PixelFrame | None = None  # of one copy
+    pictured: int = 0  # its place
 
 
 @dataclass(frozen=True, eq=False)

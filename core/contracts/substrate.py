@@ -3,12 +3,14 @@
 It is plain numpy, so that the views paint a recorded CPPN as its agent did.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import ConfigDict, Field, model_validator
 
+from core.contracts.joystick import positions
 from core.neat.genome import Genome
 from core.neat.pattern import outputs_at
 from core.stored import FileModel
@@ -54,18 +56,22 @@ class Substrate(FileModel):
     def into_hidden(self, cppn: Genome, nodes: Any = slice(None)) -> np.ndarray:
         """The weights of these hidden nodes, as (cell, sheet, node)."""
         sheets = list(range(len(self.sheets)))
-        painted = self._paint(cppn, _places(*self.inputs), _places(*self.hidden)[nodes], sheets)
+        painted = self._paint(
+            cppn, cell_places(*self.inputs), cell_places(*self.hidden)[nodes], sheets
+        )
         return painted.transpose(1, 0, 2)
 
     def biases(self, cppn: Genome) -> np.ndarray:
         """Of the hidden nodes: each is painted as a link from the middle."""
-        return self._paint(cppn, np.zeros((1, 2)), _places(*self.hidden), [len(self.sheets)])[0, 0]
+        return self._paint(cppn, np.zeros((1, 2)), cell_places(*self.hidden), [len(self.sheets)])[
+            0, 0
+        ]
 
     def into_actions(self, cppn: Genome) -> np.ndarray:
         """As (hidden node, action)."""
         actions = np.array(self.actions, float)
         outputs = list(range(len(self.sheets) + 1, len(self.cppn_outputs)))
-        painted = self._paint(cppn, _places(*self.hidden), actions[:, :2], outputs)
+        painted = self._paint(cppn, cell_places(*self.hidden), actions[:, :2], outputs)
         return np.where(actions[:, 2], painted[-1], painted[0])
 
     def _paint(
@@ -79,11 +85,19 @@ class Substrate(FileModel):
         return beyond * (self.limit / (1 - self.threshold))
 
 
+def action_places(actions: Sequence[str]) -> tuple[tuple[float, float, bool], ...]:
+    """Where each puts a joystick or, if their names do not tell them apart so, in one row."""
+    stick = positions(actions)
+    if len(np.unique(stick, axis=0)) == len(actions):
+        return tuple((x, y, bool(fire)) for y, x, fire in stick.tolist())
+    return tuple((x, 0.0, False) for x in spread(len(actions)).tolist())
+
+
 def spread(count: int) -> np.ndarray:
     """So many places from −1 to 1. One lies in the middle."""
     return np.linspace(-1, 1, count) if count > 1 else np.zeros(1)
 
 
-def _places(rows: int, columns: int) -> np.ndarray:
+def cell_places(rows: int, columns: int) -> np.ndarray:
     """Each cell's x and y, row by row."""
     return np.stack(np.meshgrid(spread(columns), spread(rows)), axis=-1).reshape(-1, 2)

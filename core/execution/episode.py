@@ -54,6 +54,7 @@ class Episode:
     maps: AttentionMaps | None = None
     differences: tuple[bytes, ...] = ()
     remark: str = ""  # for the vector frames that have no picture
+    reconstructions: tuple[bytes, ...] = ()  # packed as the pictures are
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -71,6 +72,7 @@ class Episode:
             self.input_names,
             self.inputs[tick],
             self._sight(tick),
+            self._reconstruction(tick),
         )
         if is_last:
             return scene, None
@@ -88,6 +90,12 @@ class Episode:
             return VectorFrame(self.task, self.values[tick], None, self.fps, self.remark)
         picture = PixelFrame(unpack_frame(chunk, tick % CHUNK_FRAMES))
         return VectorFrame(self.task, self.values[tick], picture, self.fps)
+
+    def _reconstruction(self, tick: int) -> PixelFrame | None:
+        if not self.reconstructions:
+            return None
+        chunk, place = divmod(tick, CHUNK_FRAMES)
+        return PixelFrame(unpack_frame(self.reconstructions[chunk], place))
 
     def _sight(self, tick: int) -> Sight | None:
         if self.patches is None:
@@ -109,7 +117,7 @@ def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome 
     """Pack an episode as it is played, holding only one chunk of pictures at a time."""
     scores, inputs, decisions, values, patches, importance = [], [], [], [], [], []
     pictures: list[bytes] = []
-    extremes, differences, remark = [], [], ""
+    extremes, differences, reconstructions, remark = [], [], [], ""
     remaining = iter(ticks)
     while chunk := list(islice(remaining, CHUNK_FRAMES)):
         scenes = [scene for scene, _ in chunk]
@@ -123,6 +131,8 @@ def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome 
             remark = vectors[-1].remark if has_room else _TOO_LONG
         if frames := [each.frame.rgb for each in scenes if isinstance(each.frame, PixelFrame)]:
             pictures.append(pack_frames(frames))
+        if frames := [each.reconstruction.rgb for each in scenes if each.reconstruction]:
+            reconstructions.append(pack_frames(frames))
         if sights := [scene.sight for scene in scenes if scene.sight]:
             patches += [sight.patches for sight in sights]
             extremes += [sight.extremes for sight in sights if sight.extremes is not None]
@@ -155,6 +165,7 @@ def pack_episode(ticks: Iterable[tuple[Scene, Decision | None]], genome: Genome 
         extremes=np.array(extremes) if extremes else None,
         maps=sight.maps if sight else None,
         differences=tuple(differences) if any(differences) else (),
+        reconstructions=tuple(reconstructions),
     )
 
 

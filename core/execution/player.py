@@ -32,8 +32,9 @@ class Player:
     def __init__(self, agent: Agent, game: ObservedGame, frozen: bool = False) -> None:
         self._game, self._policy = game, (policy := agent.policy)
         self.input_names, self.output_names = fitted_names(agent, game)
+        self._sensor = agent.sensor
         self._reader = None if agent.sensor is None else agent.sensor.start(game)
-        self._shown_names = self.input_names if not agent.sensor or agent.sensor.attends else ()
+        self._shown_names = () if agent.sensor and agent.sensor.is_whole else self.input_names
         self._controller = game.controller_for(policy)
         self._is_signed = policy.network.activation in SIGNED
         self._stick = Stick(game.actions, self._is_signed) if policy.joystick else None
@@ -73,9 +74,11 @@ class Player:
             values = values[: len(self._shown_names)].copy()
         running = game.outcome == RUNNING
         frame = game.frame_with(self._outputs) if running else game.frame()
+        inputs = values[: len(self._shown_names)]
         scene = Scene(
             episode, seed, game.ticks, game.score, game.outcome, frame, self._shown_names,
-            values[: len(self._shown_names)], self._reader.sight() if self._reader else None,
+            inputs, self._reader.sight() if self._reader else None,
+            self._sensor.reconstruct(inputs) if self._sensor else None,
         )  # fmt: skip
         if not running:
             return scene, None

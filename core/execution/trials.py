@@ -94,12 +94,12 @@ def play(trial: Trial) -> tuple[float, int]:
             if playing.is_plain and not (trial.patience or trial.lives):
                 playing.play_out(trial.max_steps)
                 return game.score, game.ticks
-            for _ in _ticks(game, trial):
+            for _ in ticks_of(game, trial):
                 playing.think()
                 playing.play()
         else:
             stream = new_stream(trial.seed, "random play")
-            for _ in _ticks(game, trial):
+            for _ in ticks_of(game, trial):
                 if player.action is None:
                     game.step_at_random(stream)
                 else:
@@ -114,7 +114,7 @@ def play_and_keep(trial: Trial) -> Episode:
     assert isinstance(trial.player, Agent)
 
     def scenes(game: ObservedGame, playing: Player) -> Iterator[tuple[Scene, Decision | None]]:
-        for _ in _ticks(game, trial):
+        for _ in ticks_of(game, trial):
             playing.think()
             yield playing.report(0, trial.seed)
             playing.play()
@@ -145,16 +145,21 @@ def _started(trial: Trial) -> Iterator[ObservedGame]:
     trial.player.game.load()
     game = game_of(trial.player.game)
     with game.uninterrupted():
-        game.reset(trial.seed)
-        if trial.random_starts and not isinstance(game, ScoresWhole):
-            stream = new_stream(trial.seed, "random start")
-            for _ in range(1 + below(stream, trial.random_starts)):
-                if game.outcome == RUNNING:
-                    game.step_at_random(stream)
+        begin(game, trial)
         yield game
 
 
-def _ticks(game: ObservedGame, trial: Trial) -> Iterator[None]:
+def begin(game: ObservedGame, trial: Trial) -> None:
+    """Reset the game, and play the trial's random start."""
+    game.reset(trial.seed)
+    if trial.random_starts and not isinstance(game, ScoresWhole):
+        stream = new_stream(trial.seed, "random start")
+        for _ in range(1 + below(stream, trial.random_starts)):
+            if game.outcome == RUNNING:
+                game.step_at_random(stream)
+
+
+def ticks_of(game: ObservedGame, trial: Trial) -> Iterator[None]:
     """Yields before each step, until the game or one of the trial's limits ends the episode."""
     score, idle, lives, lost = game.score, 0, game.lives, 0
     while game.outcome == RUNNING:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.neat.activations import ACTIVATIONS, FUNCTIONS, MEAN, MEDIAN, PRODUCT, SUM
-from core.neat.forward import Network, aggregate, compute_nodes, node_total
+from core.neat.forward import Network, aggregate, compute_nodes, node_total, openness
 from core.neat.genome import Genome
 
 _FORMULAS = {
@@ -72,7 +72,7 @@ class ForwardPass:
     ) -> None:
         self.genome, self.activation, self.memory = genome, activation, memory
         self.input_count = count = len(inputs)
-        self._weights = genome.links["weight"] * genome.links["enabled"]
+        self._weights = genome.links["weight"] * genome.links["enabled"] * ~genome.gate_links()
         self._sources, self._targets = (
             genome.links[end].astype(np.intp) for end in ("source", "target")
         )
@@ -84,6 +84,7 @@ class ForwardPass:
         self._read, self.values = np.array(before, float), np.array(after, float)
         self.sums, before = np.zeros(len(after)), self._read.tolist()
         self.sums[count:] = [node_total(network, n, before) for n in range(count, len(after))]
+        self.openness = {node: openness(network, node, before) for node in genome.gates()}
         self.activations = genome.activations(activation)  # each node's own
         self._weights = self._weights * self._link_factors(network)
 
@@ -131,6 +132,9 @@ class ForwardPass:
         order = first + np.argsort(nodes["depth"][first:], kind="stable")
         links = np.flatnonzero(self.genome.links["enabled"])
         links = links[np.argsort(self._targets[links], kind="stable")]
+        gates = np.tile([-1.0, 0.0], (len(nodes), 1))
+        for node, gate in self.genome.gates().items():
+            gates[node] = gate
         return Network(
             order=[len(order), *order.tolist()],
             starts=self._targets[links].searchsorted(np.arange(len(nodes) + 1)).tolist(),
@@ -138,7 +142,7 @@ class ForwardPass:
             weights=self._weights[links].tolist(),
             biases=nodes["bias"].tolist(),
             traits=np.column_stack(
-                [self.genome.responses, nodes["activation"] - 1, nodes["aggregation"]]
+                [self.genome.responses, nodes["activation"] - 1, nodes["aggregation"], gates]
             ).tolist(),
         )
 

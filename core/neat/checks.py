@@ -9,7 +9,7 @@ from core.neat.genome import HEAD, LINK, MAX_GENOMES, NODE, Genome, Genomes
 from core.neat.pool import NEXT_GENOME, NEXT_INNOVATION, NEXT_NODE, NEXT_SPECIES, new_counters
 
 _MAX_ID = 2**31 - 1  # genes hold ids in 32 bits
-_PLAIN_NODE = np.dtype(NODE.descr[:4])  # as format version 1 stores nodes
+_FIRST_FIELDS = NODE.descr[:4]  # all that format version 1 stores of a node
 
 
 def checked_counters(counters: Any) -> np.ndarray:
@@ -54,10 +54,13 @@ def checked_genomes(
 
 
 def _widened(genes: Any) -> Any:
-    if not (isinstance(genes, np.ndarray) and genes.dtype == _PLAIN_NODE):
+    """Nodes that lack later fields get 0 in them."""
+    if not (isinstance(genes, np.ndarray) and genes.dtype.descr[:4] == _FIRST_FIELDS):
         return genes
     nodes = np.zeros(genes.shape, NODE)
-    nodes[list(_PLAIN_NODE.names or ())] = genes
+    for name in set(genes.dtype.names or ()) & set(NODE.names or ()):
+        stored.require(np.can_cast(genes[name].dtype, NODE[name], "same_kind"), "a node is damaged")
+        nodes[name] = genes[name]
     return nodes
 
 

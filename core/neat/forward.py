@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from core.neat.activations import MAX, MAXABS, MEAN, MEDIAN, MIN, PRODUCT, SUM, activate
 
-RESPONSE, ACTIVATION, AGGREGATION = range(3)  # the columns of `Network.traits`
+# The columns of `Network.traits`, and their count. A GATE is its source's place, or −1 for none.
+RESPONSE, ACTIVATION, AGGREGATION, GATE, GATE_WEIGHT, TRAITS = range(6)
 _PRODUCT_LIMIT = 1e100  # so that a product stays finite
 
 
@@ -18,7 +19,7 @@ class Network(NamedTuple):
     order: Any  # the number of nodes to compute, then their places, with the outputs last
     starts: Any  # where each node's incoming links begin in `sources` and `weights`
     sources: Any
-    weights: Any
+    weights: Any  # 0 for a gate, which adds nothing to the sum
     biases: Any  # by node
     traits: Any  # a row for each node; an activation of −1 is the network's own
 
@@ -82,6 +83,12 @@ def node_total(network: Network, node: int, values: Any) -> float:
     return network.biases[node] + response * aggregate(network, node, values)
 
 
+def openness(network: Network, node: int, values: Any) -> float:
+    """How much of a memory node's value is replaced in this step, from 0 to 1."""
+    traits = network.traits[node]
+    return max(0.0, min(1.0, traits[GATE_WEIGHT] * values[int(traits[GATE])]))
+
+
 def compute_nodes(network: Network, count: int, before: Any, after: Any, activation: int) -> None:
     """Compute the first `count` nodes into `after` from `before`, which starts with the inputs.
 
@@ -91,4 +98,8 @@ def compute_nodes(network: Network, count: int, before: Any, after: Any, activat
     for turn in range(1, count + 1):
         node = network.order[turn]
         own = int(network.traits[node][ACTIVATION])
-        after[node] = activate(node_total(network, node, before), activation if own < 0 else own)
+        value = activate(node_total(network, node, before), activation if own < 0 else own)
+        if network.traits[node][GATE] >= 0:
+            share = openness(network, node, before)
+            value = share * value + (1.0 - share) * before[node]
+        after[node] = value

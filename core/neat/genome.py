@@ -33,11 +33,13 @@ NODE = np.dtype(
         ("depth", "f8"),  # 0 for inputs, 1 for outputs; midway along the link that a node splits
         ("bias", "f8"),
         ("id", "i4"),  # the same node has the same id and depth in every genome
-        ("split", "i4"),  # innovation number of the link it split, or -1
-        # A plain node has 0 in these three, as has one from a file that lacks them.
+        # The innovation number of the link that it split, or −1. A memory node has −2 less that.
+        ("split", "i4"),
+        # A plain node has 0 in these four, as has one from a file that lacks them.
         ("extra_response", "f8"),  # its response, less 1
-        ("activation", "i4"),  # 0 for its network's; otherwise 1 + a place in ACTIVATIONS
-        ("aggregation", "i4"),  # a place in AGGREGATIONS
+        ("activation", "i2"),  # 0 for its network's; otherwise 1 + a place in ACTIVATIONS
+        ("aggregation", "i2"),  # a place in AGGREGATIONS
+        ("gate", "i4"),  # of a memory node: 1 + the id of the node whose link is its gate
     ]
 )
 LINK = np.dtype(
@@ -106,6 +108,18 @@ class Genome:
     def responses(self) -> np.ndarray:
         """By node: what its aggregate is multiplied by, before its bias is added."""
         return 1.0 + self.nodes["extra_response"]
+
+    def gate_links(self) -> np.ndarray:
+        """Which links are a memory node's gate. Without an enabled one, it is a plain node."""
+        gates = self.nodes["gate"][self.links["target"]]
+        return gates - 1 == self.nodes["id"][self.links["source"]]
+
+    def gates(self) -> dict[int, tuple[int, float]]:
+        """By the place of each memory node, its gate's source and weight."""
+        links = self.links[self.gate_links() & (self.links["enabled"] == 1)]
+        return {
+            to: (at, weight) for at, to, weight in links[["source", "target", "weight"]].tolist()
+        }
 
     def recurrent_links(self) -> np.ndarray:
         depth = self.nodes["depth"]

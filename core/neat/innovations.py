@@ -12,7 +12,7 @@ import numpy as np
 from core.kernels import kernel
 from core.neat.pool import NEXT_INNOVATION, NEXT_NODE, Pool, place_of_link, place_of_node
 
-_NEW_GENES = 4  # the most that mutation gives one genome: a node, its two links, and another link
+_NEW_GENES = 8  # the most that mutation gives one genome: two nodes, their five links, and another
 _SPLIT = -1  # in place of a target's id, in the key of a node
 
 

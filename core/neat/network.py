@@ -9,7 +9,10 @@ from core.neat.activations import LOGISTIC, activate, rarer_activation
 from core.neat.forward import (
     ACTIVATION,
     AGGREGATION,
+    GATE,
+    GATE_WEIGHT,
     RESPONSE,
+    TRAITS,
     Network,
     compute_nodes,
     weighted_sum,
@@ -18,7 +21,7 @@ from core.neat.pool import Pool
 
 for _function in (activate, weighted_sum, forward.brought, forward.node_total, compute_nodes):
     register_jitable(_nrt=False, forceinline=True, error_model="numpy")(_function)
-for _rarer in (rarer_activation, forward.ranked, forward.aggregate):
+for _rarer in (rarer_activation, forward.ranked, forward.aggregate, forward.openness):
     register_jitable(_nrt=False, error_model="numpy")(_rarer)
 
 
@@ -26,7 +29,8 @@ def new_network(nodes: int, links: int) -> Network:
     """Room for the network of a genome with up to so many nodes and links."""
     order = np.zeros(2 * nodes + 1, np.uint32)  # with room for `wire_genes` to work in
     starts, sources = np.zeros(nodes + 2, np.uint32), np.zeros(links, np.uint32)
-    return Network(order, starts, sources, np.zeros(links), np.zeros(nodes), np.zeros((nodes, 3)))
+    traits = np.zeros((nodes, TRAITS))
+    return Network(order, starts, sources, np.zeros(links), np.zeros(nodes), traits)
 
 
 def network_for(pool: Pool) -> Network:
@@ -53,13 +57,19 @@ def wire_genes(
         starts[links[place].target + 2] += links[place].enabled
     for node in range(len(nodes)):
         starts[node + 2] += starts[node + 1]
-        biases[node] = nodes[node].bias
+        biases[node], traits[node, GATE] = nodes[node].bias, -1
     for place in range(len(links)):
         link = links[place]
         if link.enabled:
             slot = starts[link.target + 1]
             sources[slot], weights[slot] = link.source, link.weight
             starts[link.target + 1] += 1
+            if nodes[link.target].gate - 1 == nodes[link.source].id:
+                traits[link.target, GATE], traits[link.target, GATE_WEIGHT] = (
+                    link.source,
+                    link.weight,
+                )
+                weights[slot] = 0.0
 
     # Search back from the outputs, with the front of `order` as the stack and its tail as flags.
     hidden, useful = inputs + outputs, order[len(biases) + 1 :]

@@ -130,7 +130,7 @@ def clear_genome(pool: Pool, row: int, inputs: int, outputs: int, counters: np.n
 
 @kernel(_nrt=False)
 def set_plain_node(node: np.record, node_id: int, depth: float, split: int) -> None:
-    node.id, node.depth, node.split = node_id, depth, split
+    node.id, node.depth, node.split, node.gate = node_id, depth, split, 0
     node.bias, node.extra_response, node.activation, node.aggregation = 0.0, 0.0, 0, 0
 
 

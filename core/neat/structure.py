@@ -124,17 +124,26 @@ def new_link(
 @kernel(_nrt=False)
 def add_node(pool: Pool, row: int, bias: float, counters: np.ndarray, stream: np.ndarray) -> bool:
     """Split a random enabled link: it is disabled, and its weight passes to the second half."""
-    return new_node(pool, row, bias, counters, stream, None) >= 0
+    return new_node(pool, row, bias, False, counters, stream, None) >= 0
 
 
 @kernel(_nrt=False)
 def new_node(
-    pool: Pool, row: int, bias: float, counters: np.ndarray, stream: np.ndarray, index: Index | None
+    pool: Pool,
+    row: int,
+    bias: float,
+    gated: bool,
+    counters: np.ndarray,
+    stream: np.ndarray,
+    index: Index | None,
 ) -> int:
-    """As `add_node`, but it returns the node's place, or −1."""
+    """As `add_node`, but it returns the node's place, or −1.
+
+    A `gated` one is a memory node, whose gate is a further link, from any other node.
+    """
     head, nodes, links = pool.heads[row], pool.nodes[row], pool.links[row]
     enabled = _count_enabled(pool, row)
-    if enabled == 0 or enabled == len(links) or head.nodes == len(nodes):
+    if enabled == 0 or enabled + gated >= len(links) or head.nodes == len(nodes):
         return -1
     chosen, to_skip = -1, below(stream, enabled)
     while to_skip >= 0:
@@ -146,12 +155,13 @@ def new_node(
     if start < end and not start < depth < end:
         return -1  # halved so often that no number lies between
 
-    number = node_id(pool, row, link.innovation, counters, index)
+    split = np.int32(-2 - link.innovation) if gated else link.innovation
+    number = node_id(pool, row, split, counters, index)  # type: ignore[arg-type]
     place = head.nodes
     while place > head.inputs + head.outputs and nodes[place - 1].depth > depth:
         nodes[place] = nodes[place - 1]
         place -= 1
-    set_plain_node(nodes[place], number, depth, link.innovation)
+    set_plain_node(nodes[place], number, depth, split)  # type: ignore[arg-type]
     nodes[place].bias = bias
     head.nodes += 1
     for each in range(head.links):
@@ -160,9 +170,18 @@ def new_node(
 
     source, target, weight = np.int64(link.source), np.int64(link.target), link.weight
     link.enabled = 0
+    if nodes[target].gate - 1 == nodes[source].id:
+        nodes[target].gate = number + 1
     for half in ((source, np.int64(place), 1.0), (np.int64(place), target, weight)):
         _make_room(pool, row)
         connect(pool, row, half[0], half[1], half[2], counters, index)  # type: ignore[arg-type]
+    if gated:
+        gate = below(stream, head.nodes - 2)
+        gate += int(gate >= min(source, place))
+        gate += int(gate >= max(source, place))
+        nodes[place].gate = nodes[gate].id + 1
+        _make_room(pool, row)
+        connect(pool, row, gate, np.int64(place), 1.0, counters, index)  # type: ignore[arg-type]
     return place
 
 

@@ -30,7 +30,7 @@ class _Data(FileModel):
 class TaskSpec(GameSpec):
     """Without its plugin's code it can be shown, but not played."""
 
-    is_pictured = False
+    is_pictured = has_ticks = False
     shown_steps = SHOWN_CALLS
 
     name: str

@@ -76,9 +76,12 @@ def weight(moment: Moment, before: Moment | None) -> int:
     elif scene and isinstance(scene.frame, VectorFrame) and scene.frame.picture:
         # A chunk's first picture is stored in full, so a chunk must hold many.
         size += min(scene.frame.picture.rgb.nbytes, _PICTURE_BYTES)
+    if crowd := moment.crowd:
+        size += 4 * crowd.values.nbytes + (crowd.picture.rgb.nbytes if crowd.picture else 0)
     if (episode := moment.episode) is not None and not (before and before.episode is episode):
         size += episode.inputs.nbytes + episode.activations.nbytes
         size += sum(map(len, episode.pictures + episode.importance + episode.differences))
+        size += sum(map(len, episode.reconstructions))
     return size
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from core.contracts.game import GridFrame, Look, PixelFrame, VectorFrame
 from core.contracts.records import (
     AttentionMaps,
+    Crowd,
     Decision,
     Generation,
     Rollouts,
@@ -98,6 +99,13 @@ def _is_whole(scored: Generation) -> bool:
     return sizes == {len(scored.fitness)} and 0 <= min(places) <= max(places) < len(scored.fitness)
 
 
+def _is_crowd(crowd: Crowd) -> bool:
+    count, width = crowd.values.shape
+    is_whole = {len(crowd.ids), len(crowd.species), len(crowd.ages)} == {count}
+    fits = width == (2 if crowd.picture else len(crowd.names)) > 0
+    return is_whole and fits and 0 <= crowd.pictured < count
+
+
 _INT, _FLOAT, _TEXT, _FLAG = Values(int), Values(float), Values(str), Values(bool)
 _TEXTS = Values(_Each(str))
 _MATRIX = (None, None)
@@ -117,7 +125,25 @@ MOMENTS = {
             "edits": Values(_edits, _edits_as_lists),
             "events": _TEXTS,
             "notices": _TEXTS,
+            "crowd": Rows("crowds"),
         },
+    ),
+    "crowds": Table(
+        Crowd,
+        {
+            "ticks": _INT,
+            "replaced": _INT,
+            "ids": Arrays("<i4"),
+            "species": Arrays("<i4"),
+            "ages": Arrays("<i4"),
+            "minimum_age": _INT,
+            "values": Arrays("<f4", _MATRIX),
+            "names": _TEXTS,
+            "task": _TEXT,
+            "picture": Rows("pixel_frames"),
+            "pictured": _INT,
+        },
+        is_sound=_is_crowd,
     ),
     "scenes": Table(
         Scene,
@@ -133,6 +159,7 @@ MOMENTS = {
             "input_names": _TEXTS,
             "inputs": Arrays("<f8"),
             "sight": Rows("sights"),
+            "reconstruction": Rows("reconstructions"),
         },
         dict.fromkeys(("grid_frame", "pixel_frame", "vector_frame"), "frame"),
         is_sound=lambda scene: scene.outcome in (-1, 0, 1),
@@ -161,6 +188,7 @@ MOMENTS = {
         },
     ),
     "pixel_frames": Table(PixelFrame, {"rgb": _Pictures()}),
+    "reconstructions": Table(PixelFrame, {"rgb": _Pictures()}),
     "decisions": Table(
         Decision,
         {
@@ -233,6 +261,7 @@ MOMENTS = {
             "extremes": Arrays("<f8", (None, 2)),
             "maps": Rows("attention_maps"),
             "differences": Values(_Each(bytes)),
+            "reconstructions": Values(_Each(bytes)),
         },
         is_sound=lambda episode: len(episode) == len(episode.inputs) == len(episode.actions) + 1,
     ),

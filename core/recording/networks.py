@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.contracts.game import Acting
+from core.errors import NeatbenchError
 from core.neat.genome import Genome, hidden_name
 
 _POSITIVE, _NEGATIVE = "#0072b2", "#d55e00"
@@ -56,8 +57,9 @@ class Network:
                 "weight": float(link["weight"]),
                 "enabled": bool(link["enabled"]),
                 "innovation": int(link["innovation"]),
+                **({"gate": True} if is_gate else {}),
             }
-            for link in self.genome.links
+            for link, is_gate in zip(self.genome.links, self.genome.gate_links(), strict=True)
         ]
 
     def facts(self) -> dict[str, Any]:
@@ -70,6 +72,11 @@ class Network:
 
 
 def to_json(network: Network) -> str:
+    if network.genome.gates():
+        raise NeatbenchError(
+            "This network has a memory node, which neat-python's JSON cannot hold. Export it as "
+            ".py, .graphml or .dot."
+        )
     nodes = sorted(network.nodes(), key=lambda node: (node["type"] == "input", node["depth"]))
     for node in nodes:
         if node["type"] == "input":
@@ -126,6 +133,7 @@ def to_dot(network: Network) -> str:
             f'  "{link["from"]}" -> "{link["to"]}" [label="{weight:.2f}", value="{weight}", '
             f'color="{_POSITIVE if weight >= 0 else _NEGATIVE}", '
             f"penwidth={0.5 + min(abs(weight), 3):.2f}, "
+            f"{'arrowhead=tee, ' * ('gate' in link)}"
             f"style={'solid' if link['enabled'] else 'dashed'}];"
         )
     return "\n".join([*lines, "}"]) + "\n"

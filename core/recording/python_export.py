@@ -53,7 +53,7 @@ AGGREGATIONS = {{
 # Each node's place among the values, activation, aggregation, bias, response and links.
 NODES = [
 {nodes}
-]
+]{gates}
 values = [0.0] * {count}  # the inputs, the outputs, then the hidden nodes
 
 
@@ -73,9 +73,14 @@ def activate(inputs):
     before = {before}
     for node, activation, aggregation, bias, response, links in NODES:
         total = AGGREGATIONS[aggregation]([weight * before[source] for source, weight in links])
-        values[node] = clamp(ACTIVATIONS[activation](bias + response * total), {limit})
+        values[node] = clamp(ACTIVATIONS[activation](bias + response * total), {limit}){gating}
     return values[len(INPUTS) : len(INPUTS) + len(OUTPUTS)]
 '''
+_GATING = """
+        if node in GATES:
+            source, weight = GATES[node]
+            share = min(max(weight * before[source], 0.0), 1.0)
+            values[node] = share * values[node] + (1 - share) * before[node]"""
 _CHOICE = '''
 
 def act(observation):
@@ -96,7 +101,10 @@ def act(observation):
 def to_python(network: Network) -> str:
     genome, nodes = network.genome, network.nodes()
     inputs, useful = int(genome.head["inputs"]), genome.useful_nodes()
-    links = genome.links[genome.links["enabled"] == 1]
+    links, gates = (
+        genome.links[(genome.links["enabled"] == 1) & ~genome.gate_links()],
+        genome.gates(),
+    )
     places = [place for place in range(inputs, len(nodes)) if useful[place]]
     rows: list[tuple[Any, ...]] = [
         (
@@ -120,6 +128,8 @@ def to_python(network: Network) -> str:
             f"    {name!r}: lambda amounts: {_AGGREGATIONS[name]}," for name in aggregations
         ),
         nodes="\n".join(f"    {row!r}," for row in rows),
+        gates=f"\nGATES = {gates}  # each memory node's: source, weight" * bool(gates),
+        gating=_GATING * bool(gates),
         count=len(nodes),
         before="list(values)  # signals move one link a step" if network.recurrent else "values",
         limit=VALUE_LIMIT,

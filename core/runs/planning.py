@@ -50,6 +50,7 @@ class PlanningRun(PlayingRun):
         try:
             self._planner = method.create(model, settings, new_stream(seed, "planner"), extensions)
             self._planner.shows_genomes = genomes
+            self.setup = replace(self.setup, substrate=self._planner.substrate)
             self._configure()
             self._begin_episode(0)
             if self._own_workers is not None:

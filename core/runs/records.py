@@ -6,7 +6,7 @@ from functools import cached_property
 
 from core.contracts.game import Look
 from core.contracts.method import Method
-from core.contracts.records import Decision, Generation, Scene
+from core.contracts.records import Crowd, Decision, Generation, Scene
 from core.contracts.substrate import Substrate
 from core.execution.episode import Episode
 from core.parameters import Value
@@ -120,6 +120,7 @@ class Moment:
     edits: tuple[Edit, ...] = ()  # those that took effect in this step
     events: tuple[str, ...] = ()  # any of "restart" (of the population) and "champion" (a new one)
     notices: tuple[str, ...] = ()  # sentences for the user, such as why the run ended
+    crowd: Crowd | None = None  # in training, where the whole population plays at once
 
     @property
     def ends_generation(self) -> bool:

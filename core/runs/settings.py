@@ -89,11 +89,12 @@ class Settings:
         return declared.key, name if is_method or declared.chooses else read
 
     def declared(self, key: str) -> Parameter:
-        """One that chooses a part offers those that it can name now."""
+        """One that chooses a part or a sprite type offers those that it can name now."""
         declared = _declared(key, self.parts)
-        if not declared.chooses:
+        if not (declared.chooses or declared.names_sprite):
             return declared
-        names = [str(declared.default), *available(declared.chooses), self[key]]
+        others = available(declared.chooses) if declared.chooses else self._sprite_types
+        names = [str(declared.default), *others, self[key]]
         return replace(declared, choices=tuple(dict.fromkeys(names)))
 
     def section(self, kind: type[S]) -> S:
@@ -161,6 +162,12 @@ class Settings:
             each.key.partition(".")[2]: self._values.get(each.key, each.default)
             for each in part.parameters
         }
+
+    @cached_property
+    def _sprite_types(self) -> tuple[str, ...]:
+        with suppress(NeatbenchError):
+            return self.family.resolve(self).sprite_types
+        return ()
 
     @cached_property
     def _sections(self) -> dict[type[Section], Any]:

@@ -206,7 +206,10 @@ class TrainingRun(Run):
         batch = yield from self._doing(stage, learner.ask(self.generation))
         if self._controls is None:
             yield from self._score_controls(batch.agents[0])
-        fitness = yield from self._doing(stage, self._play(batch, stage), len(batch.agents))
+        if batch.played is None:
+            fitness = yield from self._doing(stage, self._play(batch, stage), len(batch.agents))
+        else:
+            fitness, self._steps = batch.played[0], self._steps + batch.played[1]
         scored = yield from self._doing(stage, learner.tell(self.generation, fitness))
         self._candidates = 0.0  # the learner now counts them
         return scored
@@ -307,6 +310,7 @@ class TrainingRun(Run):
         return Moment(
             self.tick, self.generation, None, None, scored, self._population,
             self._validation.episode, progress, edits, events, self._take_notices(),
+            self._learner.crowd() if self._validation.keeps_episode else None,
         )  # fmt: skip
 
     def _take_notices(self) -> tuple[str, ...]:

@@ -54,9 +54,8 @@ class Validation:
             return ""
         advice = ""
         if sensor := champion.sensor:
-            advice = (
-                "attention.priming or the demo preset, " if sensor.attends else "changes_only, "
-            )
+            advice = "attention.priming or the demo preset, " * sensor.attends
+            advice += "changes_only, " * sensor.is_whole
         return (
             f"The champion scores {self.mean:.5g} on unseen seeds, no better than {rival} "
             f"({score:.5g}), so it may be playing blind. Try {advice}training.random_starts, more "

@@ -21,7 +21,7 @@ class CellReader:
         self._changes_only = changes_only
 
     def read(self, game: ObservedGame) -> np.ndarray:
-        _shrink(game.observe_merged(), self._cells)
+        shrink(game.observe_merged(), self._cells)
         cells = self._cells.reshape(-1)
         if not self.memory[0]:
             self.memory[0], self._first[:], self._stack[:] = 1, cells, cells[:, None]
@@ -33,7 +33,7 @@ class CellReader:
 
 
 @kernel(_nrt=False)
-def _shrink(picture: np.ndarray, cells: np.ndarray) -> None:
+def shrink(picture: np.ndarray, cells: np.ndarray) -> None:
     """Each cell's mean brightness from 0 to 1 or, with more channels, 1 for each of its colours."""
     height, width = picture.shape
     rows, columns, channels = cells.shape

@@ -1,4 +1,4 @@
-"""What the inputs of attention and of the clock mean, in words. It needs no compiler."""
+"""What the inputs of attention, the clock and the autoencoder mean, in words. It needs no compiler."""
 
 import re
 
@@ -30,6 +30,8 @@ def meaning(name: str, names: tuple[str, ...]) -> str:
         return _PLAIN[name]
     if re.fullmatch(r"clock \d+", name):
         return "1 in its own phase of a repeating clock, and 0 otherwise. It lets a plan be timed."
+    if re.fullmatch(r"code \d+", name):
+        return "One of the numbers, from −1 to 1, to which the autoencoder reduces the frame."
     if name in WALLS:
         before, after = _WAYS[name[-1]]
         what = "The nearest thing in clear line" if "line" in name else "The next step into line"

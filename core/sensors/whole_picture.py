@@ -29,7 +29,7 @@ V = TypeVar("V", bound=View)
 class WholePicture(Sensor, Generic[V]):
     """Numbers that come beside the picture are left out."""
 
-    attends = False
+    attends, is_whole = False, True
     View: ClassVar[type[Any]]
 
     view: V

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from core.contracts import registry
@@ -31,7 +32,10 @@ def fingerprint(libraries: Iterable[str]) -> str:
 
 
 def libraries_of(settings: Settings) -> tuple[str, ...]:
-    return *(settings.method.libraries if settings.method else ()), *settings.family.libraries
+    if (method := settings.method) is None:
+        return settings.family.libraries
+    installed = (each for each in method.optional_libraries if find_spec(each))
+    return *method.libraries, *installed, *settings.family.libraries
 
 
 def all_libraries() -> list[str]:

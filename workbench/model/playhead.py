@@ -205,10 +205,15 @@ class Playhead:
         now = time.monotonic()
         if self.episode is not None:
             self._advance_episode(self.episode, now)
-        if self.past and not self.in_generations:
+        if self.past and (not self.in_generations or self._has_crowd):
             self._replay_ticks(now)
         elif self.past and now >= self._due and self.episode is None:
             self._replay_generation(now)
+
+    @property
+    def _has_crowd(self) -> bool:
+        """Then each moment of training is a tick to watch."""
+        return bool((place := self.place()) and place[1].crowd)
 
     def _replay_ticks(self, now: float) -> None:
         assert self.recording is not None
@@ -222,6 +227,8 @@ class Playhead:
 
     def _replay_generation(self, now: float) -> None:
         assert self.recording is not None and self.index is not None
+        if self._has_crowd:
+            return
         self._move_on(self.index, self.recording.step(self.index, "generation", 1))
         if place := self.place():
             self._due = now + dwell(place[1], self.speed)

@@ -23,8 +23,9 @@ class Records(Flag):
     GENOMES = auto()  # a bred population, with its species and parents
     METRICS = auto()  # its method's own quantities
     SEESAW = auto()  # attention and networks that are scored in turns
-    SEED_LISTS = auto()  # these two are as in `Method.shows`
+    SEED_LISTS = auto()  # these three are as in `Method.shows`
     PULLS = auto()
+    CROWD = auto()
     SUBSTRATE = auto()  # whose weights its genomes paint
 
 
@@ -84,6 +85,8 @@ PANELS = {each.name: each for each in (
           leads=True),
     Panel("pairs", "Pairs", Records.PULLS, _VIEWS, "pairs:PairsPanel", True, behind="genome",
           leads=True),
+    Panel("crowd", "Crowd", Records.CROWD, _VIEWS, "crowd:CrowdPanel", True, behind="game",
+          leads=True),
 )}  # fmt: skip
 
 
@@ -101,6 +104,7 @@ def records_of(setup: Setup, metrics: Sequence[str] | None = None) -> Records:
         Records.SEESAW: method and method.sides,
         Records.SEED_LISTS: method and "seed_lists" in method.shows,
         Records.PULLS: method and "pulls" in method.shows,
+        Records.CROWD: method and "crowd" in method.shows,
         Records.SUBSTRATE: setup.substrate,
     }
     return Records(sum(records.value for records, is_held in holds.items() if is_held))

@@ -287,6 +287,10 @@ class GamePanel(MomentView, PictureView):
     def _draw_pixels(self, canvas: Canvas, room: QRectF, scene: Scene, frame: PixelFrame) -> QRectF:
         """The heat map, or else the second kind of zones, gets its own picture if there is room."""
         sight, (height, width, _) = scene.sight, frame.rgb.shape
+        if scene.reconstruction:
+            return frames.draw_reconstruction(
+                canvas, room, frame.rgb, scene.reconstruction.rgb, len(scene.inputs)
+            )
         if sight is None:
             return frames.draw_pixels(canvas, room, frame.rgb).box
         is_plain, rgb, whole = self.why is None, frame.rgb, room

@@ -303,6 +303,9 @@ class GenomePanel(MomentView, PictureView):
         if (self.setup and self.setup.training) or genome.recurrent_links().any():
             about = "Links that lead backwards or loop: the network's memory."
             keys.append(Key("recurrent", theme.muted, "arrow", "recurrent", about))
+        if subject.gates:
+            about = "It keeps its value while its gate, the link with a bar, brings nothing."
+            keys.append(Key("memory", theme.text, "frame", tip=about))
         return [
             *keys,
             Key(

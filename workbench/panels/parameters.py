@@ -138,8 +138,9 @@ class ParametersPanel(QWidget):
 
     def _show_settings(self, wanted: Settings) -> None:
         keys = [*wanted.bearing(), *(() if wanted.learns else wanted.run.values())]
-        # A plugin adds to the choices.
-        is_new = (listed := (keys, wanted.parts, [*LOADED], text_scale())) != self._listed
+        # A plugin adds to the choices, and so does a game.
+        game = wanted.run.game * any(PARAMETERS[k].names_sprite for k in keys if k in PARAMETERS)
+        is_new = (listed := (keys, game, wanted.parts, [*LOADED], text_scale())) != self._listed
         if is_new:
             self._listed = listed
             self._list(keys, wanted)

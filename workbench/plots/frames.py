@@ -11,14 +11,17 @@ from PySide6.QtCore import QPointF, QRectF
 from core.contracts.game import GridFrame, Look
 from core.contracts.grid_picture import draw
 from core.contracts.records import DECIDED, Generation, Sight
+from core.words import count
 from workbench.plots.canvas import CENTRE, SMALL, Canvas, faded, misses, mixed
 from workbench.plots.heat import HEAT
+from workbench.plots.tiles import tiles
 
 # A game brings its own background, so what lies over it is the same in every theme.
 INK, HALO = "#ffffff", "#10121c"
 FIRST_PATCH, LAST_PATCH = "#5cf2ff", "#2f7df0"
 USUAL_HEAT = 32  # the background's place among the heat's colours
 _MOST_PATHS = 150
+_CAPTION = 15.0
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 _grid_picture = lru_cache(maxsize=2)(draw)  # a tick's generations share one frame
@@ -79,6 +82,20 @@ def draw_pixels(canvas: Canvas, room: QRectF, rgb: np.ndarray) -> Picture:
         rgb = rgb.repeat(math.ceil(fit), axis=1).repeat(math.ceil(fit), axis=0)
     canvas.image(picture.box, rgb, smooth=not whole)
     return picture
+
+
+def draw_reconstruction(
+    canvas: Canvas, room: QRectF, rgb: np.ndarray, reconstruction: np.ndarray, numbers: int
+) -> QRectF:
+    """A frame, and beside it what an autoencoder makes of it. Returns the frame's place."""
+    boxes = tiles(room, 2, rgb.shape[1] / rgb.shape[0], _CAPTION)
+    first = draw_pixels(canvas, boxes[0], rgb).box
+    second = first.translated(boxes[1].topLeft() - boxes[0].topLeft())
+    canvas.image(second, reconstruction)
+    for box, words in (first, "frame"), (second, f"rebuilt from {count(numbers, 'number')}"):
+        x, y = box.center().x(), box.bottom() + _CAPTION / 2
+        canvas.text(x, y, words, canvas.theme.muted, CENTRE, SMALL, room=box.width() + 6)
+    return first
 
 
 @dataclass(frozen=True, eq=False)

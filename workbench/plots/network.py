@@ -84,6 +84,7 @@ class Diagram:
             self._draw_contributions(canvas, why)
         else:
             self._draw_links(canvas)
+        self._draw_gates(canvas)
         self._draw_nodes(canvas)
         self._draw_names(canvas)
         if why:
@@ -295,6 +296,17 @@ class Diagram:
                 _draw_plate(
                     canvas, plate, words, theme.positive if given[node] > 0 else theme.negative
                 )
+
+    def _draw_gates(self, canvas: Canvas) -> None:
+        """A square around each memory node, and a bar across the end of its gate."""
+        for node in (each for each in self.subject.gates if self.shown[each]):
+            box = square(self.points[node], self.radius + 2)
+            canvas.rounded(box, canvas.theme.panel, canvas.theme.text, 2)
+        is_gate = (self.subject.genome.gate_links() & self.subject.enabled)[self._drawn]
+        for before, end in self._courses[is_gate, -2:]:
+            way = (end - before) / max(np.linalg.norm(end - before), 1e-9)
+            middle, across = end - 7 * way, 5 * way[::-1] * (-1, 1)
+            canvas.lines([*(middle - across), *(middle + across)], canvas.theme.text, 2)
 
     def _draw_nodes(self, canvas: Canvas) -> None:
         theme, links, radius = canvas.theme, self.subject.genome.links, self.radius

@@ -49,11 +49,16 @@ class Subject:
         targets = self.genome.links["target"][self.enabled]
         return np.setdiff1d(range(self.inputs, self.named), targets)
 
+    @cached_property
+    def gates(self) -> dict[int, tuple[int, float]]:
+        return self.genome.gates()
+
     def name(self, node: int) -> str:
         return node_name(self.genome.nodes["id"][node], self.names)
 
     def short_name(self, node: int) -> str:
-        return self.name(node) if node < self.named else f"h{self.name(node).split()[-1]}"
+        letter = "m" if node in self.gates else "h"
+        return self.name(node) if node < self.named else letter + self.name(node).split()[-1]
 
     def touched(self, links: np.ndarray) -> np.ndarray:
         """Whether each node is an end of any of some links."""
@@ -67,6 +72,8 @@ class Subject:
         lines += [f"id {nodes['id'][node]} in exports"] if node >= self.named else []
         lines += [] if self.values is None else [f"value {figure(self.values[node])}"]
         lines += [f"bias {figure(bias)}"] if (bias := nodes["bias"][node]) else []
+        if node in self.gates:
+            lines.append(f"a memory node, with a gate from {self.name(self.gates[node][0])}")
         lines += [] if self.useful[node] else ["reaches no output"]
         lines += ["no link reaches it"] if node in self.unreached else []
         return "\n".join(filter(None, [*lines, "Click to see what it adds up, or adds to."]))
@@ -78,6 +85,8 @@ class Subject:
             f"weight {figure(link['weight'])}{'' if link['enabled'] else ', disabled'}",
             f"innovation {link['innovation']}, gained in generation {link['born']:,}",
         ]
+        if self.genome.gate_links()[place]:
+            lines.append("a gate: its node keeps its value while this brings nothing")
         if why and link["enabled"]:
             lines.append(f"adds {signed(why.links[place])} to what is explained")
             lines.append(f"Click to {'restore' if why.cut[place] else 'try without'} it.")

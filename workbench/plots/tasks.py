@@ -42,6 +42,8 @@ def draw_task(
         _draw_xor(canvas, room, history[:4], frame.values)
     elif frame.task == "poles":
         _draw_poles(canvas, room, frame.values)
+    elif frame.task == "cue":
+        _draw_cue(canvas, room, history[: scene.ticks + 1], action)
     elif frame.task == CALLS and len(frame.values) * _COLUMN < room.width():
         _draw_calls(canvas, room, scene, history[:-1] if episode else history, outputs)
     else:
@@ -85,6 +87,50 @@ def _draw_cartpole(canvas: Canvas, room: QRectF, values: np.ndarray, action: int
         canvas.polygon(head, theme.muted)
     words = f"position {position:+.2f} m     angle {math.degrees(angle):+.1f}°".replace("-", "−")
     canvas.text(middle, rail + 18, words, theme.muted, CENTRE, SMALL)
+
+
+def draw_carts(
+    canvas: Canvas, room: QRectF, values: np.ndarray, colours: Sequence[str]
+) -> np.ndarray:
+    """Many copies of CartPole on one track. Returns the poles' tips."""
+    theme, metre = canvas.theme, max(room.width() / (2 * _TRACK + 1.0), 4)
+    length = max(min(2 * metre, 0.7 * room.height()), 4)
+    middle, rail = room.center().x(), room.center().y() + length / 2
+    ends = middle + _TRACK * metre * np.array([-1, 1])
+    canvas.lines((ends[0], rail, ends[1], rail), theme.faint, 2)
+    canvas.lines([(x, rail - 7, x, rail + 5) for x in ends], theme.error, 2)
+    hinges = np.column_stack([middle + metre * values[:, 0], np.full(len(values), rail - 8)])
+    tips = hinges + length * np.column_stack([np.sin(values[:, 2]), -np.cos(values[:, 2])])
+    for colour in dict.fromkeys(colours):
+        own = np.array(colours) == colour
+        canvas.lines(np.hstack([hinges, tips])[own], faded(colour, 0.6), 1.5)
+        canvas.boxes([(x - 9, y, 18, 7) for x, y in hinges[own]], faded(colour, 0.6))
+    return tips
+
+
+def _draw_cue(canvas: Canvas, room: QRectF, history: np.ndarray, action: int | None) -> None:
+    """This round's signals, as far as they are known, and the answer as it stands."""
+    theme, (place, length) = canvas.theme, history[-1, 2:].astype(int).tolist()
+    signals, marks = history[-place - 1 :, :2].T
+    step, reach = min(room.width() / (length + 2), 26), max(min(room.height() / 2 - 30, 90), 4)
+    left, zero = room.center().x() - step * length / 2, room.center().y() - 8
+    canvas.lines((left, zero, left + step * length, zero), theme.faint)
+    xs = left + step * (np.arange(place + 1 - len(signals), place + 1) + 0.5)
+    bars = np.column_stack(np.broadcast_arrays(xs, zero, xs, zero - reach * signals))
+    canvas.lines(bars[marks == 0], theme.faint, 0.6 * step, flat=True)
+    canvas.lines(bars[marks == 1], theme.warning, 0.6 * step, flat=True)
+    for x, signal in zip(xs[marks == 1], signals[marks == 1], strict=True):
+        canvas.text(x, zero + math.copysign(10, signal), "cue", theme.warning, CENTRE, SMALL)
+    end = left + step * length
+    canvas.lines((end, zero - reach, end, zero + reach), theme.muted, dashed=True)
+    if action is not None:
+        way, cues = 2 * action - 1, signals[marks == 1]
+        colour = theme.muted if not len(cues) else theme.good if way * cues[0] > 0 else theme.error
+        canvas.dots((end, zero - way * reach / 2), 6, colour)
+    words = "The dot is the answer. It counts when the bars reach it."
+    canvas.text(
+        room.center().x(), zero + reach + 16, words, theme.muted, CENTRE, SMALL, room=room.width()
+    )
 
 
 def _draw_poles(canvas: Canvas, room: QRectF, values: np.ndarray) -> None:

@@ -28,3 +28,13 @@ def poles_thumbnail(shows_speed: bool) -> np.ndarray:
     for x, y, radius in ((238, 304, 16), (338, 304, 16), (250, 256, 10), (330, 256, 9)):
         pen.circle((x, y), radius, INK)
     return np.asarray(image)
+
+
+def cue_thumbnail() -> np.ndarray:
+    image, pen = canvas()
+    for place, height in enumerate((-50, 120, 60, -100, -40, 80, -120, 50, -70)):
+        x = 80 + 44 * place
+        pen.line((x, 192, x, 192 - height), ORANGE if place == 1 else BLUE, 24)
+    pen.line((50, 192, 526, 192), FAINT, 4)
+    pen.text((496, 130), "?", INK, ImageFont.load_default(110), "mm")
+    return np.asarray(image)

@@ -62,6 +62,7 @@ class GymGame(ObservedGame):
     """
 
     _STORED = "<i8"  # an action's type in a snapshot
+    _seen: np.ndarray
 
     def __init__(
         self, name: str, maker: Maker, env: Any, legacy: bool, renderer: Renderer | None

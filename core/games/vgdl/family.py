@@ -43,7 +43,7 @@ class _Grid(FileModel):
 class GridSpec(GameSpec):
     """One level, as text. A planner plays it as it is; an agent needs its `tiles` too."""
 
-    is_pictured = can_be_won = True
+    is_pictured = can_be_won = has_sprites = True
     copy_refusal = ""
 
     name: str
@@ -57,6 +57,13 @@ class GridSpec(GameSpec):
     @property
     def title(self) -> str:
         return self.shown_as
+
+    @property
+    def sprite_types(self) -> tuple[str, ...]:
+        from core.games.vgdl.inputs import sensed_types
+        from core.games.vgdl.parse import parse_rules
+
+        return tuple(sensed_types(parse_rules(self.rules_text, self.name)))
 
     def open(self) -> "ObservedGame":
         from core.games.vgdl.pictured import PicturedGame

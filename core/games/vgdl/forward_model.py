@@ -11,6 +11,8 @@ from core.contracts.extensions import Extensions
 from core.contracts.forward_model import ForwardModel, Steering
 from core.contracts.game import RUNNING
 from core.contracts.records import Rollouts
+from core.games.vgdl.categories import CATEGORIES
+from core.games.vgdl.cell_sensor import Substrates, choose_by_cells, with_room
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.model import avatar_place, copy_state, reseed
 from core.games.vgdl.novelty import leave_trail, novelty_of
@@ -28,6 +30,7 @@ _Chooser = Callable[[int], int]  # the action at each step of a rollout
 
 class GridModel(ForwardModel):
     game: GridGame
+    sheets = CATEGORIES
 
     def __init__(
         self, open_game: Callable[[], GridGame], stream: np.ndarray, extensions: Extensions
@@ -80,8 +83,26 @@ class GridModel(ForwardModel):
     def run_plans(
         self, plans: np.ndarray, first: int, stop: int, fitness: np.ndarray, rollouts: Rollouts
     ) -> int:
+        return self._run(plans, None, first, stop, fitness, rollouts)
+
+    def run_substrates(
+        self, into_hidden: np.ndarray, into_actions: np.ndarray
+    ) -> tuple[np.ndarray, Rollouts, int]:
+        substrates, batch = with_room(into_hidden, into_actions), self.new_batch(len(into_hidden))
+        return *batch, self._run(_NO_PLANS, substrates, 0, len(into_hidden), *batch)
+
+    def _run(
+        self,
+        plans: np.ndarray,
+        substrates: Substrates | None,
+        first: int,
+        stop: int,
+        fitness: np.ndarray,
+        rollouts: Rollouts,
+    ) -> int:
         if not self._is_compiled:
             chooser = (lambda row: plans[row].item) if len(plans) else self._wired
+            chooser = partial(self._by_cells, substrates) if substrates else chooser
             return self._run_in_python(chooser, first, stop, fitness, rollouts)
         row, self.calls_left = roll_out(
             (self.game.rules, self.game.state, self._copy),
@@ -89,6 +110,7 @@ class GridModel(ForwardModel):
             self._pool_fields,
             self._network_fields,
             plans,
+            substrates,
             first,
             stop,
             (fitness, rollouts.lengths, rollouts.actions, rollouts.paths),
@@ -102,7 +124,7 @@ class GridModel(ForwardModel):
         if pool is not self._pool:
             self._use(pool)
         fitness, rollouts = self.new_batch(len(pool.heads))
-        return fitness, rollouts, self.run_plans(_NO_PLANS, 0, len(fitness), fitness, rollouts)
+        return fitness, rollouts, self._run(_NO_PLANS, None, 0, len(fitness), fitness, rollouts)
 
     def run_steered(self, steerings: Sequence[Steering]) -> tuple[np.ndarray, Rollouts, int]:
         def chooser(row: int) -> _Chooser:
@@ -170,6 +192,10 @@ class GridModel(ForwardModel):
         wire(self._pool, row, self._network)
         sensed = partial(self._sensed, self._values[0])
         return lambda step: choose(self._network, sensed(step), self.action_count)
+
+    def _by_cells(self, substrates: Substrates, row: int) -> _Chooser:
+        game = self._scratch_game
+        return lambda _: choose_by_cells(game.rules, game.state, substrates, row)
 
     def _sensed(self, values: np.ndarray, step: int) -> np.ndarray:
         """`values`, with the copy's inputs at their start."""

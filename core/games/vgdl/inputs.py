@@ -1,6 +1,8 @@
-"""What the object sensor's inputs mean, and which sprite each tells of. It needs no compiler."""
+"""What the sensors' inputs mean, and which sprite each tells of. It needs no compiler."""
 
 import math
+import re
+from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +14,7 @@ from core.errors import NeatbenchError
 from core.games.vgdl import layout as at
 from core.games.vgdl.categories import CATEGORIES
 from core.games.vgdl.compile_types import category_of
+from core.games.vgdl.description import Description
 from core.games.vgdl.parse import parse_rules
 
 _POSE = {
@@ -29,6 +32,26 @@ _MEMBERS = (
     "door, or place where sprites appear",
     "sprite that the avatar made, such as its shot",
 )
+_OF_A_TYPE = {
+    r"to (\S+) x": "The direction of the nearest {}: −1 for left, and 1 for right.",
+    r"to (\S+) y": "The direction of the nearest {}: −1 for up, and 1 for down.",
+    r"(\S+) closeness": "1 / (1 + the cells to the nearest {}), or 0 if there is none.",
+}
+
+
+def sensed_types(description: Description) -> dict[str, int]:
+    """By name, the ids of the types that an agent may observe, without those that only group."""
+    placed = {each for made in description.mapping.values() for each in made}
+    return {
+        sprite.name: place
+        for place, sprite in enumerate(description.types)
+        if (place in placed or sprite.members == sprite.lineage) and category_of(sprite) is not None
+    }
+
+
+def type_inputs(types: Collection[str]) -> tuple[str, ...]:
+    directions = (f"to {name} {axis}" for name in types for axis in "xy")
+    return *_POSE, *directions, *(f"{name} closeness" for name in types)
 
 
 def meaning(name: str, look: Look | None) -> str:
@@ -46,6 +69,9 @@ def meaning(name: str, look: Look | None) -> str:
                 f"The direction of the nearest {member}: 0 straight ahead, +0.5 to the avatar's "
                 "right, −0.5 to its left, and ±1 behind it. It reads 1 if none is left."
             )
+    for pattern, words in _OF_A_TYPE.items():
+        if match := re.fullmatch(pattern, name):
+            return words.format(match[1])
     if look is not None and name in look.names:
         return f"How much {name} the avatar holds, divided by 20."
     return ""

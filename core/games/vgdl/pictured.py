@@ -1,4 +1,4 @@
-"""A grid game as a trained agent plays it: seen only as a small picture."""
+"""A grid game as a trained agent plays it: seen as a small picture, or by its sprites."""
 
 import numpy as np
 
@@ -7,7 +7,10 @@ from core.contracts.grid_picture import BACKDROP
 from core.contracts.observed_game import ObservedGame, unpacked
 from core.errors import NeatbenchError
 from core.games.vgdl.game import GridGame
+from core.games.vgdl.inputs import sensed_types, type_inputs
+from core.games.vgdl.tables import kind_of
 from core.games.vgdl.tile_codec import read_tiles
+from core.games.vgdl.type_sensor import sense_types
 from core.kernels import kernel
 
 _BACKDROP = BACKDROP[0] | BACKDROP[1] << 8 | BACKDROP[2] << 16
@@ -23,6 +26,10 @@ class PicturedGame(ObservedGame):
         if shape[0] * shape[1] > _MAX_PIXELS:
             raise NeatbenchError(f"The tiles of {game.name} are too large for its level.")
         self._picture = np.zeros(shape, "<u4")
+        types = sensed_types(game.description)
+        self._kinds = np.array([*map(kind_of, types.values())], np.int32)
+        self.sprite_names = type_inputs(types)
+        self._sensed = np.zeros(len(self.sprite_names))
         self.reset(0)
 
     def reset(self, seed: int) -> None:
@@ -42,6 +49,10 @@ class PicturedGame(ObservedGame):
         self._picture.fill(_BACKDROP)
         _stamp(self._game.frame().sprites, self._game.block, self._tiles, self._picture)
         return self._picture
+
+    def observe_sprites(self) -> np.ndarray:
+        sense_types(self._game.rules, self._game.state, self._kinds, self._sensed)
+        return self._sensed
 
     def frame(self) -> PixelFrame:
         return PixelFrame(unpacked(self.observe()))

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.contracts.game import RUNNING, WON
 from core.contracts.records import WIN_VALUE
+from core.games.vgdl.cell_sensor import Substrates, choose_by_cells
 from core.games.vgdl.model import advance, avatar_place, copy_state, outcome_of, reseed, score_of
 from core.games.vgdl.novelty import novelty_of
 from core.games.vgdl.object_sensor import sense
@@ -64,6 +65,7 @@ def roll_out(
     pool_fields: Fields,
     network_fields: Fields,
     plans: np.ndarray,
+    substrates: Substrates | None,
     first: int,
     stop: int,
     batch_fields: Fields,
@@ -71,9 +73,11 @@ def roll_out(
     calls: int,
     stream: np.ndarray,
 ) -> tuple[int, int]:
-    """Play rows of `plans` or, with none, of the pool. Returns the row reached and calls left.
+    """Play rows of `substrates`, or of `plans`, or of the pool.
 
-    One kernel serves both, because each caller of `advance` compiles the whole engine again.
+    Returns the row reached and the calls left.
+    One kernel serves plans and networks, because each caller of `advance` compiles the whole engine
+    again. With substrates it is compiled apart, when it is first given some.
     """
     rules, real, state = Simulation(*simulation_fields)
     sensing, pool, network = Sensing(*sensing_fields), Pool(*pool_fields), Network(*network_fields)
@@ -85,12 +89,14 @@ def roll_out(
             return row, calls
         copy_state(real, state)
         reseed(state, bits(stream))
-        if len(plans) == 0:
+        if substrates is None and len(plans) == 0:
             wire(pool, row, network)
         batch.paths[row, 0, 0], batch.paths[row, 0, 1] = avatar_place(state)
         step, total, weight, action = 0, 0.0, 1.0, 0
         while step < length and outcome_of(state) == RUNNING:
-            if len(plans) == 0:
+            if substrates is not None:
+                action = choose_by_cells(rules, state, substrates, row)
+            elif len(plans) == 0:
                 inputs, changed = int64(pool.heads[row].inputs), step == 0
                 sense(rules, state, sensing.plan, values)
                 tell_time(sensing.clock, sensing.now + step, values, inputs)

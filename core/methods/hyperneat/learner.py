@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from core.contracts.agent import Agent, Sensor
-from core.contracts.joystick import has_stick, positions
 from core.contracts.learner import Training
-from core.contracts.observed_game import ObservedGame
 from core.contracts.settings import SettingsView
-from core.contracts.substrate import CPPN_INPUTS, Substrate, spread
+from core.contracts.substrate import CPPN_INPUTS, Substrate, action_places
 from core.methods.hyperneat.method import FIXED
 from core.methods.hyperneat.policy import CPPN, PaintedNetwork
 from core.methods.hyperneat.settings import SheetSettings, SubstrateSettings
@@ -52,13 +50,6 @@ def _new_substrate(training: Training) -> tuple[Substrate, Sensor | None]:
         sheets, inputs = COLOURS, sensor.cells[:2]
     substrate = Substrate(
         sheets=sheets, inputs=inputs, hidden=(own.hidden_rows, own.hidden_columns),
-        actions=_action_places(game), threshold=own.threshold, limit=own.weight_limit,
+        actions=action_places(game.actions), threshold=own.threshold, limit=own.weight_limit,
     )  # fmt: skip
     return substrate, sensor
-
-
-def _action_places(game: ObservedGame) -> tuple[tuple[float, float, bool], ...]:
-    """Where each puts the joystick, or else in one row."""
-    if has_stick(game):
-        return tuple((x, y, bool(fire)) for y, x, fire in positions(game.actions).tolist())
-    return tuple((x, 0.0, False) for x in spread(len(game.actions)).tolist())

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # NEAT's settings in which a CPPN has no choice.
 FIXED: dict[str, Value] = {
     "activation": CPPN_ACTIVATION,
+    "add_memory": 0.0,
     **dict.fromkeys(("recurrent", "joystick", "by_axis", "axis_growth", "axis_loops"), False),
 }
 

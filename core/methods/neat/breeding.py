@@ -49,7 +49,7 @@ CHOICE = np.dtype(
 PLAIN_RATES = (
     "add_link", "add_node", "delete_link", "delete_node", "single_change", "surer_change",
     "link_tries", "zero_bias_nodes", "toggle_link", "toggle_disabled", "toggle_enabled",
-    "new_enabled", "recurrent", "first_links", "first_hidden",
+    "new_enabled", "recurrent", "first_links", "first_hidden", "add_memory",
 )  # fmt: skip
 RATES = np.dtype(
     [
@@ -111,7 +111,7 @@ def _mutate_function(node: np.record, rates: np.record, stream: np.ndarray) -> b
         node.extra_response = _mutated(1 + node.extra_response, coin, response, stream) - 1
     if rates.activation.change and uniform(stream) < rates.activation.change:
         node.activation = _option(rates.activation, stream)
-    if rates.aggregation.change and uniform(stream) < rates.aggregation.change:
+    if rates.aggregation.change and not node.gate and uniform(stream) < rates.aggregation.change:
         node.aggregation = _option(rates.aggregation, stream)
     return before != (node.extra_response, node.activation, node.aggregation)
 
@@ -174,7 +174,7 @@ def _mutate_structure(
     coin = uniform(stream) * max(total, 1.0) if rates.single_change else -1.0
     if _is_due(rates.add_node, 0.0, coin, stream):
         bias = 0.0 if rates.zero_bias_nodes else _fresh(rates.bias, stream)
-        place = new_node(pool, row, bias, counters, stream, index)
+        place = new_node(pool, row, bias, False, counters, stream, index)
         if place >= 0:
             _draw_function(pool.nodes[row, place], rates, stream)
             done |= 1 << ADD_NODE
@@ -190,6 +190,8 @@ def _mutate_structure(
         done |= (place >= 0) << ADD_LINK | (place == REVIVED) << TOGGLE_LINK
     if _is_due(rates.delete_link, of_nodes + rates.add_link, coin, stream):
         done |= delete_link(pool, row, stream) << DELETE_LINK
+    if rates.add_memory and uniform(stream) < rates.add_memory:
+        done |= (new_node(pool, row, 0.0, True, counters, stream, index) >= 0) << ADD_NODE
     return done
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.kernels import kernel
 from core.neat.activations import ACTIVATIONS
-from core.neat.forward import Network
+from core.neat.forward import TRAITS, Network
 from core.neat.genome import LINK, NODE, Genome
 from core.neat.network import step, wire_genes
 
@@ -20,7 +20,7 @@ class GenomeController:
         inputs, outputs = int(genome.head["inputs"]), int(genome.head["outputs"])
         self._wholes = np.zeros(_HEAD + 3 * len(nodes) + 3 + len(links), np.uint32)
         self._wholes[:_HEAD] = len(nodes), ACTIVATIONS.index(activation), recurrent
-        self._reals = np.zeros(6 * len(nodes) + len(links))
+        self._reals = np.zeros((3 + TRAITS) * len(nodes) + len(links))
         _wire(nodes, links, inputs, outputs, self._wholes, self._reals)
         self.values = self._reals[: len(nodes)]
         self._outputs = self.values[inputs : inputs + outputs]
@@ -40,8 +40,9 @@ def _network(wholes: np.ndarray, reals: np.ndarray) -> Network:
     """`reals` starts with the nodes' values, and then room for those of the step before."""
     count, rest = np.int64(wholes[_NODES]), wholes[_HEAD:]
     order, starts = rest[: 2 * count + 1], rest[2 * count + 1 : 3 * count + 3]
-    biases, traits = reals[2 * count : 3 * count], reals[3 * count : 6 * count].reshape(count, 3)
-    return Network(order, starts, rest[3 * count + 3 :], reals[6 * count :], biases, traits)
+    biases, weights = reals[2 * count : 3 * count], reals[(3 + TRAITS) * count :]
+    traits = reals[3 * count : (3 + TRAITS) * count].reshape(count, TRAITS)
+    return Network(order, starts, rest[3 * count + 3 :], weights, biases, traits)
 
 
 @kernel(_nrt=False)
@@ -56,7 +57,7 @@ def _wire(
     wire_genes(nodes, links, inputs, outputs, _network(wholes, reals))
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, nogil=False)  # it is too brief to pay for letting go of the GIL
 def _step(wholes: np.ndarray, reals: np.ndarray, inputs: np.ndarray) -> None:
     count = np.int64(wholes[_NODES])
     for node in range(len(inputs)):

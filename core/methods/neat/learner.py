@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -32,6 +32,8 @@ from core.streams import derive
 class NeatLearner(Learner):
     """Its networks read the game through `sensor`, which a subclass may go on changing."""
 
+    population_kind: ClassVar[type[Population]] = Population
+
     def __init__(
         self, training: Training, sensor: Sensor | None = None, shape: tuple[int, int] | None = None
     ) -> None:
@@ -45,7 +47,7 @@ class NeatLearner(Learner):
             len(output_names(opened, self.joystick)),
         )
         self._start = start.policy.shown if start else None
-        self.population = Population(neat, *shape, self.seed, self._start)
+        self.population = self.population_kind(neat, *shape, self.seed, self._start)
         if neat.joystick and neat.by_axis:
             axes = np.full(shape[0], NO_AXIS) if sensor is None else sensor.axes(opened)
             self.population.first_targets = axes

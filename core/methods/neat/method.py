@@ -46,8 +46,13 @@ class NeatMethod(LearnerMethod):
             "NEAT lands on the moon", "A Gymnasium game, as it renders",
             "Eight numbers in, and four actions out. It needs the box2d extra.", "LunarLander-v3",
         ),
+        Example(
+            "NEAT remembers a cue", "Mutation adds a memory node",
+            "Watch for a square node, whose gate opens at the mark. Click it to see what it holds.",
+            "delayed-cue",
+        ),
     )  # fmt: skip
-    libraries = ("cma",)
+    libraries: tuple[str, ...] = ("cma",)
     exercises: tuple[Mapping[str, Value], ...] = ({"neat.population": 8, "training.tune": 0},)
 
     def refusal(self, game: GameSpec) -> str:

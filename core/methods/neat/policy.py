@@ -76,8 +76,8 @@ class GenomePolicy(Policy):
         """Each names only what sets it apart from a plain node of this network."""
         genome, nodes = self.genome, []
         plain = {"activation": self.activation, "aggregation": "sum", "response": 1.0}
-        for (number, depth, bias), *function in zip(
-            genome.nodes[["id", "depth", "bias"]].tolist(),
+        for (number, depth, bias, gate), *function in zip(
+            genome.nodes[["id", "depth", "bias", "gate"]].tolist(),
             genome.activations(self.activation),
             genome.aggregations,
             genome.responses.tolist(),
@@ -86,6 +86,7 @@ class GenomePolicy(Policy):
             own = {
                 key: each for key, each in zip(plain, function, strict=True) if each != plain[key]
             }
+            own |= {"gate": gate - 1} if gate else {}
             nodes.append({"id": number, "depth": depth, "bias": bias, **own})
         return nodes
 
@@ -102,6 +103,7 @@ class _Node(FileModel):
     activation: Activation | None = None  # the network's
     aggregation: Aggregation = "sum"
     response: float = 1.0
+    gate: int = Field(-1, ge=-1, lt=2**31 - 1)  # of a memory node: its gate's source
 
 
 class _Link(FileModel):
@@ -130,6 +132,9 @@ class _Network(FileModel):
         depths |= {node.id: 1.0 if node.id < first else node.depth for node in self.nodes}
         if len(depths) != self.inputs + len(ids):
             raise ValueError("two nodes have the same id")
+        for node in self.nodes:
+            if node.gate >= 0 and not (self.recurrent and node.aggregation == "sum"):
+                raise ValueError(f"memory node {node.id} needs a sum, and a recurrent network")
         for link in self.links:
             name = f"the link from {link.source} to {link.target}"
             if link.source not in depths or link.target not in depths or link.target < self.inputs:
@@ -141,12 +146,12 @@ class _Network(FileModel):
 
 def _genome(network: _Network) -> Genome:
     outputs, hidden = network.nodes[: network.outputs], network.nodes[network.outputs :]
-    rows = [(0.0, 0.0, place, -1, 0.0, 0, 0) for place in range(network.inputs)]
+    rows = [(0.0, 0.0, place, -1, 0.0, 0, 0, 0) for place in range(network.inputs)]
     for place, node in enumerate(outputs + sorted(hidden, key=lambda node: node.depth)):
         depth = 1.0 if place < network.outputs else node.depth
         activation = activation_gene(node.activation or network.activation, network.activation)
         function = node.response - 1, activation, AGGREGATIONS.index(node.aggregation)
-        rows.append((depth, node.bias, node.id, -1, *function))
+        rows.append((depth, node.bias, node.id, -1, *function, node.gate + 1))
     places = {row[2]: place for place, row in enumerate(rows)}
     links = [
         (link.weight, link.innovation, places[link.source], places[link.target], -1, link.enabled)

@@ -85,30 +85,46 @@ class Population:
 
         Each parent passes on the weights and biases of `tuned`, for the genes that they share.
         """
-        rates = rates_of(settings)
-        self._counters[GENERATION] = generation
-        parents, children = self._pool, reused(self._spare, settings.population, *self._room)
         species = self._surviving_species(settings)
         if species:
-            pairs = self._pairs(species, settings)
-            axes = self.first_targets if settings.axis_growth else None
-            axes = np.zeros(0, np.int64) if axes is None else axes
-            given = parents if tuned is None else with_weights_of(tuned, parents)
-            breed(given, pairs, children, rates, axes, self._counters, self._stream)
-            for row in np.flatnonzero(pairs[:, 1] == ELITE).tolist() if tuned else ():
-                assign_id(children, row, int(children.heads["id"][row]), -1, self._counters)
-            if self.mutation is not None:
-                rows = np.flatnonzero(pairs[:, 1] != ELITE)
-                self.mutation(children, rows, self._counters, self._stream)
+            parents = self._breed_pairs(settings, generation, self._pairs(species, settings), tuned)
         else:
-            populate(children, *self._shape, self._first_ends, rates, self._counters, self._stream)
+            parents, rates = self._make_room(generation, settings.population), rates_of(settings)
+            populate(
+                self._pool, *self._shape, self._first_ends, rates, self._counters, self._stream
+            )
             if self.first_targets is not None:
-                _disable_all_but(children, self.first_targets, settings.axis_loops)
+                _disable_all_but(self._pool, self.first_targets, settings.axis_loops)
                 if settings.axis_growth:
-                    _drop_disabled(children)
-        children.heads["fitness"] = np.nan
-        self._pool, self._spare = children, parents
+                    _drop_disabled(self._pool)
+        self._pool.heads["fitness"] = np.nan
         self._speciate(parents, [int(members[0]) for members in species], settings)
+
+    def _make_room(self, generation: int, size: int) -> Pool:
+        """For the next genomes. Returns the present ones."""
+        self._counters[GENERATION] = generation
+        self._pool, self._spare = reused(self._spare, size, *self._room), self._pool
+        return self._spare
+
+    def _breed_pairs(
+        self,
+        settings: NeatSettings,
+        generation: int,
+        pairs: np.ndarray,
+        tuned: Genome | None = None,
+    ) -> Pool:
+        """A child of each pair takes the place of the present genomes, which are returned."""
+        parents, children = self._make_room(generation, len(pairs)), self._pool
+        axes = self.first_targets if settings.axis_growth else None
+        axes = np.zeros(0, np.int64) if axes is None else axes
+        given = parents if tuned is None else with_weights_of(tuned, parents)
+        breed(given, pairs, children, rates_of(settings), axes, self._counters, self._stream)
+        for row in np.flatnonzero(pairs[:, 1] == ELITE).tolist() if tuned else ():
+            assign_id(children, row, int(children.heads["id"][row]), -1, self._counters)
+        if self.mutation is not None:
+            rows = np.flatnonzero(pairs[:, 1] != ELITE)
+            self.mutation(children, rows, self._counters, self._stream)
+        return parents
 
     def score(self, fitness: np.ndarray, measure: str = "max") -> None:
         """A species stagnates while this `measure` of its members' fitness does not rise."""
@@ -171,6 +187,9 @@ class Population:
         heads, nodes, links = self._pool
         hidden = nodes[0, sum(self._shape) : len(genome.nodes)]
         hidden["id"] = counters[NEXT_NODE] + np.arange(len(hidden))
+        gates, own = genome.links[genome.gate_links()], nodes[0]
+        own["gate"] = 0
+        own["gate"][gates["target"]] = own["id"][gates["source"]] + 1
         links["innovation"][0, : len(genome.links)] = np.arange(len(genome.links))
         heads["id"], heads["species"], heads["fitness"] = self.new_ids(1), counters[NEXT_SPECIES], 0
         counters[[NEXT_NODE, NEXT_INNOVATION, NEXT_SPECIES]] += len(hidden), len(genome.links), 1
@@ -208,7 +227,7 @@ class Population:
 
     def _speciate(self, parents: Pool, leaders: list[int], settings: NeatSettings) -> None:
         """Each species is represented by its best genome; the older species are asked first."""
-        rows = len(parents.heads) + settings.population
+        rows = len(parents.heads) + len(self._pool.heads)
         representatives = self._leaders = reused(self._leaders, rows, *self._room)
         by_age = sorted(leaders, key=lambda each: parents.heads["species"][each])
         for row, place in enumerate(by_age):

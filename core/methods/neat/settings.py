@@ -78,6 +78,11 @@ class NeatSettings(Section):
         0.03, "Add node", "Chance of a mutation that splits one link with a new node.",
         within=(0, 1), basic=True,
     )  # fmt: skip
+    add_memory: float = _chance(
+        "Add memory",
+        "Chance of a mutation that splits one link with a memory node, which keeps its value "
+        "while a further link, its gate, brings nothing. It needs a recurrent network.",
+    )
     delete_link: float = parameter(
         0.05, "Delete link", "Chance of a mutation that deletes one link.", within=(0, 1)
     )
@@ -342,6 +347,8 @@ class NeatSettings(Section):
         for kind in "weight", "bias", "response":
             if getattr(self, f"{kind}_min") > getattr(self, f"{kind}_max"):
                 raise ValueError(f"neat.{kind}_min must not be above neat.{kind}_max.")
+        if self.add_memory and not self.recurrent:
+            raise ValueError("neat.add_memory needs neat.recurrent.")
         return self
 
     @property

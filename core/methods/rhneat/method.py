@@ -11,6 +11,7 @@ from core.contracts.method import THRESHOLD, Example, PlannerMethod, SpeciesRule
 from core.contracts.registry import register
 from core.contracts.settings import SettingsView
 from core.methods.rhneat.settings import RhneatSettings
+from core.parameters import Section
 
 if TYPE_CHECKING:
     from core.contracts.forward_model import ForwardModel
@@ -28,10 +29,10 @@ class RhneatMethod(PlannerMethod):
     order = 0
     stages = (Stage("neat", "NEAT", "evolving networks"),)
     metrics = (THRESHOLD,)
-    sections = (RhneatSettings,)
-    presets = (Path(__file__).with_name("presets"),)
+    sections: tuple[type[Section], ...] = (RhneatSettings,)
+    presets: tuple[Path, ...] = (Path(__file__).with_name("presets"),)
     watch_presets = ("demo",)
-    examples = (
+    examples: tuple[Example, ...] = (
         Example(
             "rhNEAT plays Starfall", "Evolves as it plays",
             "The demo. Each line is the path that one network would take, in its species' colour.",

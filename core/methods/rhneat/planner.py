@@ -11,7 +11,7 @@ from core.contracts.extensions import Extensions
 from core.contracts.forward_model import ForwardModel
 from core.contracts.method import THRESHOLD
 from core.contracts.planner import Planner
-from core.contracts.records import DECIDED, Decision, Generation
+from core.contracts.records import DECIDED, Decision, Generation, Rollouts
 from core.contracts.settings import SettingsView
 from core.execution.ranking import fittest
 from core.kernels import kernel
@@ -107,7 +107,7 @@ class Rhneat(Planner):
         else:
             self._species = heads["species"] = 0
 
-        fitness, rollouts, count = self.model.run_networks(self._pool)
+        fitness, rollouts, count = self._roll_out()
         if settings.fitness_memory != "last":
             self._remember(fitness, count)
         heads["fitness"], self._fitness[:count] = fitness, fitness[:count]
@@ -169,7 +169,7 @@ class Rhneat(Planner):
 
     def restore(self, state: dict[str, Any]) -> None:
         self._counters[:] = checked_counters(state["counters"])
-        shape = self.model.input_count, self.model.action_count
+        shape = self._shape
         room = sum(shape) + self.settings.max_hidden, self.settings.max_links
         genomes, representatives = (
             checked_genomes(_GENES(state[name]), shape, room, self._counters)
@@ -193,6 +193,14 @@ class Rhneat(Planner):
             state.get("lonely", 0), "a count", high=_SINGLETON_GENERATIONS
         )
 
+    @property
+    def _shape(self) -> tuple[int, int]:
+        """A genome's inputs and outputs."""
+        return self.model.input_count, self.model.action_count
+
+    def _roll_out(self) -> tuple[np.ndarray, Rollouts, int]:
+        return self.model.run_networks(self._pool)
+
     def _watch_species(self, species: np.ndarray) -> None:
         if self._singleton_generations < _SINGLETON_GENERATIONS:
             self._singleton_generations = (
@@ -202,7 +210,7 @@ class Rhneat(Planner):
                 self.notices += (threshold_notice("rhneat.threshold"),)
 
     def _make_room(self, size: int) -> None:
-        nodes = self.model.input_count + self.model.action_count + self.settings.max_hidden
+        nodes = sum(self._shape) + self.settings.max_hidden
         self._pool = new_pool(size, nodes, self.settings.max_links)
         self._representatives = new_pool(2 * size, nodes, self.settings.max_links)
         self._pool_fields = tuple(self._pool)
@@ -229,10 +237,7 @@ class Rhneat(Planner):
             renew(self._pool, row, self._initial_genome(), self._counters, self.stream)
 
     def _initial_genome(self) -> InitialGenome:
-        model, settings = self.model, self.settings
-        return InitialGenome(
-            model.input_count, model.action_count, settings.first_links, settings.weight_range
-        )
+        return InitialGenome(*self._shape, self.settings.first_links, self.settings.weight_range)
 
     def _remember(self, fitness: np.ndarray, count: int) -> None:
         """Blend the first `count` values with what their places' genomes earned before."""
@@ -259,7 +264,7 @@ class Rhneat(Planner):
         if settings.fitness_memory != "last":
             self._trials[self._pool.heads["mate"] >= 0] = 0
 
-    def _activations(self, genome: Genome) -> np.ndarray:
+    def _activations(self, genome: Genome) -> np.ndarray | None:
         values = np.zeros(len(genome.nodes))
         values[: self.model.input_count] = self.model.inputs
         put(self._champion, 0, genome)

@@ -55,7 +55,13 @@ def value_of(why: Explanation, node: int) -> str:
     if aggregation != "sum" or response != 1:
         times = f"{response:.3g} × " * bool(response != 1)
         made = f"Its bias, plus {times}the {aggregation} of its links,"
-    words = f"{made} is {total:.4g}, so its value is {formula(forward.activations[node], total)}"
+    made, computed = f"{made} is {total:.4g}", formula(forward.activations[node], total)
+    words = f"{made}, so its value is {computed}"
+    if (share := forward.openness.get(node)) is not None and forward.memory is not None:
+        words = (
+            f"A memory node, whose gate is {share:.0%} open. {made}, so its value is {share:.3g} × "
+            f"({computed}) + {1 - share:.3g} × the {figure(forward.memory[node])} that it held"
+        )
     return f"{words} = {value}.".replace("-", "−")
 
 

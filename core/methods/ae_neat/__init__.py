@@ -1,0 +1,1 @@
+"""AE-NEAT (Tupper and Neshatian, 2020)."""

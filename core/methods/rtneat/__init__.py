@@ -1,0 +1,1 @@
+"""Real-time NEAT (Stanley, Bryant and Miikkulainen, 2005)."""
