@@ -7,8 +7,6 @@ import numpy as np
 from core.contracts.observed_game import ObservedGame
 from core.kernels import kernel
 
-_LIT = 128  # from which a pixel's red, green or blue counts as on
-
 
 class CellReader:
     def __init__(self, cells: tuple[int, int, int], frames: int, changes_only: bool) -> None:
@@ -32,27 +30,47 @@ class CellReader:
         return None
 
 
-@kernel(_nrt=False)
+@kernel
 def shrink(picture: np.ndarray, cells: np.ndarray) -> None:
     """Each cell's mean brightness from 0 to 1 or, with more channels, 1 for each of its colours."""
     height, width = picture.shape
     rows, columns, channels = cells.shape
+    line = np.empty(width, np.uint32)  # a row of cells is first folded into one line of pixels
     for row in range(rows):
         top = row * height // rows
         bottom = max((row + 1) * height // rows, top + 1)
+        line[:] = 0
+        for y in range(top, bottom):
+            if channels == 1:
+                _add_brightness(picture[y], line)
+            else:
+                _add_colours(picture[y], line)
         for column in range(columns):
             left = column * width // columns
             right = max((column + 1) * width // columns, left + 1)
             total = present = 0
-            for y in range(top, bottom):
-                for pixel in picture[y, left:right]:
-                    red, green, blue = pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255
-                    total += 299 * red + 587 * green + 114 * blue
-                    present |= 1 << ((red >= _LIT) + 2 * (green >= _LIT) + 4 * (blue >= _LIT))
+            for x in range(left, right):
+                total += line[x]
+                present |= line[x]
             for channel in range(channels):
                 cells[row, column, channel] = present >> channel & 1
             if channels == 1:
                 cells[row, column, 0] = total / (255_000 * (bottom - top) * (right - left))
+
+
+@kernel(_nrt=False)
+def _add_brightness(pixels: np.ndarray, line: np.ndarray) -> None:
+    for x in range(len(line)):
+        pixel = pixels[x]
+        line[x] += 299 * (pixel & 255) + 587 * (pixel >> 8 & 255) + 114 * (pixel >> 16 & 255)
+
+
+@kernel(_nrt=False)
+def _add_colours(pixels: np.ndarray, line: np.ndarray) -> None:
+    """A pixel's red, green or blue counts as on if its highest bit is."""
+    for x in range(len(line)):
+        pixel = pixels[x]
+        line[x] |= 1 << ((pixel >> 7 & 1) | (pixel >> 14 & 2) | (pixel >> 21 & 4))
 
 
 @kernel(_nrt=False)
