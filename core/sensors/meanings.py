@@ -1,4 +1,4 @@
-"""What the inputs of attention, the clock and the autoencoder mean, in words. It needs no compiler."""
+"""What the inputs of attention, the clock and the autoencoder mean. It needs no compiler."""
 
 import re
 

@@ -64,19 +64,22 @@ def test_declarations_are_quick_to_import():
 @pytest.mark.parametrize(
     ("game", "family", "methods"),
     [
-        ("starfall", "vgdl", "rhneat rhea mcts random hybrid"),
-        ("Seaquest-v0", "atari", "rhneat rhea mcts random hybrid"),
-        ("ALE/Tetris-v5", "atari", "hybrid"),
-        ("Blackjack-v1", "gymnasium", "neat"),
-        ("XOR", "classic", "neat"),
+        (
+            "starfall",
+            "vgdl",
+            "rhneat rhea mcts random rh_hyperneat hybrid rtneat hyperneat ae_neat",
+        ),
+        ("Seaquest-v0", "atari", "rhneat rhea mcts random hybrid hyperneat ae_neat"),
+        ("ALE/Tetris-v5", "atari", "hybrid hyperneat ae_neat"),
+        ("Blackjack-v1", "gymnasium", "neat rtneat hyperneat"),
+        ("XOR", "classic", "neat rtneat hyperneat"),
     ],
 )
 def test_each_method_says_which_games_it_takes(game, family, methods):
     assert registry.family_of(game).name == family
-    assert [each.name for each in methods_for(spec(game))] == [
-        *methods.split(), "hyperneat", "deep_ga", "openai_es"
-    ]  # fmt: skip
-    for name in registry.methods().keys() - set(methods.split()):
+    able = [*methods.split(), "deep_ga", "openai_es"]
+    assert [each.name for each in methods_for(spec(game))] == able
+    for name in registry.methods().keys() - set(able):
         with pytest.raises(NeatbenchError, match=spec(game).name):
             start(resolve({"run.game": game, "run.agent": name}))
 

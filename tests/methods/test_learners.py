@@ -9,25 +9,36 @@ from core import NeatbenchError, Recorder, Recording, evaluate, fork, resolve, r
 from core.execution.agent_file import read_agent, write_agent
 from core.execution.workers import Workers
 from core.recording.exports import export_data
-from tests.plugins.test_learner import fitness_of, generations
+from tests.plugins.test_learner import generations
 
 SMALL = {
     "deep_ga": {"deep_ga.population": 5, "deep_ga.finalists": 2, "deep_ga.playoff_episodes": 2},
     "openai_es": {"openai_es.pairs": 3},
     "hyperneat": {"neat.population": 6},
+    "rtneat": {"neat.population": 6, "rtneat.minimum_age": 9, "rtneat.ticks": 9},
+    "ae_neat": {"neat.population": 4, "autoencoder.frames": 20, "autoencoder.updates": 2},
 }
 EDITS = {
     "deep_ga": {"deep_ga.sigma": 2.0},
     "openai_es": {"openai_es.sigma": 2.0},
     "hyperneat": {"neat.shift_strength": 3.0},
+    "rtneat": {"rtneat.survival": 1.0},
 }
 BRIEF = {"training.generations": 4, "training.episodes": 1, "training.unseen_episodes": 1}
 GAMES = {"xor": {}, "ALE/Asteroids-v5": {"atari.max_steps": 30}}
+GAMES |= {"pantry": {"training.episode_steps": 7, "training.random_starts": 2}}
+ON_NUMBERS = list(EDITS)
+CASES = [(name, "xor") for name in ON_NUMBERS]
+CASES += [(name, "pantry" if name == "rtneat" else "ALE/Asteroids-v5") for name in SMALL]
 
 
 def settings_of(agent, game, **more):
     values = {"run.game": game, "run.agent": agent} | BRIEF | SMALL[agent] | GAMES.get(game, {})
     return resolve(values | more, "quick")
+
+
+def fitness_of(found):
+    return [np.nan_to_num(each.fitness, nan=-1e9).tolist() for each in found]
 
 
 def recorded(path, settings):
@@ -41,8 +52,7 @@ def workers():
     made.close()
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize(("name", "game"), CASES)
 def test_one_result_in_workers_after_a_fork_and_after_a_resume(name, game, workers, tmp_path):
     whole, agent = recorded(tmp_path / "whole.neatbench", settings_of(name, game))
 
@@ -60,10 +70,12 @@ def test_one_result_in_workers_after_a_fork_and_after_a_resume(name, game, worke
         assert np.array_equal(stored.pulls, whole[-1].pulls)
         assert (stored.seed_lists is None) == (name != "deep_ga")
         assert recording.setup.substrate == agent.policy.substrate
-        assert recording[-1].episode.inputs.shape[1] == (2 if game == "xor" else 0)
+        is_whole = agent.sensor is not None and agent.sensor.is_whole
+        assert recording[-1].episode.inputs.shape[1] == (0 if is_whole else agent.policy.shape[0])
+        assert (recording[-1].episode[0][0].reconstruction is None) == (name != "ae_neat")
 
 
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize("name", ON_NUMBERS)
 def test_an_edit_tells_from_its_generation_on(name, tmp_path):
     whole, _ = recorded(tmp_path / "whole.neatbench", settings_of(name, "xor"))
     with Recording(tmp_path / "whole.neatbench") as recording:
@@ -71,8 +83,7 @@ def test_an_edit_tells_from_its_generation_on(name, tmp_path):
     assert edited[-1].number == 3 and fitness_of(edited)[-1] != fitness_of(whole)[-1]
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize(("name", "game"), CASES)
 def test_its_agent_is_saved_plays_rewinds_and_trains_further(name, game, tmp_path):
     generations(run := start(settings_of(name, game), workers=0, episodes=False))
     (file := tmp_path / "agent.json").write_text(write_agent(run.agent))
@@ -95,7 +106,7 @@ def test_its_agent_is_saved_plays_rewinds_and_trains_further(name, game, tmp_pat
             further.step()
         assert further.agent.policy.shape == run.agent.policy.shape
         assert further.agent.origin["steps"] > run.agent.origin["steps"]
-    if run.agent.sensor:
+    if game.startswith("ALE"):
         with pytest.raises(NeatbenchError, match="has no attention"):
             start(
                 resolve(
@@ -108,12 +119,12 @@ def test_its_agent_is_saved_plays_rewinds_and_trains_further(name, game, tmp_pat
             )
 
 
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize("name", ON_NUMBERS)
 def test_it_trains_on_a_compiled_game_by_steps(name):
     found = generations(
         run := start(settings_of(name, "xor", **{"training.steps": 200}), workers=0)
     )
-    assert 200 <= run.agent.origin["steps"] < 250
+    assert 200 <= run.agent.origin["steps"] < 255
     assert found[-1].unseen == evaluate(run.agent, episodes=1, controls=False, workers=0).mean
 
 
@@ -127,7 +138,7 @@ def test_a_cppn_is_exported_under_its_own_names(tmp_path):
     assert "def act(" not in (tmp_path / "a.py").read_text()
 
 
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize("name", ["deep_ga", "openai_es", "hyperneat"])
 def test_its_outputs_set_the_amounts_of_continuous_actions(name):
     settings = settings_of(name, "Pendulum-v1", **{"training.generations": 1})
     [scored] = generations(start(settings, workers=0, episodes=False))

@@ -21,11 +21,15 @@ from tests.recording.helpers import HYBRID, PLAY, TRAINING, begin, course, drive
 
 ATARI_PLAY = {"run.game": "ALE/Seaquest-v5", "planner.rollout_length": 2, "planner.calls": 20}
 ATARI_PLAY |= {"run.agent": "rhneat", "lookahead.repeat": 2, "atari.max_steps": 14}
+CROWD = {"run.game": "xor", "run.agent": "rtneat", "neat.population": 4}
+CROWD |= {"rtneat.minimum_age": 6, "rtneat.ticks": 6}
 RUNS = {  # settings, and the time of the snapshot
     "neat": (TRAINING, 9),
     "hybrid": (HYBRID | {"atari.max_steps": 4, "attention.patch_size": 3}, 2),
     "deep_ga": ({"run.game": "xor", "run.agent": "deep_ga", "deep_ga.population": 3}, 2),
     "openai_es": ({"run.game": "xor", "run.agent": "openai_es", "openai_es.pairs": 2}, 2),
+    "rtneat": (CROWD, 2),
+    "rh_hyperneat": (PLAY | {"run.agent": "rh_hyperneat"}, 3),
     "rhneat": (PLAY | {"rhneat.clock_phases": 2, "planner.novelty": 1}, 6),
     "atari planner": (ATARI_PLAY, 4),
     "atari agent": ({"run.game": "ALE/Seaquest-v5", "run.agent": "ALE/Seaquest-v5"}, 5),

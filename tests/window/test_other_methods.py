@@ -1,4 +1,4 @@
-"""HyperNEAT, Deep GA and OpenAI ES in the real window, each with its own panel."""
+"""The methods beside rhNEAT and Hybrid in the real window, each with its own view."""
 
 import numpy as np
 import pytest
@@ -6,8 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTabBar
 
+from core.contracts.agent import Agent
 from core.execution.agent_file import write_agent
 from core.recording import branches
+from tests.games.specs import spec
+from tests.methods.neat.test_memory import latch
+from workbench.panels.inspector.answer import value_of
 
 OWN = {"hyperneat": "substrate", "deep_ga": "seeds", "openai_es": "pairs"}
 
@@ -88,3 +92,50 @@ def test_pairs_lie_in_the_order_of_their_pull(user):
     view = trained(user, "openai_es")
     order = np.argsort(-user.moment.population.pulls, kind="stable")
     assert [spot.tip.partition(":")[0] for spot in view.spots] == [f"Pair {n + 1}" for n in order]
+
+
+def errors(user):
+    return [card for card in user.window.notices.cards if card.notice.kind == "error"]
+
+
+@pytest.mark.parametrize("game", ["pantry", "CartPole-v1", "Acrobot-v1"])
+def test_the_crowd_has_a_mark_for_each_genome_and_a_click_opens_it(user, game):
+    values = {"run.game": game, "run.agent": "rtneat", "neat.population": 5}
+    values |= {"rtneat.ticks": 4, "training.generations": 2, "training.unseen_episodes": 1}
+    user.start(values | {"training.patience": 5})
+    user.wait(lambda: user.bench.live.finished)
+    user.settle()
+    view = user.window.stage.views["crowd"]
+    user.wait(lambda: view.grab() and view.moment and view.moment.crowd.ticks == 8 and view.spots)
+    assert user.window.docks.is_in_front("crowd")
+    assert [spot.tip.partition(",")[0] for spot in view.spots] == [f"Genome #{n}" for n in range(5)]
+    if game == "Acrobot-v1":
+        before = [spot.box.center() for spot in view.spots]
+        view.turn(1)
+        view.grab()
+        after = [spot.box.center() for spot in view.spots]
+        assert [each.x() for each in after] == [each.x() for each in before] and after != before
+    view.spots[3].click()
+    user.frames()
+    assert user.window.stage.views["genome"].picked == 3 and not errors(user)
+
+
+def test_a_planners_cppn_is_shown_beside_what_it_paints(user):
+    user.start({"run.game": "starfall", "run.agent": "rh_hyperneat"})
+    view = user.window.stage.views["substrate"]
+    user.wait(lambda: view.grab() and view.sheets)
+    assert [sheet.name for sheet in view.sheets][::6] == ["NPC", "hidden"]
+    user.command("why")
+    user.frames(10)
+    assert in_front(user) == {"genome", "substrate"} and not errors(user)
+
+
+def test_a_memory_node_is_marked_and_explained(user, tmp_path):
+    (file := tmp_path / "a.json").write_text(write_agent(Agent(spec("delayed-cue"), latch())))
+    user.opens(user.drop, str(file))
+    view = user.window.stage.views["genome"]
+    user.wait(lambda: user.moment and user.moment.tick > 6 and view.grab() and view.diagram)
+    assert "with a gate from mark" in view.diagram.subject.node_tip(4)
+    view.select(view.selection.asking(9))
+    user.wait(lambda: view.why and view.why.nodes == (4,))
+    assert value_of(view.why, 4).startswith("A memory node, whose gate is ") and not errors(user)
