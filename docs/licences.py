@@ -28,7 +28,9 @@ def licence(name: str) -> str:
     facts = metadata(name)
     classifiers = [each for each in facts.get_all("Classifier", []) if each.startswith("License")]
     declared = facts.get("License-Expression") or facts.get("License")
-    return declared.splitlines()[0] if declared else classifiers[0].rpartition(" :: ")[2]
+    if classifiers and (not declared or declared.startswith("Copyright")):
+        return classifiers[0].rpartition(" :: ")[2]
+    return declared.splitlines()[0]
 
 
 def table(heading: str, names: set[str]) -> list[str]:
