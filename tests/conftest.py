@@ -56,3 +56,8 @@ def no_plugins():
 
     yield
     forget_plugins()
+
+
+def pytest_collection_modifyitems(items):
+    """The long walks go first, or one core would finish them while the other stands idle."""
+    items.sort(key=lambda item: not item.path.name.startswith("test_monkey"))

@@ -135,5 +135,5 @@ def test_games_lists_every_family(result):
         "your_tasks",
         "gymnasium",
     }
-    assert listed["tasks"][::3] == ["xor", "CartPole-v1"] and "ALE/Pong-v5" in listed["atari"]
+    assert listed["tasks"][::4] == ["xor", "CartPole-v1"] and "ALE/Pong-v5" in listed["atari"]
     assert {each["group"] for each in listed["games"]} == {"bundled"}

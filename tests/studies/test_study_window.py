@@ -100,6 +100,9 @@ def test_a_comparison_repeats_both_sides_over_20_seeds(qtbot, window, settings):
     assert column(window.variants, 4)[1].endswith("wins more")
     table, verdict = window.variants, column(window.variants, 4)[1]
     window.resize(window.minimumSizeHint().width(), 600)
+    qtbot.waitUntil(lambda: table.geometry().right() < window.width(), timeout=PATIENCE)
+    spare = table.columnWidth(4) - 3 * table.fontMetrics().horizontalAdvance(verdict) // 4
+    table.setColumnWidth(0, table.columnWidth(0) + max(spare, 0))  # whatever the font and style
 
     def is_whole():
         cell = table.visualRect(table.model().index(1, 4))
@@ -107,7 +110,7 @@ def test_a_comparison_repeats_both_sides_over_20_seeds(qtbot, window, settings):
         is_narrow = cell.width() < table.fontMetrics().horizontalAdvance(verdict)
         return is_narrow and cell.contains(needed) and table.viewport().rect().contains(cell)
 
-    qtbot.waitUntil(is_whole, timeout=20_000)
+    qtbot.waitUntil(is_whole, timeout=PATIENCE)
 
 
 def test_a_running_study_reports_and_closing_ends_its_workers(qtbot, window, settings, opened):

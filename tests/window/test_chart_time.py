@@ -11,6 +11,7 @@ def test_a_zoomed_live_chart_keeps_still_until_one_key_follows_the_run_again(use
     stage, views = user.window.stage, user.window.stage.views
     fitness, species = views["fitness"], views["species"]
     user.wait(lambda: fitness.plotted and fitness.plotted[0].span[1] > 30)
+    user.wait(lambda: species.plotted)
     QTest.keyClick(fitness, Qt.Key.Key_Plus)
     zoom = stage.time.zoom
     user.wait(lambda: user.bench.recording.generations > zoom[1] + 20)
