@@ -54,6 +54,7 @@ class Learner(ABC):
 
     joystick = False  # whether its policies' outputs are a joystick's axes
     substrate: Substrate | None = None  # if its genomes are CPPNs
+    aims_at_score = True  # otherwise a low score is no sign of playing blind
     preparation = ""  # the stage of `prepare`, if it has anything to do
     # Where the run goes by steps, the share of them that is spent. The run sets it between
     # generations, and ends when all are; until then there is a `next_stage`.

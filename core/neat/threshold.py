@@ -10,7 +10,7 @@ from core.parameters import parameter
 
 _FEWEST_GENOMES = 5  # so few may all differ by chance
 _LOWEST, _HIGHEST = 0.001, 1000.0
-_PULL = 0.25  # with twice the species wanted, the threshold rises by 2 to this power
+PULL = 0.25  # with twice the species wanted, the threshold rises by 2 to this power
 
 
 def target_parameter(basic: bool = False) -> Any:
@@ -25,8 +25,8 @@ def target_parameter(basic: bool = False) -> Any:
 class MovingThreshold:
     """In each generation, `use` it and then let it `follow` the number of species."""
 
-    def __init__(self) -> None:
-        self._setting = self._value = -1.0
+    def __init__(self, pull: float = PULL) -> None:
+        self._pull, self._setting, self._value = pull, -1.0, -1.0
 
     def use(self, setting: float, target: int) -> float:
         if setting != self._setting or not target:
@@ -35,7 +35,8 @@ class MovingThreshold:
 
     def follow(self, species: int, target: int) -> None:
         if target:
-            self._value = min(max(self._value * (species / target) ** _PULL, _LOWEST), _HIGHEST)
+            moved = self._value * (species / target) ** self._pull
+            self._value = min(max(moved, _LOWEST), _HIGHEST)
 
     def state(self) -> dict[str, Any]:
         return {"threshold": [self._setting, self._value]}

@@ -170,7 +170,8 @@ class TrainingRun(Run):
             self._notices.append("A champion's score on unseen seeds is not a finite number.")
         self._target.note(scored := replace(scored, unseen=validation.mean))
         is_last = self._next_stage(has_begun=True) is None
-        if validation.keeps_episode and (is_last or self.generation + 1 == _VERDICT_GENERATION):
+        is_due = is_last or self.generation + 1 == _VERDICT_GENERATION
+        if validation.keeps_episode and learner.aims_at_score and is_due:
             assert self._controls is not None
             judging = validation.verdict(
                 champion, self.settings.training, self._controls.constant_score

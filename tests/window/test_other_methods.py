@@ -11,6 +11,7 @@ from core.execution.agent_file import write_agent
 from core.recording import branches
 from tests.games.specs import spec
 from tests.methods.neat.test_memory import latch
+from workbench.controls.described_choice import MEANING
 from workbench.panels.inspector.answer import value_of
 
 OWN = {"hyperneat": "substrate", "deep_ga": "seeds", "openai_es": "pairs"}
@@ -92,6 +93,15 @@ def test_pairs_lie_in_the_order_of_their_pull(user):
     view = trained(user, "openai_es")
     order = np.argsort(-user.moment.population.pulls, kind="stable")
     assert [spot.tip.partition(":")[0] for spot in view.spots] == [f"Pair {n + 1}" for n in order]
+
+
+def test_the_list_of_agents_has_room_for_a_line_on_each(user):
+    user.start({"run.game": "starfall"})
+    (agents := user.window.setup_bar.agent).showPopup()
+    lines = [agents.itemData(row, MEANING) for row in range(agents.count())]
+    assert lines[agents.findText("rtNEAT")].startswith("All networks play at once")
+    assert agents.view().width() > max(map(agents.fontMetrics().horizontalAdvance, lines))
+    agents.hidePopup()
 
 
 def errors(user):

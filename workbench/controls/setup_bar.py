@@ -12,6 +12,7 @@ from core.plugins.parts import LOADED
 from core.runs.games import game_title
 from core.runs.presets import presets
 from core.runs.settings import PARAMETERS, Settings
+from workbench.controls.described_choice import DescribedChoice
 from workbench.controls.editor import Field
 from workbench.controls.icons import icon
 from workbench.controls.widgets import Choice, label, push_button, styled, tip, tool_button
@@ -35,7 +36,7 @@ class SetupBar(QWidget):
         self.game.clicked.connect(self._gallery.trigger)
         self.level = Choice("Level", "Start this level of the game.")
         self.level.activated.connect(lambda: self._restart("run.level", self.level.currentData()))
-        self.agent = Choice("Agent", "Who plays or learns. A change starts a new run.")
+        self.agent = DescribedChoice("Agent", "Who plays or learns. A change starts a new run.")
         self.agent.activated.connect(self._choose_agent)
         self.preset = Choice("Preset", "Start again with one of these sets of parameters.")
         self.preset.textActivated.connect(lambda name: attempt(bench.runs.choose_preset, name))

@@ -129,9 +129,10 @@ class GymGame(ObservedGame):
             with self._random:
                 return self._play_until(tick, choose)
         step, spelled, note = self.env.step, self._spelled, self._played.append
-        limit, vector = self._maker.limit, self._observer.vector
+        limit, vector, seen = self._maker.limit, self._observer.vector, self._seen
+        is_real = vector is not None and vector[0].char in "fd"  # a policy takes it with no copy
         while True:
-            note(action := choose(self._seen))
+            note(action := choose(seen))
             try:
                 seen, reward, ended, cut, _ = step(spelled(action))
                 self._score += float(reward)
@@ -143,10 +144,11 @@ class GymGame(ObservedGame):
                     raise self._is_old("step returns four values") from None
                 with self._explained():
                     raise
-            if type(seen) is np.ndarray and (seen.dtype, seen.shape) == vector:
-                self._seen = self._numbers = seen.astype(float)
-            else:
+            if not (type(seen) is np.ndarray and (seen.dtype, seen.shape) == vector):
                 self._keep(seen)
+                seen = self._seen
+            elif not is_real or self._over or self._ticks >= tick:
+                seen = self._seen = self._numbers = seen.astype(float)
             if self._over or self._ticks >= tick:
                 return None
 

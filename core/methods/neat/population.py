@@ -31,13 +31,14 @@ from core.neat.pool import (
     reused,
 )
 from core.neat.species import Rule, speciate
-from core.neat.threshold import MovingThreshold
+from core.neat.threshold import PULL, MovingThreshold
 from core.streams import new_stream
 
 
 class Population:
     """`breed`, then `score`, in turn. The champion takes the first place of the next generation."""
 
+    pull = PULL  # on its threshold, at each speciation
     mutation: Mutator | None = None
     # If given, the output to which each input's first link is enabled, or −1 for none.
     first_targets: np.ndarray | None = None
@@ -60,7 +61,7 @@ class Population:
         self._pool = self._spare = self._leaders = new_pool(0, *self._room)
         self._records: dict[int, tuple[float, int]] = {}  # a species' best fitness, and its age
         self.representatives: np.ndarray | None = None  # of the latest speciation, as recorded
-        self._moving = MovingThreshold()
+        self._moving = MovingThreshold(self.pull)
         self.threshold = float(settings.threshold)  # of the latest speciation
         if ancestor is not None:
             self._start_from(ancestor)

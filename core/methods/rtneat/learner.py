@@ -54,6 +54,7 @@ class RtNeat(NeatLearner):
         self._wanted_rules: list[Any] = [self.neat.activation, *limits]
         nearness = self._nearness(settings.section(NearnessSettings))
         self._rewards = np.array([rewards.score, rewards.survival, *nearness])
+        self.aims_at_score = rewards.score > 0
 
     def _nearness(self, settings: NearnessSettings) -> list[float]:
         """The reward for each sprite type."""

@@ -24,6 +24,8 @@ def positive(fitness: np.ndarray) -> np.ndarray:
 class SteadyPopulation(Population):
     """It changes a genome at a time. `adults` are the places that may breed or be replaced."""
 
+    pull = 0.01  # it speciates at each birth, and a merged species never comes back
+
     @property
     def heads(self) -> np.ndarray:
         return self._pool.heads
