@@ -130,7 +130,7 @@ class GymGame(ObservedGame):
                 return self._play_until(tick, choose)
         step, spelled, note = self.env.step, self._spelled, self._played.append
         limit, vector, seen = self._maker.limit, self._observer.vector, self._seen
-        is_real = vector is not None and vector[0].char in "fd"  # a policy takes it with no copy
+        is_real = vector is not None and vector[0] in ("f4", "f8")  # a policy takes it with no copy
         while True:
             note(action := choose(seen))
             try:
