@@ -47,6 +47,7 @@ class RtNeat(NeatLearner):
 
     def configure(self, settings: SettingsView) -> None:
         super().configure(settings)
+        self.neat = self.neat.model_copy(update={"by_axis": False})  # its inputs have no axes
         self.tuning = self.tuning.model_copy(update={"tune": 0, "tuning_turns": 0})
         self.own, rewards = settings.section(RealTimeSettings), settings.section(RewardSettings)
         training = settings.section(TrainingSettings)

@@ -33,6 +33,7 @@ class RtNeatMethod(NeatMethod):
     picture_sections = (NearnessSettings,)
     ignores = (
         *(f"neat.{name}" for name in _OF_GENERATIONS),
+        *(f"neat.{name}" for name in ("by_axis", "axis_growth", "axis_loops")),
         *(f"training.{name}" for name in ("episodes", "shared_seeds", "lives")),
     )
     presets = (Path(__file__).with_name("presets"),)

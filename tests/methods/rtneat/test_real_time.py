@@ -114,3 +114,8 @@ def test_an_unknown_sprite_is_refused_at_the_start_and_told_later():
         assert any("There are: wall" in text for each in moments_of(run) for text in each.notices)
     choices = resolve({"run.game": "pantry"}).declared("rtneat.sprite").choices
     assert choices == ("none", "wall", "hole", "cheese", "sneak", "thief", "shy", "dog")
+
+
+def test_hybrids_links_by_axis_do_not_leave_it_blind():
+    with begun(neat_joystick=True, neat_by_axis=True, neat_first_links=1.0) as run:
+        assert all(genome.links["enabled"].all() for genome in generation(run).genomes)
