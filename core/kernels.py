@@ -1,13 +1,16 @@
 """Compile functions with numba, cached in the user's folder and never stale."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar, cast, overload
 
 import numba
+from numba.extending import register_jitable
 
 from core.kernel_cache import KernelCache
+from core.kernel_linking import KernelPipeline, RoutinePipeline
 
 F = TypeVar("F", bound=Callable[..., Any])
+_SHARED = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @overload
@@ -18,8 +21,36 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     """Like `numba.njit`, but cached, free of the GIL and without checks for division by zero."""
 
     def compile_(function: Any) -> Any:
-        dispatcher = numba.njit(function, **{"nogil": True, "error_model": "numpy", **options})
+        chosen = _SHARED | {"nogil": True, "pipeline_class": KernelPipeline} | options
+        dispatcher = numba.njit(function, **chosen)
         dispatcher._cache = KernelCache(function)
         return dispatcher
 
     return compile_ if function is None else compile_(function)
+
+
+def routine(function: F, **options: Any) -> F:
+    """A part of kernels, compiled into them and cached with them. Python calls it uncompiled."""
+    chosen = _SHARED | {"_nrt": False, "pipeline_class": RoutinePipeline} | options
+    return register_jitable(**chosen)(function)
+
+
+def inlined(function: F) -> F:
+    """A routine that is too hot to pay for a call."""
+    return routine(function, forceinline=True)
+
+
+def same_types(function: F) -> F:
+    """A kernel for a caller whose arguments always have the types of the first call's.
+
+    Working out their types takes longer than a small kernel does.
+    """
+    compiled = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        if compiled is None:
+            compiled = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        return compiled(*arguments)
+
+    return cast(F, call)

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from core.contracts.game import Game
+from core.contracts.quick_record import quickly
 from core.contracts.records import Rollouts, Sight
 from core.contracts.settings import PlannerSettings, SettingsView
 from core.neat.pool import Pool
 
 Steering = Callable[[np.ndarray], int]  # chooses an action for some inputs
+_BYTE, _SHORT = np.dtype(np.int8), np.dtype(np.int16)
 
 
 class ForwardModel(ABC):
@@ -78,10 +80,11 @@ class ForwardModel(ABC):
         """Room for the fitness and the course of some rollouts."""
         fitness = np.empty(size)
         fitness.fill(np.nan)
-        return fitness, Rollouts(
-            np.zeros(size, np.int16),
-            np.zeros((size, self.length), np.int8),
-            np.zeros((size, self.length + 1, 2), np.int16),
+        return fitness, quickly(
+            Rollouts,
+            lengths=np.zeros(size, _SHORT),
+            actions=np.zeros((size, self.length), _BYTE),
+            paths=np.zeros((size, self.length + 1, 2), _SHORT),
         )
 
     @abstractmethod

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.kernels import kernel
+from core.kernels import inlined, kernel, routine
 from core.neat.pool import NEXT_INNOVATION, NEXT_NODE, Pool, place_of_link, place_of_node
 
 _NEW_GENES = 8  # the most that mutation gives one genome: two nodes, their five links, and another
@@ -45,13 +45,13 @@ def index_of(pool: Pool) -> Index:
     return index
 
 
-@kernel(_nrt=False)
+@inlined
 def _bucket(index: Index, one: int, other: int) -> int:
     mixed = (np.int64(one) * 0x1F3D5B79 + other) * 0x2545F4914F6CDD1D
     return (mixed >> 32) & (len(index.buckets) - 1)  # type: ignore[return-value]
 
 
-@kernel(_nrt=False)
+@routine
 def _enter(index: Index, bucket: int, row: int) -> None:
     before, after = 0, index.buckets[bucket]
     while after and index.rows[after] < row:
@@ -65,7 +65,7 @@ def _enter(index: Index, bucket: int, row: int) -> None:
         index.buckets[bucket] = entry
 
 
-@kernel(_nrt=False)
+@inlined
 def _number_in(pool: Pool, other: int, row: int, one: int, two: int) -> int:
     """The number that the genome `other` has for a gene of `row`, or -1. See `_number`."""
     if two == _SPLIT:
@@ -81,7 +81,7 @@ def _number_in(pool: Pool, other: int, row: int, one: int, two: int) -> int:
     return pool.links[other, place].innovation if place >= 0 else -1
 
 
-@kernel(_nrt=False)
+@routine
 def _number(
     pool: Pool, row: int, one: int, two: int, counters: np.ndarray, index: Index | None
 ) -> int:
@@ -109,7 +109,7 @@ def _number(
     return number
 
 
-@kernel(_nrt=False)
+@inlined
 def link_innovation(
     pool: Pool, row: int, source: int, target: int, counters: np.ndarray, index: Index | None
 ) -> int:
@@ -118,7 +118,7 @@ def link_innovation(
     return _number(pool, row, nodes[source].id, nodes[target].id, counters, index)
 
 
-@kernel(_nrt=False)
+@inlined
 def node_id(pool: Pool, row: int, split: int, counters: np.ndarray, index: Index | None) -> int:
     """The id that another genome gave to a node in this link, unless this genome has that node."""
     return _number(pool, row, split, np.int32(_SPLIT), counters, index)  # type: ignore[arg-type]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.kernels import kernel
+from core.kernels import inlined, kernel
 from core.neat.genome import FIRST_HIDDEN_ID, HEAD, LINK, NODE, Genome, Genomes
 
 # A named tuple's fields, as `tuple(named)`. numba takes that from Python three times as fast, so a
@@ -134,7 +134,7 @@ def set_plain_node(node: np.record, node_id: int, depth: float, split: int) -> N
     node.bias, node.extra_response, node.activation, node.aggregation = 0.0, 0.0, 0, 0
 
 
-@kernel(_nrt=False)
+@inlined
 def place_of_node(pool: Pool, row: int, node_id: int) -> int:
     """Where a genome holds the node with this id, or -1."""
     head = pool.heads[row]
@@ -146,7 +146,7 @@ def place_of_node(pool: Pool, row: int, node_id: int) -> int:
     return -1
 
 
-@kernel(_nrt=False)
+@inlined
 def place_of_link(pool: Pool, row: int, source: int, target: int) -> int:
     """Where a genome holds the link between the nodes in these places, or -1."""
     links = pool.links

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.kernels import kernel
+from core.kernels import kernel, routine
 from core.neat.innovations import Index, link_innovation, node_id
 from core.neat.pool import GENERATION, Pool, place_of_link, set_plain_node
 from core.streams import below
@@ -45,7 +45,7 @@ def connect(
     return place
 
 
-@kernel(_nrt=False)
+@routine
 def _remove_link(pool: Pool, row: int, place: int) -> None:
     head, links = pool.heads[row], pool.links[row]
     head.links -= 1
@@ -53,7 +53,7 @@ def _remove_link(pool: Pool, row: int, place: int) -> None:
         links[later] = links[later + 1]
 
 
-@kernel(_nrt=False)
+@routine
 def _count_enabled(pool: Pool, row: int) -> int:
     count = 0
     for place in range(pool.heads[row].links):
@@ -61,7 +61,7 @@ def _count_enabled(pool: Pool, row: int) -> int:
     return count
 
 
-@kernel(_nrt=False)
+@routine
 def _make_room(pool: Pool, row: int) -> None:
     """If the genome is full, drop its oldest disabled link."""
     if pool.heads[row].links == pool.links.shape[1]:

@@ -7,6 +7,7 @@ from time import perf_counter
 from core import stored
 from core.contracts.game import RUNNING
 from core.contracts.method import PlannerMethod
+from core.contracts.quick_record import quickly
 from core.contracts.records import Decision, Generation, Scene
 from core.execution.workers import Workers
 from core.runs.playing import PlayingRun
@@ -69,7 +70,7 @@ class PlanningRun(PlayingRun):
             self._own_workers.close()
 
     def _advance(self, edits: tuple[Edit, ...]) -> Moment:
-        orders = {edit.key: edit.value for edit in edits}
+        orders = {edit.key: edit.value for edit in edits} if edits else {}
         if "action" in orders:
             return self._play(Decision(int(orders["action"]), by_player=True), edits)
         if self._repeats:
@@ -121,9 +122,10 @@ class PlanningRun(PlayingRun):
         game, model = self._game, self._model
         if not self._repeats:
             model.look(self._decisions)
-        self.scene = Scene(
-            episode, seed, game.ticks, game.score, game.outcome, game.frame(),
-            model.input_names, model.inputs, model.sight,
+        self.scene = quickly(
+            Scene, episode=episode, seed=seed, ticks=game.ticks, score=game.score,
+            outcome=game.outcome, frame=game.frame(), input_names=model.input_names,
+            inputs=model.inputs, sight=model.sight,
         )  # fmt: skip
         self._thinking = self._has_thought = False
         self._generations = self._calls = 0
@@ -159,7 +161,8 @@ class PlanningRun(PlayingRun):
                 self._population = None  # its rollouts start from an earlier scene
         elif not self._repeats:
             self._decision, self._repeats = decision, self._model.repeat
-        decision = replace(decision, model_calls=self._calls, seconds=self._seconds)
+        spent = {"model_calls": self._calls, "seconds": self._seconds}
+        decision = quickly(Decision, **vars(decision) | spent)
         moment = self._moment(self.generation, edits, decision=decision)
         inputs_changed = self._model.play(decision.action)
         self._played.append(decision.action)
@@ -184,13 +187,14 @@ class PlanningRun(PlayingRun):
         events, self._events = self._events, ()
         notices = self._notices + self._planner.notices
         self._notices = self._planner.notices = ()
-        return Moment(
-            self.tick,
-            generation,
-            self.scene,
-            decision,
-            scored,
-            self._population,
+        return quickly(
+            Moment,
+            tick=self.tick,
+            generation=generation,
+            scene=self.scene,
+            decision=decision,
+            scored=scored,
+            population=self._population,
             edits=edits,
             events=events,
             notices=notices,

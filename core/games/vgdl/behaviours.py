@@ -3,7 +3,7 @@
 from core.games.vgdl import layout as at
 from core.games.vgdl.chasing import chase, errs, track, wander
 from core.games.vgdl.java_random import coarse, fine, pick
-from core.games.vgdl.memory import Words, inlined, real, routine
+from core.games.vgdl.memory import Words, real
 from core.games.vgdl.sprites import (
     arrow,
     create,
@@ -16,6 +16,7 @@ from core.games.vgdl.sprites import (
     walk,
 )
 from core.games.vgdl.strays import set_aside
+from core.kernels import inlined, routine
 
 
 @inlined
@@ -169,6 +170,7 @@ def _spawn(rules: Words, state: Words, record: int, kind: int, behaviour: int) -
         end = item + 1
     if state[record + at.AGE] == 0:
         state[record + at.MEMORY] = state[at.TICK]
+    state[at.CHANCED] |= real(rules, kind + at.CHANCE) < 1
     if coarse(state) >= real(rules, kind + at.CHANCE):
         return
     if (state[record + at.MEMORY] + state[at.TICK]) % rules[kind + at.COOLDOWN]:

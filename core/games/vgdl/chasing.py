@@ -2,8 +2,9 @@
 
 from core.games.vgdl import layout as at
 from core.games.vgdl.java_random import fine, pick
-from core.games.vgdl.memory import Words, inlined, real, routine
+from core.games.vgdl.memory import Words, real
 from core.games.vgdl.sprites import arrow, count, following, position
+from core.kernels import inlined, routine
 
 _FAR = 2**40
 

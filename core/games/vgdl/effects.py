@@ -5,7 +5,7 @@ from core.games.vgdl.behaviours import has_left
 from core.games.vgdl.chasing import nth
 from core.games.vgdl.java_random import fine, pick
 from core.games.vgdl.language import MAX_SPEED
-from core.games.vgdl.memory import Words, inlined, real, routine, set_real
+from core.games.vgdl.memory import Words, real, set_real
 from core.games.vgdl.sprites import (
     allocate,
     arrow,
@@ -21,6 +21,7 @@ from core.games.vgdl.sprites import (
     unit,
     walk,
 )
+from core.kernels import inlined, routine
 
 _THIRD = 2  # the stand-in for a tile that is neither a nor b
 

@@ -14,17 +14,20 @@ from core.contracts.records import Rollouts
 from core.games.vgdl.categories import CATEGORIES
 from core.games.vgdl.cell_sensor import Substrates, choose_by_cells, with_room
 from core.games.vgdl.game import GridGame
+from core.games.vgdl.known_steps import new_tree
 from core.games.vgdl.model import avatar_place, copy_state, reseed
 from core.games.vgdl.novelty import leave_trail, novelty_of
-from core.games.vgdl.object_sensor import ObjectSensor, sense
+from core.games.vgdl.object_sensor import MOST_INPUTS, ObjectSensor, sense
 from core.games.vgdl.rollouts import roll_out
 from core.games.vgdl.state_view import GridState
+from core.kernels import same_types
 from core.neat.network import choose, network_for, wire
 from core.neat.pool import Pool, new_pool
 from core.sensors.clock import tell_time, with_clock
 from core.streams import bits
 
 _NO_PLANS = np.zeros((0, 0), np.int8)
+_roll_out = same_types(roll_out)
 _Chooser = Callable[[int], int]  # the action at each step of a rollout
 
 
@@ -40,7 +43,8 @@ class GridModel(ForwardModel):
         self._open_game, self._sensor = open_game, ObjectSensor(game)
         self._own_sensor, self._heuristic = extensions.sensor, extensions.heuristic
         self._is_compiled = not (extensions.sensor or extensions.heuristic)
-        self._copy = np.empty_like(game.state)
+        self._known = new_tree(self.action_count, MOST_INPUTS)
+        self._simulation = game.rules, game.state, np.zeros_like(game.state), tuple(self._known)
         self._use(new_pool(0, 0, 0))
 
     def reset(self, seed: int) -> None:
@@ -83,6 +87,7 @@ class GridModel(ForwardModel):
     def run_plans(
         self, plans: np.ndarray, first: int, stop: int, fitness: np.ndarray, rollouts: Rollouts
     ) -> int:
+        plans = np.ascontiguousarray(plans, np.int8)
         return self._run(plans, None, first, stop, fitness, rollouts)
 
     def run_substrates(
@@ -104,8 +109,8 @@ class GridModel(ForwardModel):
             chooser = (lambda row: plans[row].item) if len(plans) else self._wired
             chooser = partial(self._by_cells, substrates) if substrates else chooser
             return self._run_in_python(chooser, first, stop, fitness, rollouts)
-        row, self.calls_left = roll_out(
-            (self.game.rules, self.game.state, self._copy),
+        row, self.calls_left = (_roll_out if substrates is None else roll_out)(
+            self._simulation,
             (self._sensor.plan, self._values, self.clock, self._now),
             self._pool_fields,
             self._network_fields,
@@ -134,13 +139,14 @@ class GridModel(ForwardModel):
         return fitness, rollouts, self._run_in_python(chooser, 0, len(fitness), fitness, rollouts)
 
     def _refresh(self) -> bool:
+        self._known.size[0] = 0
         has_more = self._sensor.refresh()
         return self._own_sensor.refresh(self.view) if self._own_sensor else has_more
 
     def _use(self, pool: Pool) -> None:
         self._pool, self._network = pool, network_for(pool)
         self._pool_fields, self._network_fields = tuple(pool), tuple(self._network)
-        self._values = np.zeros((2, pool.nodes.shape[1]))
+        self._values = np.zeros((3, pool.nodes.shape[1]))
 
     # What follows is the kernel `roll_out` a step at a time. It draws the same random numbers.
 

@@ -7,7 +7,7 @@ pointer costs one and none. With NUMBA_BOUNDSCHECK=1 it carries its length, and 
 import operator
 import struct
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -15,28 +15,11 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing import templates
-from numba.extending import (
-    lower_builtin,
-    models,
-    register_jitable,
-    register_model,
-    type_callable,
-)
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-F = TypeVar("F", bound=Callable[..., Any])
 Words = Any  # indexed like an array. Items are read as int64 and stored as int32.
 _CHECKED = bool(numba.config.BOUNDSCHECK)
 _WORD, _WIDE, _REAL = ir.IntType(32), ir.IntType(64), ir.DoubleType()
-
-
-def routine(function: F) -> F:
-    """A part of a kernel. It is compiled into its callers and cached with them."""
-    return register_jitable(_nrt=False, error_model="numpy")(function)
-
-
-def inlined(function: F) -> F:
-    """A routine that is too hot to pay for a call."""
-    return register_jitable(_nrt=False, error_model="numpy", forceinline=True)(function)
 
 
 # The bodies below serve Python callers; kernels get the instructions that follow them.

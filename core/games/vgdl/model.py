@@ -7,7 +7,7 @@ from core.games.vgdl import layout as at
 from core.games.vgdl.java_random import sow
 from core.games.vgdl.memory import constants, wide, words
 from core.games.vgdl.tick import tick
-from core.kernels import kernel
+from core.kernels import inlined, kernel
 
 
 @kernel(_nrt=False)
@@ -45,3 +45,9 @@ def outcome_of(state: np.ndarray) -> int:
 def avatar_place(state: np.ndarray) -> tuple[int, int]:
     now = words(state)
     return now[now[at.PLAYER] + at.X], now[now[at.PLAYER] + at.Y]
+
+
+@inlined
+def was_chance(state: np.ndarray) -> bool:
+    """Whether another seed could have changed the last tick."""
+    return words(state)[at.CHANCED] != 0

@@ -1,9 +1,10 @@
 """The sprite of an observation category that is nearest to a place."""
 
 from core.games.vgdl import layout as at
-from core.games.vgdl.memory import Words, inlined, routine
+from core.games.vgdl.memory import Words
 from core.games.vgdl.sprites import position, tile_state
 from core.games.vgdl.strays import flight
+from core.kernels import inlined, routine
 
 NOWHERE = 2.0**80  # as a squared distance
 

@@ -18,7 +18,7 @@ _MAX_RESOURCES, _FULL_STORE = 3, 20.0
 # A plan: whether health is read, where each resource is (or 0), whether each category is read.
 _HEALTH, _STORES, _SEEN = 0, 1, 1 + _MAX_RESOURCES
 _PLAN_SIZE = _SEEN + len(CATEGORIES)
-_MOST_INPUTS = 5 + _MAX_RESOURCES + 2 * len(CATEGORIES)
+MOST_INPUTS = 5 + _MAX_RESOURCES + 2 * len(CATEGORIES)
 
 
 class ObjectSensor:
@@ -51,7 +51,7 @@ class ObjectSensor:
         self.plan[_SEEN:] = rules[lists] > lists + 1
 
     def read(self) -> np.ndarray:
-        values = np.empty(_MOST_INPUTS)
+        values = np.empty(MOST_INPUTS)
         return values[: sense(self._game.rules, self._game.state, self.plan, values)]
 
     def highest(self) -> np.ndarray:

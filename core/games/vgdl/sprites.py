@@ -4,7 +4,8 @@ import math
 
 from core.games.vgdl import layout as at
 from core.games.vgdl.language import MAX_SPRITES
-from core.games.vgdl.memory import Words, inlined, real, routine, set_wide, wide
+from core.games.vgdl.memory import Words, real, set_wide, wide
+from core.kernels import inlined, routine
 
 
 @inlined
@@ -64,16 +65,12 @@ def bit_slot(bit: int) -> int:
 
 
 @inlined
-def _visit(state: Words, entry: int, mark: int) -> int:
-    """A cell's entry with one more visitor. An entry with another STAMP is an empty one."""
+def _enter(state: Words, entry: int, mark: int) -> int:
+    """Add a visitor to a cell's entry, and return those before. With another STAMP it is empty."""
     old = wide(state, entry)
-    return old | mark | at.CROWDED if old >> 32 == mark >> 32 else mark
-
-
-@inlined
-def _earlier(state: Words, entry: int, mark: int) -> int:
-    old = wide(state, entry)
-    return old if old >> 32 == mark >> 32 else 0
+    earlier = old | at.CROWDED if (old ^ mark) >> 32 == 0 else 0
+    set_wide(state, entry, earlier | mark)
+    return earlier
 
 
 @routine
@@ -98,20 +95,20 @@ def note_places(rules: Words, state: Words, record: int, end: int, kind: int) ->
             x, y = max(-block, min(x, width)), max(-block, min(y, height))
             column, row = max(x * inverse >> 30, -1), max(y * inverse >> 30, -1)
         if interest:
-            right, below = int(column * block != x), int(row * block != y)
             cell = (row + 1) * columns + column + 1
-            state[record + at.CELL] = packed = 4 * cell + 2 * below + right
+            upper, packed = grid + 2 * cell, 4 * cell
+            near |= _enter(state, upper, mark)
+            if column * block != x:
+                packed += 1
+                near |= _enter(state, upper + 2, mark)
+            if row * block != y:
+                packed += 2
+                near |= _enter(state, upper + 2 * columns, mark)
+                if packed & 1:
+                    near |= _enter(state, upper + 2 * columns + 2, mark)
+            state[record + at.CELL] = packed
             state[record + at.TILES_NEAR] = tiles = rules[under + packed]
-            upper = grid + 2 * cell
-            beside = upper + 2 * right + 2 * below * columns
-            if right & below:
-                for entry in (upper + 2, beside - 2):
-                    near |= _earlier(state, entry, mark)
-                    set_wide(state, entry, _visit(state, entry, mark))
-            near |= tiles | _earlier(state, upper, mark) | _earlier(state, beside, mark)
-            first, second = _visit(state, upper, mark), _visit(state, beside, mark)
-            set_wide(state, upper, first)
-            set_wide(state, beside, second)
+            near |= tiles
         record = state[record + at.NEXT]
     near &= interest
     while near:

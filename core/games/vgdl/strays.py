@@ -6,8 +6,9 @@ return to their lists and none strays again, so no outcome ever depends on this.
 """
 
 from core.games.vgdl import layout as at
-from core.games.vgdl.memory import Words, inlined, routine
+from core.games.vgdl.memory import Words
 from core.games.vgdl.sprites import unlink
+from core.kernels import inlined, routine
 
 
 @routine

@@ -5,7 +5,7 @@ from core.games.vgdl import layout as at
 from core.games.vgdl.behaviours import play, update
 from core.games.vgdl.effects import apply, schedule
 from core.games.vgdl.language import LAST_TICK
-from core.games.vgdl.memory import Words, inlined, routine, set_wide, wide
+from core.games.vgdl.memory import Words, set_wide, wide
 from core.games.vgdl.sprites import (
     corners,
     note_places,
@@ -16,6 +16,7 @@ from core.games.vgdl.sprites import (
     tile_state,
 )
 from core.games.vgdl.strays import recall
+from core.kernels import inlined, routine
 
 _NONE = 2**31
 
@@ -23,7 +24,7 @@ _NONE = 2**31
 @routine
 def tick(rules: Words, state: Words, action: int) -> None:
     state[at.STAMP] = state[at.STAMP] + 1 & 0x7FFFFFFF
-    state[at.OUTSIDE] = state[at.DOOMED_COUNT] = 0
+    state[at.OUTSIDE] = state[at.DOOMED_COUNT] = state[at.CHANCED] = 0
     set_wide(state, at.PENDING, 0)
     play(rules, state, action)
     for item in range(rules[at.ORDER] + 1, rules[rules[at.ORDER]]):

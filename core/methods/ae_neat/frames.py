@@ -28,17 +28,17 @@ class CodeReader:
         return None
 
 
-def random_frames(spec: GameSpec, side: int, count: int, seed: int) -> np.ndarray:
-    """As uint8 (frame, row, column). Each takes STEPS_APART steps of random play."""
+def random_frames(spec: GameSpec, side: int, count: int, seed: int, hold: int = 1) -> np.ndarray:
+    """As uint8 (frame, row, column). Each takes STEPS_APART steps, and each action `hold`."""
     spec.load()
     game, stream = game_of(spec), new_stream(seed, "frames")
     frames, cells = np.zeros((count, side, side), np.uint8), np.zeros((side, side, 1))
     game.reset(bits(stream))
-    for frame in frames:
-        for _ in range(STEPS_APART):
+    for place, frame in enumerate(frames):
+        for step in range(place * STEPS_APART, (place + 1) * STEPS_APART):
             if game.outcome != RUNNING:
                 game.reset(bits(stream))
-            game.step_at_random(stream)
+            game.step_at_random(stream.copy() if (step + 1) % hold else stream)  # a copy repeats
         frame[:] = _grey(game, cells).reshape(side, side)
     return frames
 

@@ -61,7 +61,7 @@ class AeNeat(NeatLearner):
         jobs = [
             partial(
                 random_frames, self.game, shape.side, min(_FRAMES_A_JOB, own.frames - first),
-                derive(self.seed, "frames", first),
+                derive(self.seed, "frames", first), own.hold,
             )
             for first in range(0, own.frames, _FRAMES_A_JOB)
         ]  # fmt: skip

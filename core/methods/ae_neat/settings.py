@@ -27,6 +27,12 @@ class AutoencoderSettings(Section):
         20_000, "Frames", "Frames of random play to learn from, four steps apart.",
         within=(20, 50_000), paper=None, restart=True,
     )  # fmt: skip
+    hold: int = parameter(
+        1, "Steps an action",
+        "How long random play holds each action. Where actions add up slowly, as in driving, "
+        "holding them shows more of the game.",
+        within=(1, 1000), paper=None, restart=True,
+    )  # fmt: skip
     updates: int = parameter(
         10_000, "Updates", "Steps of Adam, each on 32 of those frames.",
         within=(1, 1_000_000), paper=None, restart=True,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.kernels import kernel
+from core.kernels import kernel, routine
 from core.neat.crossover import crossover
 from core.neat.genome import ADD_LINK, ADD_NODE, REPLACE_WEIGHT, SHIFT_WEIGHT, TOGGLE_LINK
 from core.neat.pool import Fields, Pool, assign_id, clear_genome, copy_genome
@@ -58,7 +58,7 @@ def mutate(pool: Pool, row: int, rates: Rates, counters: np.ndarray, stream: np.
         head.mutations |= changed << operator
 
 
-@kernel(_nrt=False)
+@routine
 def _rank(fitness: np.ndarray, ranking: np.ndarray, stream: np.ndarray) -> None:
     """Fill `ranking` with places from worst to best, ties in random order."""
     for place in range(len(fitness)):
@@ -74,22 +74,30 @@ def _rank(fitness: np.ndarray, ranking: np.ndarray, stream: np.ndarray) -> None:
         ranking[slot] = place
 
 
-@kernel(_nrt=False)
+@routine
 def _share(discard: float, count: int) -> int:
     return math.ceil(discard * count - 1e-9)  # 0.2 × 15 is a hair over 3 in floating point
 
 
-@kernel
+@kernel(_nrt=False)
 def classify(
     pool_fields: Fields,
     representative_fields: Fields,
-    count: int,
     rule_fields: Fields,
     counters: np.ndarray,
+    before: np.ndarray,
+    species: np.ndarray,
 ) -> int:
-    """Speciate, forget the species that nobody joined, and return how many are left."""
+    """Speciate, forget the species that nobody joined, and return how many are left.
+
+    `before` has a row for each species so far, and gets its id and its representative's. `species`
+    gets each genome's.
+    """
     pool, representatives = Pool(*pool_fields), Pool(*representative_fields)
-    rule, kept = Rule(*rule_fields), 0
+    rule, count, kept = Rule(*rule_fields), len(before), 0
+    for row in range(count):
+        head = representatives.heads[row]
+        before[row, 0], before[row, 1] = head.species, head.id
     for representative in range(speciate(pool, representatives, count, rule, counters)):
         for row in range(len(pool.heads)):
             if pool.heads[row].species == representatives.heads[representative].species:
@@ -97,10 +105,12 @@ def classify(
                     copy_genome(representatives, representative, representatives, kept)
                 kept += 1
                 break
+    for row in range(len(species)):
+        species[row] = pool.heads[row].species
     return kept
 
 
-@kernel(_nrt=False)
+@routine
 def _roulette(means: np.ndarray, stream: np.ndarray) -> int:
     """A species in proportion to its mean fitness, shifted if any is negative."""
     floor = total = 0.0
@@ -206,14 +216,18 @@ def renew(
 def carry(
     pool_fields: Fields,
     fitness: np.ndarray,
+    trials: np.ndarray,
     discard: float,
     initial_fields: Fields,
     counters: np.ndarray,
     stream: np.ndarray,
 ) -> None:
-    """Replace the worst share of a population with new genomes."""
+    """Replace the worst share of a population with new genomes, which have had no `trials`."""
     pool, initial = Pool(*pool_fields), InitialGenome(*initial_fields)
     ranking = np.empty(len(fitness), np.int64)
     _rank(fitness, ranking, stream)
     for place in ranking[: _share(discard, len(fitness))]:
         renew(pool, place, initial, counters, stream)
+    for place in range(len(trials)):
+        if pool.heads[place].parent < 0:
+            trials[place] = 0

@@ -11,10 +11,11 @@ from core.contracts.extensions import Extensions
 from core.contracts.forward_model import ForwardModel
 from core.contracts.method import THRESHOLD
 from core.contracts.planner import Planner
+from core.contracts.quick_record import quickly
 from core.contracts.records import DECIDED, Decision, Generation, Rollouts
 from core.contracts.settings import SettingsView
 from core.execution.ranking import fittest
-from core.kernels import kernel
+from core.kernels import kernel, same_types
 from core.methods.rhneat.breeding import (
     InitialGenome,
     Rates,
@@ -35,6 +36,12 @@ from core.neat.threshold import MovingThreshold, are_mostly_alone, threshold_not
 
 _GENES = itemgetter("heads", "nodes", "links")
 _SINGLETON_GENERATIONS = 100  # in a row, with most genomes alone in a species, before a notice
+_ID = np.dtype(np.int32)
+_carry, _classify, _breed_species = (
+    same_types(carry),
+    same_types(classify),
+    same_types(breed_species),
+)
 
 
 class Rhneat(Planner):
@@ -81,8 +88,9 @@ class Rhneat(Planner):
             self.restart()
         elif len(self._fitness):
             rules = self.settings.discard, tuple(self._initial_genome())
-            carry(self._pool_fields, self._fitness, *rules, self._counters, self.stream)
-            self._trials[self._pool.heads["parent"] < 0] = 0
+            _carry(
+                self._pool_fields, self._fitness, self._trials, *rules, self._counters, self.stream
+            )
 
     def think(self, generation: int) -> Generation:
         settings, heads = self.settings, self._pool.heads
@@ -90,19 +98,20 @@ class Rhneat(Planner):
             self._resize()
             heads = self._pool.heads
         recorded = metrics = None
+        species = np.zeros(len(heads), _ID)
         if settings.speciation:
-            recorded = np.empty((self._species, 2), np.int32)
-            _name_representatives(self._representatives.heads, recorded)
+            recorded = np.empty((self._species, 2), _ID)
             threshold = self._threshold.use(settings.threshold, settings.target_species)
-            self._species = classify(
+            self._species = _classify(
                 self._pool_fields,
                 self._representative_fields,
-                self._species,
                 (threshold, *self._rule[1:]),
                 self._counters,
+                recorded,
+                species,
             )
             if settings.target_species:
-                self._threshold.follow(len(set(heads["species"].tolist())), settings.target_species)
+                self._threshold.follow(self._species, settings.target_species)
                 metrics = {THRESHOLD.name: threshold}
         else:
             self._species = heads["species"] = 0
@@ -110,18 +119,16 @@ class Rhneat(Planner):
         fitness, rollouts, count = self._roll_out()
         if settings.fitness_memory != "last":
             self._remember(fitness, count)
-        heads["fitness"], self._fitness[:count] = fitness, fitness[:count]
-        genomes = pack(self._pool, len(heads)) if self.shows_genomes else None
-        best = fittest(fitness, self.stream)
-        species = heads["species"].copy()
-        scored = Generation(
-            generation,
-            "neat",
-            fitness,
-            species,
-            best,
-            genomes,
-            rollouts,
+        best = _score(heads, fitness, self._fitness, count, self.stream)
+        scored = quickly(
+            Generation,
+            number=generation,
+            stage="neat",
+            fitness=fitness,
+            species=species,
+            best=best,
+            genomes=pack(self._pool, len(heads)) if self.shows_genomes else None,
+            rollouts=rollouts,
             representatives=recorded,
             bred=True,
             metrics=metrics,
@@ -152,7 +159,7 @@ class Rhneat(Planner):
         assert chosen.rollouts is not None
         action, path = int(chosen.rollouts.actions[place, 0]), chosen.rollouts.path(place)
         if chosen.genomes is None:
-            return Decision(action, path=path)
+            return quickly(Decision, action=action, path=path)
         genome = chosen.genomes[place]
         return Decision(action, genome=genome, activations=self._activations(genome), path=path)
 
@@ -203,9 +210,8 @@ class Rhneat(Planner):
 
     def _watch_species(self, species: np.ndarray) -> None:
         if self._singleton_generations < _SINGLETON_GENERATIONS:
-            self._singleton_generations = (
-                self._singleton_generations + 1 if are_mostly_alone(species) else 0
-            )
+            are_alone = 2 * self._species > len(species) and are_mostly_alone(species)
+            self._singleton_generations = self._singleton_generations + 1 if are_alone else 0
             if self._singleton_generations == _SINGLETON_GENERATIONS:
                 self.notices += (threshold_notice("rhneat.threshold"),)
 
@@ -254,7 +260,7 @@ class Rhneat(Planner):
         ids = self._pool.heads["id"].copy() if self.mutation else None
         if settings.speciation:
             rules = settings.discard, settings.elites, *shared
-            self._species = breed_species(
+            self._species = _breed_species(
                 self._pool_fields, self._fitness, self._representative_fields, self._species, *rules
             )
         else:
@@ -272,11 +278,17 @@ class Rhneat(Planner):
         return values
 
 
+@same_types
 @kernel(_nrt=False)
-def _name_representatives(heads: np.ndarray, table: np.ndarray) -> None:
-    """Fill each row with a species' id and its representative's."""
-    for row in range(len(table)):
-        table[row, 0], table[row, 1] = heads[row].species, heads[row].id
+def _score(
+    heads: np.ndarray, fitness: np.ndarray, latest: np.ndarray, count: int, stream: np.ndarray
+) -> int:
+    """Give genomes their fitness, and the first `count` places too. Returns the fittest's."""
+    for row in range(len(heads)):
+        heads[row].fitness = fitness[row]
+        if row < count:
+            latest[row] = fitness[row]
+    return fittest(fitness, stream)
 
 
 @kernel(_nrt=False)

@@ -148,7 +148,8 @@ def test_without_speciation_nothing_selects():
 
 def test_carrying_empties_the_worst_fifth():
     group = Scored([5, 0, 7, 3, -1, 9, 8, 6, 4, 2])
-    carry(group.pool, group.fitness, 0.2, (4, 3, 0, 1.0), group.counters, group.stream)
+    trials = np.ones(len(group.fitness), np.int64)
+    carry(group.pool, group.fitness, trials, 0.2, (4, 3, 0, 1.0), group.counters, group.stream)
     assert np.flatnonzero(group.heads["links"] == 0).tolist() == [1, 4]
 
 
@@ -168,7 +169,8 @@ def test_ties_go_by_lot_and_nan_ranks_last():
 def test_any_fitness_breeds_a_whole_population(fitness, threshold, elites):
     group, count, paper = Scored(fitness), 0, RhneatSettings(threshold=threshold)
     for _ in range(5):
-        count = classify(group.pool, group.representatives, count, paper.rule, group.counters)
+        records = np.empty((count, 2), np.int32), np.empty(len(group.fitness), np.int32)
+        count = classify(group.pool, group.representatives, paper.rule, group.counters, *records)
         assert set(group.heads["species"]) == set(group.representatives.heads["species"][:count])
         group.heads["fitness"] = fitness
         given = (
