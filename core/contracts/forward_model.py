@@ -8,7 +8,7 @@ import numpy as np
 
 from core.contracts.game import Game
 from core.contracts.quick_record import quickly
-from core.contracts.records import Rollouts, Sight
+from core.contracts.records import Decision, Rollouts, Sight
 from core.contracts.settings import PlannerSettings, SettingsView
 from core.neat.pool import Pool
 
@@ -35,6 +35,8 @@ class ForwardModel(ABC):
         self.length = 1  # of a rollout
         self.discount = -1.0  # of each tick's value; negative counts only the last state
         self.novelty = 0.0  # the most that a rollout earns for going somewhere new
+        self.opening = np.zeros(0, np.int8)  # with `sheets`: the actions before a network's own
+        self.notices: tuple[str, ...] = ()  # for the user; the run takes them away
         self.calls_left = 0  # no rollout starts unless it can finish within these
 
     def configure(self, settings: SettingsView) -> None:
@@ -46,6 +48,13 @@ class ForwardModel(ABC):
 
     def prepare(self, workers: int) -> None:  # noqa: B027  (most need no workers)
         """Have new workers get ready, which would otherwise hold up the first decision."""
+
+    def look_ahead(self) -> Decision | None:
+        """Before a planner thinks, spend some `calls_left` on what serves every planner.
+
+        Returns a decision if that settles the tick.
+        """
+        return None
 
     @abstractmethod
     def reset(self, seed: int) -> None:
@@ -113,4 +122,15 @@ class ForwardModel(ABC):
                 and one more at their end is always 1.
             into_actions: As (network, hidden node, action).
         """
+        raise NotImplementedError
+
+    def rate_moves(self) -> bool:
+        """From now on a network has one output, with which it rates each action's own inputs.
+
+        Returns False if this game, or a plugin's sensor, does not allow that.
+        """
+        return False
+
+    def move_inputs(self, action: int) -> np.ndarray:
+        """After `rate_moves`: an action's inputs in the real game."""
         raise NotImplementedError

@@ -16,6 +16,7 @@ class Planner(ABC):
 
     shows_genomes = True  # whether records hold them; copying them out takes time
     substrate: Substrate | None = None  # if its genomes are CPPNs
+    outputs: tuple[str, ...] = ()  # its networks', where they are not the actions
 
     def __init__(self, model: ForwardModel, settings: SettingsView, stream: np.ndarray) -> None:
         self.model, self.stream = model, stream

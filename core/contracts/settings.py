@@ -117,6 +117,17 @@ class PlannerSettings(Section):
         "it only settles ties between equal scores. For grid games only.",
         within=(0, 100),
     )  # fmt: skip
+    safety: int = parameter(
+        0, "Safety tries",
+        "Before a tick's rollouts, try each action this often. One that sometimes loses at once "
+        "then costs its rollouts that share of a loss. For grid games only.",
+        within=(0, 100),
+    )  # fmt: skip
+    search: bool = parameter(
+        False, "Search for a win",
+        "Where chance has no part, wait and spend each tick's model calls on one search for a "
+        "win. The planner plays only if that finds none. For grid games only.",
+    )  # fmt: skip
     hold: bool = parameter(
         False, "Hold the game still",
         "Keep evolving on this tick, outside the budget, and play no action until released.",

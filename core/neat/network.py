@@ -126,15 +126,27 @@ def choose(network: Network, values: np.ndarray, outputs: int) -> int:
 def choose_with_lead(network: Network, values: np.ndarray, outputs: int) -> tuple[int, float]:
     """As `choose`, and by how much that output's sum leads the next."""
     hidden, best, highest, second = network.order[0] - outputs, 0, -np.inf, -np.inf
-    for turn in range(1, hidden + 1):
-        node = network.order[turn]
-        values[node] = activate(weighted_sum(network, node, values), LOGISTIC)
+    _compute_hidden(network, values, hidden)
     for output in range(outputs):
         total = weighted_sum(network, network.order[1 + hidden + output], values)
         second = max(second, min(total, highest))
         best = output if total > highest else best
         highest = max(highest, total)
     return best, highest - second
+
+
+@inlined
+def output_sum(network: Network, values: np.ndarray) -> float:
+    """Of such a network with one output."""
+    _compute_hidden(network, values, network.order[0] - 1)
+    return weighted_sum(network, network.order[network.order[0]], values)
+
+
+@inlined
+def _compute_hidden(network: Network, values: np.ndarray, hidden: int) -> None:
+    for turn in range(1, hidden + 1):
+        node = network.order[turn]
+        values[node] = activate(weighted_sum(network, node, values), LOGISTIC)
 
 
 @inlined

@@ -51,7 +51,9 @@ class PlanningRun(PlayingRun):
         try:
             self._planner = method.create(model, settings, new_stream(seed, "planner"), extensions)
             self._planner.shows_genomes = genomes
-            self.setup = replace(self.setup, substrate=self._planner.substrate)
+            self.setup = replace(
+                self.setup, substrate=self._planner.substrate, outputs=self._planner.outputs
+            )
             self._configure()
             self._begin_episode(0)
             if self._own_workers is not None:
@@ -77,6 +79,8 @@ class PlanningRun(PlayingRun):
             return self._play(self._decision, edits)
         started = perf_counter()
         if not self._thinking:
+            if found := self._look_ahead(started):
+                return self._play(found, edits)
             self._thinking = True
             self._planner.begin(self.generation)
         if not self._has_thought or not ("calls" in orders or self._budget_is_spent()):
@@ -142,6 +146,18 @@ class PlanningRun(PlayingRun):
         if self._script and self._script[0].tick == self.tick:
             return False  # a replay ends the tick where the clock ended it before
         return 1000 * self._seconds * (1 + 1 / max(self._generations, 1)) > planner.milliseconds
+
+    def _look_ahead(self, started: float) -> Decision | None:
+        planner, model = self.settings.planner, self._model
+        if planner.hold or not (planner.search or planner.safety):
+            return None
+        model.calls_left = allowed = max(planner.calls - planner.rollout_length, 0)
+        found = model.look_ahead()
+        self._calls = allowed - model.calls_left
+        self._notices, model.notices = self._notices + model.notices, ()
+        if found:
+            self._population, self._seconds = None, perf_counter() - started
+        return found
 
     def _think(self, started: float) -> Generation | None:
         planner = self.settings.planner

@@ -46,6 +46,7 @@ def compile_game(description: Description, level: Level, level_file: str) -> Pro
     moves = [*dict.fromkeys(move for each in (avatar, *later) for move in actions_of(each)), at.NIL]
     head[at.ACTIONS] = tables.add_list(moves)
 
+    head[at.FIRST_RECORD] = tables.state_size
     start = _first_state(tables, timers)
     tables.reserve(at.MAX_RECORDS * tables.record_size)
     head[at.STAND_INS] = tables.reserve(3 * tables.record_size)

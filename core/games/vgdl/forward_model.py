@@ -10,12 +10,15 @@ from core import stored
 from core.contracts.extensions import Extensions
 from core.contracts.forward_model import ForwardModel, Steering
 from core.contracts.game import RUNNING
-from core.contracts.records import Rollouts
+from core.contracts.records import Decision, Rollouts
+from core.contracts.settings import PlannerSettings, SettingsView
 from core.games.vgdl.categories import CATEGORIES
 from core.games.vgdl.cell_sensor import Substrates, choose_by_cells, with_room
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.known_steps import new_tree
+from core.games.vgdl.lookahead import Lookahead, measure_risks
 from core.games.vgdl.model import avatar_place, copy_state, reseed
+from core.games.vgdl.move_sensor import Moves, best_rated, move_sensor, sense_moves
 from core.games.vgdl.novelty import leave_trail, novelty_of
 from core.games.vgdl.object_sensor import MOST_INPUTS, ObjectSensor, sense
 from core.games.vgdl.rollouts import roll_out
@@ -27,7 +30,8 @@ from core.sensors.clock import tell_time, with_clock
 from core.streams import bits
 
 _NO_PLANS = np.zeros((0, 0), np.int8)
-_roll_out = same_types(roll_out)
+_NO_OPENING = np.zeros(0, np.int8)
+_roll_out, _rate = same_types(roll_out), same_types(roll_out)
 _Chooser = Callable[[int], int]  # the action at each step of a rollout
 
 
@@ -46,9 +50,37 @@ class GridModel(ForwardModel):
         self._known = new_tree(self.action_count, MOST_INPUTS)
         self._simulation = game.rules, game.state, np.zeros_like(game.state), tuple(self._known)
         self._use(new_pool(0, 0, 0))
+        self._moves: Moves | None = None
+        self._risks = np.zeros(self.action_count)
+        self._lookahead = Lookahead(game)
+
+    def configure(self, settings: SettingsView) -> None:
+        super().configure(settings)
+        self._planner = settings.section(PlannerSettings)
+
+    def rate_moves(self) -> bool:
+        if self._own_sensor is None:
+            self._move_names, self._moves = move_sensor(self.game)
+        return self._moves is not None
+
+    def move_inputs(self, action: int) -> np.ndarray:
+        assert self._moves is not None
+        path = np.array([avatar_place(self.game.state)], np.int16)
+        return self._sensed_moves(self.game, _NO_OPENING, path).inputs[action].copy()
+
+    def look_ahead(self) -> Decision | None:
+        if self._planner.search:
+            found, self.calls_left, self.notices = self._lookahead.search(self.calls_left)
+            if found:
+                return found
+        tries = min(self._planner.safety, self.calls_left // 2 // self.action_count)
+        if tries:
+            self.calls_left -= measure_risks(*self._simulation[:3], tries, self._risks, self.stream)
+        return None
 
     def reset(self, seed: int) -> None:
         self.game.reset(seed)
+        self._lookahead.reset(seed)
         self._sensor.reset()
         if self._own_sensor:
             self._own_sensor.reset()
@@ -60,10 +92,13 @@ class GridModel(ForwardModel):
         if self.novelty:
             leave_trail(self.trail, game.block, *avatar_place(game.state))
         game.step(action)
+        self._lookahead.note(action)
         return game.outcome == RUNNING and self._refresh()
 
     def look(self, decisions: int) -> None:
-        if (own := self._own_sensor) is None:
+        if self._moves is not None:
+            names, inputs = self._move_names, self.move_inputs(self.action_count - 1)
+        elif (own := self._own_sensor) is None:
             names, inputs = self._sensor.names, self._sensor.read()
         elif self.game.outcome == RUNNING:
             names, inputs = own.names, np.array(own.read(self.view))
@@ -77,12 +112,13 @@ class GridModel(ForwardModel):
         return GridState(self.game, self._sensor)
 
     def state(self) -> dict[str, Any]:
-        return {"trail": self.trail.copy()}
+        return {"trail": self.trail.copy(), **self._lookahead.state()}
 
     def restore(self, state: dict[str, Any]) -> None:
         trail = stored.finite(state["trail"], "the avatar's trail", self.trail.shape)
         stored.require((trail >= 0).all(), "the avatar's trail is negative")
         self.trail[:] = trail
+        self._lookahead.restore(state)
 
     def run_plans(
         self, plans: np.ndarray, first: int, stop: int, fitness: np.ndarray, rollouts: Rollouts
@@ -105,21 +141,26 @@ class GridModel(ForwardModel):
         fitness: np.ndarray,
         rollouts: Rollouts,
     ) -> int:
+        moves = None if len(plans) or substrates else self._moves
+        opening = _NO_OPENING if len(plans) else self.opening
         if not self._is_compiled:
             chooser = (lambda row: plans[row].item) if len(plans) else self._wired
             chooser = partial(self._by_cells, substrates) if substrates else chooser
-            return self._run_in_python(chooser, first, stop, fitness, rollouts)
-        row, self.calls_left = (_roll_out if substrates is None else roll_out)(
+            chooser = partial(self._by_rating, rollouts) if moves else chooser
+            return self._run_in_python(chooser, first, stop, fitness, rollouts, opening)
+        row, self.calls_left = (roll_out if substrates else _rate if moves else _roll_out)(
             self._simulation,
             (self._sensor.plan, self._values, self.clock, self._now),
             self._pool_fields,
             self._network_fields,
             plans,
             substrates,
+            moves and tuple(moves),
+            opening,
             first,
             stop,
             (fitness, rollouts.lengths, rollouts.actions, rollouts.paths),
-            (self.discount, self.novelty, self.trail, self.game.block),
+            (self.discount, self.novelty, self.trail, self.game.block, self._risks),
             self.calls_left,
             self.stream,
         )
@@ -140,7 +181,8 @@ class GridModel(ForwardModel):
 
     def _refresh(self) -> bool:
         self._known.size[0] = 0
-        has_more = self._sensor.refresh()
+        self._risks.fill(0)
+        has_more = self._moves is None and self._sensor.refresh()
         return self._own_sensor.refresh(self.view) if self._own_sensor else has_more
 
     def _use(self, pool: Pool) -> None:
@@ -166,22 +208,25 @@ class GridModel(ForwardModel):
         stop: int,
         fitness: np.ndarray,
         rollouts: Rollouts,
+        opening: np.ndarray = _NO_OPENING,
     ) -> int:
         for row in range(first, stop):
             if self.calls_left < self.length:
                 return row
-            fitness[row] = self._roll_out(chooser(row), row, rollouts)
+            fitness[row] = self._roll_out(chooser(row), row, rollouts, opening)
             self.calls_left -= rollouts.lengths.item(row)
         return stop
 
-    def _roll_out(self, action_at: _Chooser, row: int, rollouts: Rollouts) -> float:
+    def _roll_out(
+        self, action_at: _Chooser, row: int, rollouts: Rollouts, opening: np.ndarray
+    ) -> float:
         game, path = self._scratch_game, rollouts.paths[row]
         copy_state(self.game.state, game.state)
         reseed(game.state, bits(self.stream))
         path[0] = avatar_place(game.state)
         step, total, weight = 0, 0.0, 1.0
         while step < self.length and game.outcome == RUNNING:
-            game.step(action := action_at(step))
+            game.step(action := opening.item(step) if step < len(opening) else action_at(step))
             rollouts.actions[row, step] = action
             step += 1
             path[step] = avatar_place(game.state)
@@ -192,12 +237,27 @@ class GridModel(ForwardModel):
         total = self._value() if self.discount < 0 else total
         if self.novelty:
             total += self.novelty * novelty_of(self.trail, game.block, rollouts.paths, row, step)
-        return total
+        return total - self._risks[rollouts.actions[row, 0]]
 
     def _wired(self, row: int) -> _Chooser:
         wire(self._pool, row, self._network)
         sensed = partial(self._sensed, self._values[0])
         return lambda step: choose(self._network, sensed(step), self.action_count)
+
+    def _by_rating(self, rollouts: Rollouts, row: int) -> _Chooser:
+        def action_at(step: int) -> int:
+            played, path = rollouts.actions[row, :step], rollouts.paths[row]
+            moves = self._sensed_moves(self._scratch_game, played, path)
+            return best_rated(moves, self._network, self._values[0], self.stream)
+
+        wire(self._pool, row, self._network)
+        return action_at
+
+    def _sensed_moves(self, game: GridGame, played: np.ndarray, path: np.ndarray) -> Moves:
+        moves = self._moves
+        assert moves is not None
+        sense_moves(game.rules, game.state, moves, np.ones(len(self._move_names)), played, path)
+        return moves
 
     def _by_cells(self, substrates: Substrates, row: int) -> _Chooser:
         game = self._scratch_game

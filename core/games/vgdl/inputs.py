@@ -36,6 +36,16 @@ _OF_A_TYPE = {
     r"to (\S+) x": "The direction of the nearest {}: −1 for left, and 1 for right.",
     r"to (\S+) y": "The direction of the nearest {}: −1 for up, and 1 for down.",
     r"(\S+) closeness": "1 / (1 + the cells to the nearest {}), or 0 if there is none.",
+    r"towards (\S+)": "From 1 for a move straight at the nearest {}, to −1 for one straight away.",
+    r"beside (\S+)": "1 if the move ends on a {}. One that can move also counts, less, up to 3 cells off.",
+    r"aimed at (\S+)": "For the use action, if the nearest {} is in line: 1 close by, and less far off.",
+}
+TO_A_TYPE = "towards", "beside", "aimed at"
+OF_A_MOVE = {
+    "is use": "1 for the use action, which shoots or strikes.",
+    "is waiting": "1 for doing nothing.",
+    "same way": "1 for a move the way of the rollout's last one, and −1 for one back.",
+    "been there": "1 for a move to a place of this rollout's, or one that has just led nowhere.",
 }
 
 
@@ -54,9 +64,13 @@ def type_inputs(types: Collection[str]) -> tuple[str, ...]:
     return *_POSE, *directions, *(f"{name} closeness" for name in types)
 
 
+def move_inputs(types: Collection[str]) -> tuple[str, ...]:
+    return *OF_A_MOVE, *(f"{relation} {name}" for name in types for relation in TO_A_TYPE)
+
+
 def meaning(name: str, look: Look | None) -> str:
     """Nothing for an input that is not this sensor's."""
-    if name in (known := _POSE | {"health": _HEALTH}):
+    if name in (known := _POSE | OF_A_MOVE | {"health": _HEALTH}):
         return known[name]
     for category, member in zip(CATEGORIES, _MEMBERS, strict=True):
         if name == f"{category} near":

@@ -23,6 +23,7 @@ PATHS = 16  # four bits for each two cells: the first step from one to the other
 TILE_STATES, GRID, FOUND, DOOMED, STAND_INS = range(17, 22)  # addresses in the state
 FIRST_STORE = 22  # of a record's resources
 CATEGORIES = 23  # six lists of the kinds that may be observed in each
+FIRST_RECORD = 29  # its address in the state, which is where the tiles' states end
 
 # A kind in the rules. Its fields lie in planes, so that its address is small in the state too.
 _PLANE = KIND_SIZE * MAX_TYPES

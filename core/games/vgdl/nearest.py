@@ -21,7 +21,7 @@ def nearest(
     for item in range(kinds + 1, rules[kinds]):
         kind = rules[item]
         if state[kind + at.TILE_COUNT] and not shot:
-            tile_x, tile_y = position(rules, state, -_nearest_tile(rules, state, kind, x, y))
+            tile_x, tile_y = position(rules, state, -nearest_tile(rules, state, kind, x, y))
             across, down = float(tile_x - x), float(tile_y - y)
             if across * across + down * down < least:
                 least, best_x, best_y = across * across + down * down, across, down
@@ -47,7 +47,7 @@ def nearest(
 
 
 @inlined
-def _nearest_tile(rules: Words, state: Words, kind: int, x: int, y: int) -> int:
+def nearest_tile(rules: Words, state: Words, kind: int, x: int, y: int) -> int:
     """From a whole cell it is looked up, unless that tile is gone."""
     block = rules[at.BLOCK]
     column = max(0, min(x, rules[at.WIDTH] - block)) * rules[at.INVERSE] >> 30

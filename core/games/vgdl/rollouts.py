@@ -28,6 +28,7 @@ from core.games.vgdl.model import (
     score_of,
     was_chance,
 )
+from core.games.vgdl.move_sensor import Moves, best_rated, sense_moves
 from core.games.vgdl.novelty import novelty_of
 from core.games.vgdl.object_sensor import sense
 from core.kernels import inlined, kernel
@@ -70,6 +71,7 @@ class Reward(NamedTuple):
     novelty: float
     trail: np.ndarray
     block: int  # pixels along a side of the trail's cells
+    risks: np.ndarray  # for each first action, what it takes from a rollout's fitness
 
 
 @inlined
@@ -94,6 +96,8 @@ def roll_out(
     network_fields: Fields,
     plans: np.ndarray,
     substrates: Substrates | None,
+    moves_fields: Fields | None,
+    opening: np.ndarray,
     first: int,
     stop: int,
     batch_fields: Fields,
@@ -101,11 +105,11 @@ def roll_out(
     calls: int,
     stream: np.ndarray,
 ) -> tuple[int, int]:
-    """Play rows of `substrates`, or of `plans`, or of the pool.
+    """Play rows of `substrates`, or of `plans`, or of the pool, whose networks may rate moves.
 
-    Returns the row reached and the calls left.
+    Each rollout begins with the `opening`. Returns the row reached and the calls left.
     One kernel serves plans and networks, because each caller of `advance` compiles the whole engine
-    again. With substrates it is compiled apart, when it is first given some.
+    again. With substrates or moves it is compiled apart, when it is first given some.
     """
     rules, real, state, known_fields = Simulation(*simulation_fields)
     sensing, pool, network = Sensing(*sensing_fields), Pool(*pool_fields), Network(*network_fields)
@@ -128,11 +132,17 @@ def roll_out(
         step, total, weight, action = 0, 0.0, 1.0, 0
         batch.paths[row, 0, 0], batch.paths[row, 0, 1] = facts[node, X], facts[node, Y]
         while step < length and facts[node, OUTCOME] == RUNNING:
-            is_sensed = facts[node, SENSED] > 0
-            if not is_copied and (substrates is not None or (is_network and not is_sensed)):
+            is_sensed = facts[node, SENSED] > 0 and substrates is None and moves_fields is None
+            if not (is_copied or is_sensed or step < len(opening) or len(plans)):
                 is_copied = _catch_up(rules, real, state, seed, batch.actions[row, :step])
-            if substrates is not None:
+            if step < len(opening):
+                action = int64(opening[step])
+            elif substrates is not None:
                 action = choose_by_cells(rules, state, substrates, row)
+            elif moves_fields is not None:
+                moves, played = Moves(*moves_fields), batch.actions[row, :step]
+                sense_moves(rules, state, moves, influence, played, batch.paths[row])
+                action = best_rated(moves, network, values, stream)
             elif is_network:
                 if is_sensed:
                     for place in range(facts[node, SENSED]):
@@ -148,7 +158,7 @@ def roll_out(
                 for place in range(inputs):
                     swing += influence[place] * abs(values[place] - before[place])
                 # Mostly the inputs have moved too little for another action to take the lead.
-                if step == 0 or (swing > 0 and swing > lead - _ROUNDING):
+                if step == len(opening) or (swing > 0 and swing > lead - _ROUNDING):
                     action, lead = choose_with_lead(network, values, outputs)
                     for place in range(inputs):
                         before[place] = values[place]
@@ -173,6 +183,7 @@ def roll_out(
         if reward.novelty:
             novelty = novelty_of(reward.trail, reward.block, batch.paths, row, step)
             batch.fitness[row] += reward.novelty * novelty
+        batch.fitness[row] -= reward.risks[batch.actions[row, 0]]
         batch.lengths[row] = step
         calls -= step
     return stop, calls

@@ -47,5 +47,8 @@ class RhHyperneat(Rhneat):
     def _roll_out(self) -> tuple[np.ndarray, Rollouts, int]:
         return self.model.run_substrates(*self._painter.paint(self._pool, self._network))
 
-    def _activations(self, genome: Genome) -> None:
+    def _outputs(self) -> tuple[str, ...]:
+        return ()
+
+    def _activations(self, genome: Genome, action: int) -> None:
         return None

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.execution.ranking import fittest
-from core.kernels import kernel
-from core.streams import below, bits
+from core.kernels import kernel, routine
+from core.neat.pool import Fields
+from core.streams import below, bits, uniform
 
 
 class Rules(NamedTuple):
@@ -14,6 +15,9 @@ class Rules(NamedTuple):
     tournament: int  # its size
     mutated_genes: int
     actions: int  # how many there are
+    run_length: float = 1.0
+    early_mutations: float = 0.0
+    crossover: float = 1.0
 
 
 @kernel(_nrt=False)
@@ -39,7 +43,7 @@ def breed(
     parents: np.ndarray,
     fitness: np.ndarray,
     children: np.ndarray,
-    rule_fields: tuple[int, int, int, int],
+    rule_fields: Fields,
     stream: np.ndarray,
 ) -> np.ndarray:
     """Fill `children`, the elites first. Returns the elites' places among the parents."""
@@ -52,9 +56,31 @@ def breed(
             unchosen[one] = np.nan
         else:
             one = _tournament(fitness, rules.tournament, stream)
-            other = _tournament(fitness, rules.tournament, stream)
+            is_crossed = rules.crossover == 1 or uniform(stream) < rules.crossover
+            other = _tournament(fitness, rules.tournament, stream) if is_crossed else one
         for gene in range(length):
             children[row, gene] = parents[one if bits(stream) & 1 else other, gene]
-        for _ in range(rules.mutated_genes if row >= rules.elites else 0):
-            children[row, below(stream, length)] = below(stream, rules.actions)
+        if row >= rules.elites:
+            _mutate(children[row], rules, stream)
     return kept
+
+
+@routine
+def _mutate(plan: np.ndarray, rules: Rules, stream: np.ndarray) -> None:
+    in_runs, count = rules.run_length > 1, rules.mutated_genes
+    for _ in range(1 + below(stream, count) if in_runs and count else count):
+        action = below(stream, rules.actions)
+        is_early = rules.early_mutations > 0 and uniform(stream) < rules.early_mutations
+        for gene in range(0 if is_early else below(stream, len(plan)), len(plan)):
+            plan[gene] = action
+            if not in_runs or uniform(stream) * rules.run_length < 1:
+                break
+
+
+@kernel(_nrt=False)
+def shift(plans: np.ndarray, actions: int, stream: np.ndarray) -> None:
+    """Move each plan on by a step, and give it a random last one."""
+    for row in range(plans.shape[0]):
+        for gene in range(plans.shape[1] - 1):
+            plans[row, gene] = plans[row, gene + 1]
+        plans[row, -1] = below(stream, actions)

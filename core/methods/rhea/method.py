@@ -1,5 +1,6 @@
 """RHEA, as the registry knows it."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +23,7 @@ class RheaMethod(PlannerMethod):
     how_it_chooses = "RHEA has no network. It plays the first move of its fittest plan."
     order = 1
     sections = (RheaSettings,)
+    presets = (Path(__file__).with_name("presets"),)
 
     def create(
         self,

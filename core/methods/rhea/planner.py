@@ -1,47 +1,50 @@
-"""Evolve plans of actions, afresh in each tick (the rhNEAT paper, section 1.4.1)."""
+"""Evolve plans of actions in each tick (the rhNEAT paper, section 1.4.1)."""
+
+from typing import Any
 
 import numpy as np
 
+from core.contracts.forward_model import ForwardModel
 from core.contracts.method import PLANS
 from core.contracts.planner import Planner
+from core.contracts.quick_record import quickly
 from core.contracts.records import Decision, Generation
 from core.contracts.settings import SettingsView
-from core.execution.ranking import fittest
-from core.methods.rhea.breeding import breed, draw_plans
+from core.methods.rhea.plans import Plans
 from core.methods.rhea.settings import RheaSettings
 
 
 class Rhea(Planner):
+    def __init__(self, model: ForwardModel, settings: SettingsView, stream: np.ndarray) -> None:
+        super().__init__(model, settings, stream)
+        self._plans = Plans(model, stream)
+
     def configure(self, settings: SettingsView) -> None:
         self.settings = settings.section(RheaSettings)
 
+    def restart(self) -> None:
+        self._plans.forget()
+
     def begin(self, generation: int) -> None:
-        self._last: Generation | None = None
-        self._plans = np.zeros((0, 0), np.int8)
+        if self.settings.carrying:
+            self._plans.move_on()
+        else:
+            self._plans.forget()
 
     def think(self, generation: int) -> Generation:
-        settings, model, last = self.settings, self.model, self._last
-        fitness, rollouts = model.new_batch(settings.population)
-        plans, elites = np.empty_like(rollouts.actions), 0
-        if last is None or plans.shape != self._plans.shape:
-            draw_plans(plans, model.action_count, self.stream)
-        else:
-            assert last.rollouts is not None
-            elites = min(settings.elites, settings.population - 1)
-            rules = elites, settings.tournament, settings.mutated_genes, model.action_count
-            kept = breed(self._plans, last.fitness, plans, rules, self.stream)
-            for place, row in enumerate(kept.tolist()):  # an elite keeps its rollout, at no cost
-                fitness[place] = last.fitness[row]
-                rollouts.lengths[place] = last.rollouts.lengths[row]
-                rollouts.actions[place] = last.rollouts.actions[row]
-                rollouts.paths[place] = last.rollouts.paths[row]
-        model.run_plans(plans, elites, len(plans), fitness, rollouts)
-        species, best = np.zeros(len(plans), np.int32), fittest(fitness, self.stream)
-        self._plans = plans
-        self._last = Generation(generation, PLANS.name, fitness, species, best, rollouts=rollouts)
-        return self._last
+        (plans := self._plans).evolve(self.settings)
+        return quickly(
+            Generation, number=generation, stage=PLANS.name, fitness=plans.fitness,
+            species=np.zeros(len(plans.fitness), np.int32), best=plans.best,
+            rollouts=plans.rollouts,
+        )  # fmt: skip
 
     def decide(self) -> Decision:
-        assert self._last is not None and self._last.rollouts is not None
-        best = self._last.best
-        return Decision(int(self._plans[best, 0]), path=self._last.rollouts.path(best))
+        plans = self._plans
+        return Decision(plans.actions.item(plans.best, 0), path=plans.rollouts.path(plans.best))
+
+    def state(self) -> dict[str, Any]:
+        return self._plans.state()
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._plans.restore(state)

@@ -66,8 +66,10 @@ class RhneatMethod(PlannerMethod):
         extensions: Extensions,
     ) -> "Planner":
         from core.methods.rhneat.planner import Rhneat
+        from core.methods.rhneat.with_plan import RhneatWithPlan
 
-        return Rhneat(model, settings, stream, extensions)
+        has_plan = settings.section(RhneatSettings).carried_plan and model.sheets
+        return (RhneatWithPlan if has_plan else Rhneat)(model, settings, stream, extensions)
 
 
 register(RhneatMethod())

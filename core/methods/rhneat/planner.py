@@ -57,6 +57,7 @@ class Rhneat(Planner):
         extensions: Extensions,
     ) -> None:
         super().__init__(model, settings, stream)
+        self.outputs = self._outputs()
         make = extensions.mutation
         self.mutation = make(recurrent=False, biases=False) if make else None
         self._counters, self._threshold = new_counters(), MovingThreshold()
@@ -71,7 +72,7 @@ class Rhneat(Planner):
 
     @property
     def clock(self) -> tuple[int, int]:
-        return self.settings.clock_phases, self.settings.clock_ticks
+        return 0 if self.outputs else self.settings.clock_phases, self.settings.clock_ticks
 
     def restart(self) -> None:
         self._make_room(0)
@@ -85,7 +86,7 @@ class Rhneat(Planner):
         self._scored = []
         self._losses = np.zeros((2, self.model.action_count))
         if not self.settings.carrying:
-            self.restart()
+            self._make_room(0)
         elif len(self._fitness):
             rules = self.settings.discard, tuple(self._initial_genome())
             _carry(
@@ -161,7 +162,9 @@ class Rhneat(Planner):
         if chosen.genomes is None:
             return quickly(Decision, action=action, path=path)
         genome = chosen.genomes[place]
-        return Decision(action, genome=genome, activations=self._activations(genome), path=path)
+        return Decision(
+            action, genome=genome, activations=self._activations(genome, action), path=path
+        )
 
     def state(self) -> dict[str, Any]:
         return {
@@ -203,7 +206,10 @@ class Rhneat(Planner):
     @property
     def _shape(self) -> tuple[int, int]:
         """A genome's inputs and outputs."""
-        return self.model.input_count, self.model.action_count
+        return self.model.input_count, len(self.outputs) or self.model.action_count
+
+    def _outputs(self) -> tuple[str, ...]:
+        return ("rating",) * (self.settings.rates_moves and self.model.rate_moves())
 
     def _roll_out(self) -> tuple[np.ndarray, Rollouts, int]:
         return self.model.run_networks(self._pool)
@@ -270,9 +276,11 @@ class Rhneat(Planner):
         if settings.fitness_memory != "last":
             self._trials[self._pool.heads["mate"] >= 0] = 0
 
-    def _activations(self, genome: Genome) -> np.ndarray | None:
+    def _activations(self, genome: Genome, action: int) -> np.ndarray | None:
         values = np.zeros(len(genome.nodes))
-        values[: self.model.input_count] = self.model.inputs
+        values[: self.model.input_count] = (
+            self.model.move_inputs(action) if self.outputs else self.model.inputs
+        )
         put(self._champion, 0, genome)
         _evaluate(tuple(self._champion), tuple(self._network), values)
         return values
