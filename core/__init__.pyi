@@ -16,6 +16,7 @@ from core.plugins.declare import mutation as mutation
 from core.plugins.declare import parameter as parameter
 from core.plugins.declare import patch_features as patch_features
 from core.plugins.declare import planner as planner
+from core.plugins.declare import schedule as schedule
 from core.plugins.declare import sensor as sensor
 from core.plugins.declare import task as task
 from core.plugins.learner import TrainingView as TrainingView
@@ -36,6 +37,7 @@ from core.runs.records import Moment as Moment
 from core.runs.records import Progress as Progress
 from core.runs.records import Setup as Setup
 from core.runs.run import Run as Run
+from core.runs.schedule import RunView as RunView
 from core.runs.settings import Settings as Settings
 from core.runs.start import start as start
 from core.studies.file import load_study as load_study

@@ -13,3 +13,9 @@ def printable(text: str, filler: str) -> str:
 def csv_text(text: str) -> str:
     """A cell that no spreadsheet takes for a formula."""
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def shortened(name: str, most: int = 44) -> str:
+    """Printable, and without its middle if it is long."""
+    name = printable(name, " ")
+    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"

@@ -43,6 +43,13 @@ class SettingsView(Protocol):
     def __getitem__(self, key: str) -> Any: ...
 
 
+def _schedule(unit: str) -> Any:
+    return parameter(
+        "none", "Schedule", f"A plugin's rule, which may edit parameters before each {unit}.",
+        paper=None, restart=True, chooses="schedule",
+    )  # fmt: skip
+
+
 class RunSettings(Section):
     """Run"""
 
@@ -128,6 +135,7 @@ class PlannerSettings(Section):
         "Where chance has no part, wait and spend each tick's model calls on one search for a "
         "win. The planner plays only if that finds none. For grid games only.",
     )  # fmt: skip
+    schedule: str = _schedule("tick")
     hold: bool = parameter(
         False, "Hold the game still",
         "Keep evolving on this tick, outside the budget, and play no action until released.",
@@ -211,6 +219,7 @@ class TrainingSettings(Section):
         "0 never does. `neatbench evaluate` always plays episodes out.",
         within=(0, 100_000),
     )  # fmt: skip
+    schedule: str = _schedule("generation")
     unseen_episodes: int = parameter(
         10, "Unseen episodes",
         "Episodes on seeds never trained on, played by each new champion and once by the "

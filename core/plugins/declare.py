@@ -13,7 +13,9 @@ from core.errors import NeatbenchError, suggestion
 from core.neat.activations import FUNCTIONS
 from core.parameters import Parameter, Value
 
-Kind = Literal["planner", "learner", "sensor", "heuristic", "mutation", "patch_features", "task"]
+Kind = Literal[
+    "planner", "learner", "sensor", "heuristic", "mutation", "patch_features", "task", "schedule"
+]
 _ARGUMENTS = {
     "planner": ("model", "rng"),
     "learner": ("training", "rng"),
@@ -22,6 +24,7 @@ _ARGUMENTS = {
     "heuristic": ("state",),
     "mutation": ("genome", "rng"),
     "task": ("network", "rng"),
+    "schedule": ("run",),
 }
 # These are a part of an agent, which plays alike whenever it is played.
 _FIXED = ("patch_features", "task")
@@ -285,3 +288,19 @@ def mutation(function: Callable[..., Any]) -> Declared:
         ...     genome.weights *= 0.99
     """
     return Declared("mutation", function)
+
+
+def schedule(function: Callable[..., Any]) -> Declared:
+    """Declare `function(run)`, which returns the parameters to change now, by key, or None.
+
+    It is called before each tick or, in training, each generation.
+
+    Raises:
+        NeatbenchError: If the function's name or arguments are not of this form.
+
+    Example:
+        >>> @schedule
+        ... def restless(run: RunView):
+        ...     return {"rhneat.add_node": 0.9 if run.stagnation > 50 else 0.3}
+    """
+    return Declared("schedule", function)

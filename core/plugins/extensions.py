@@ -32,6 +32,7 @@ _ADAPTERS: dict[str, Callable[[Call], dict[str, Any]]] = {
     "sensor": lambda call: {"sensor": PluginSensor(call)},
     "heuristic": lambda call: {"heuristic": lambda state: call.number(call(state))},
     "task": lambda call: {},  # it is the game
+    "schedule": lambda call: {},  # the run calls it
     "mutation": _mutation,
     "patch_features": _patch_features,
 }

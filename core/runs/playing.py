@@ -28,13 +28,19 @@ class PlayingRun(Run):
         if self.scene.outcome != RUNNING and not self._end_reported:
             self._set_end(True)
             return Moment(self.tick, self.generation, self.scene, population=self._population)
-        if edits := self._take_edits():
+        if schedule := self._schedule if self._schedule and self.can_snapshot else None:
+            score = 0.0 if self._end_reported else self.scene.score
+            schedule.note_score(score, self._end_reported or not self.scene.ticks)
+        if edits := self._take_edits(schedule):
             self._configure()
         if self._end_reported:
             self._set_end(False)
             self._population = None
             self._begin_episode(self.scene.episode + 1)
-        return self._advance(edits)
+        moment = self._advance(edits)
+        if self._schedule:
+            self._schedule.note(moment)
+        return moment
 
     def _set_end(self, reported: bool) -> None:
         self._end_reported = reported

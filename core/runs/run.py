@@ -15,6 +15,7 @@ from core.plugins.call import Call
 from core.plugins.extensions import extensions_of
 from core.plugins.parts import Part
 from core.runs.records import Edit, Moment, Setup
+from core.runs.schedule import Schedule
 from core.runs.settings import PARAMETERS, Settings
 
 # Nested dicts and lists of numbers, text, bytes and numpy arrays.
@@ -35,6 +36,8 @@ class Run(ABC):
         self.finished = False
         self._asked: list[tuple[str, Value]] = []
         self._script: deque[Edit] = deque()
+        rules = [part for part in settings.parts if part.kind == "schedule"]
+        self._schedule = Schedule(self._call(rules[0])) if rules else None
 
     @property
     def time(self) -> int:
@@ -98,7 +101,7 @@ class Run(ABC):
             "generation": self.generation,
             "settings": self.settings.stored(),
             "state": self._state(),
-        }
+        } | ({"schedule": self._schedule.state()} if self._schedule else {})
 
     def restore(self, snapshot: Snapshot, edits: Iterable[Edit] = ()) -> None:
         """Go to a snapshot of a run with the same setup; `edits` are those made before it.
@@ -113,6 +116,8 @@ class Run(ABC):
             self.generation = stored.whole(snapshot["generation"], "the generation", 0, 2**31 - 1)
             self.settings = self.settings.changed(snapshot["settings"] | fixed)
             self.finished = False
+            if self._schedule:
+                self._schedule.restore(snapshot["schedule"])
             self._restore(snapshot["state"])
         except (NeatbenchError, LookupError, TypeError, ValueError, AttributeError) as error:
             self.finished = True
@@ -130,23 +135,24 @@ class Run(ABC):
         self.close()
 
     def _extensions(self) -> Extensions:
-        def call(part: Part) -> Call:
-            return Call(
-                part,
-                lambda: self.settings.part_values(part),
-                lambda: (self.tick, self.generation),
-            )
+        return extensions_of(map(self._call, self.settings.parts))
 
-        return extensions_of(map(call, self.settings.parts))
+    def _call(self, part: Part) -> Call:
+        return Call(
+            part, lambda: self.settings.part_values(part), lambda: (self.tick, self.generation)
+        )
 
-    def _take_edits(self) -> tuple[Edit, ...]:
+    def _take_edits(self, schedule: Schedule | None) -> tuple[Edit, ...]:
         """Apply what is due. Subclasses call this where a generation may begin."""
-        if not (self._script or self._asked):
+        if not (self._script or self._asked or schedule):
             return ()
         now, due = (self.tick, self.generation), []
         while self._script and (self._script[0].tick, self._script[0].generation) <= now:
             edit = self._script.popleft()
             due.append((edit.key, edit.value))
+        ruled = schedule.edits(self.settings, *now) if schedule else []
+        if due[: len(ruled)] != ruled:  # or this is a replay, which has the rule's edits already
+            due = ruled + due
         edits = tuple(Edit(*now, key, value) for key, value in due + self._asked)
         self._asked = []
         if changes := {edit.key: edit.value for edit in edits if edit.is_parameter}:

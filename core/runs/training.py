@@ -150,7 +150,7 @@ class TrainingRun(Run):
         """One generation. The moment that ends it is returned, and the others are yielded."""
         before, training = self._agent, self.settings.training  # before any edit
         learner, validation = self._learner, self._validation
-        self._edits = self._take_edits()
+        self._edits = self._take_edits(self._schedule)
         learner.configure(self.settings)
         if (stage := self._next_stage()) is None:
             self._stage = DONE
@@ -184,6 +184,8 @@ class TrainingRun(Run):
         if is_last:
             self._stage = DONE
         moment = self._moment(scored, ("champion",) if is_new else ())
+        if self._schedule:
+            self._schedule.note(moment)
         return replace(moment, generation=moment.generation - 1)
 
     def _prepare(self) -> Moments[None]:

@@ -1,253 +1,220 @@
-"""The report's charts, as SVG that stands alone."""
+"""A study's charts as data. The report draws them with matplotlib, and the window with its own."""
 
-import math
-from collections.abc import Callable, Sequence
-from typing import Any
-from xml.etree.ElementTree import Element, SubElement, tostring
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, combinations
+from typing import Literal
 
-from core.studies.earlier import LABEL
-from core.studies.plan import Plan
+from core.parameters import Value
+from core.studies.effects import Measure, groups, importance, measures
+from core.studies.file_values import are_ends
 from core.studies.statistics import Estimate
-from core.studies.summary import Summary
-from core.words import printable
+from core.studies.summary import Summary, Trials
+from core.studies.variations import spelled
 
 # Okabe and Ito's colours, which colour-blind readers tell apart, then three more.
 COLOURS = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9",
     "#d55e00", "#7d64d6", "#d4ca52", "#8c5a3c", "#1b3a5c",
 )  # fmt: skip
-_INK, _GRID, _ONLY_PUBLISHED = "#1d222b", "#e1e4ea", "#c2c7d0"
-_LETTER = 7  # a generous mean width, in pixels
-_LONGEST = 44  # letters of a name
+_ONLY_PUBLISHED = "#c2c7d0"
 
-Scale = Callable[[float], float]
-Bar = tuple[Estimate, float | None]  # and where the published figure is marked on it
-Key = tuple[str, str, str]  # a legend's label, mark and colour
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    colour: str
+    x: Sequence[float]  # places in the chart's `categories`, if it has any
+    y: Sequence[Estimate | None]
+    published: Sequence[float | None] = ()
+
+    @property
+    def points(self) -> list[tuple[float, Estimate]]:
+        return [(x, y) for x, y in zip(self.x, self.y, strict=True) if y]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """In "rows", a series is one bar and a category. In "heat", it is a row of cells."""
+
+    name: str  # of its file
+    title: str
+    kind: Literal["rows", "bars", "lines", "dots", "curves", "heat"]
+    across: str  # what x is
+    measure: str  # and what y is
+    series: list[Series]
+    categories: Sequence[str] = ()
+    levels: dict[str, float] = field(default_factory=dict)  # lines to judge it by
+    down: str = ""  # what a heat map's rows are
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(each.points for each in self.series)
 
 
 def colour(summary: Summary, name: str) -> str:
-    if name not in summary.names:
-        return _ONLY_PUBLISHED
-    return COLOURS[summary.names.index(name) % len(COLOURS)]
+    return _nth(summary.names.index(name)) if name in summary.names else _ONLY_PUBLISHED
 
 
-def chart_names(plan: Plan) -> list[str]:
-    """Of all that a study has once it is done."""
-    if plan.counts_wins:
-        return ["win-rate", "win-rate-by-game"]
-    return [f"{'learning' if plan.study.training else 'score'}-{game}" for game in plan.games]
+def charts(summary: Summary) -> list[Chart]:
+    """The same ones at any stage of a study, though some may be empty."""
+    found = [*_of_parameters(summary), *_importance(summary), *_of_variants(summary)]
+    return found + (list(_of_trials(summary, summary.trials)) if summary.trials else [])
 
 
-def charts(summary: Summary) -> dict[str, str]:
-    """By a name for its file."""
-    names = chart_names(summary.plan)
+def _nth(place: int) -> str:
+    return COLOURS[place % len(COLOURS)]
+
+
+def _rows(name: str, title: str, measure: str, bars: list[Series]) -> Chart:
+    return Chart(name, title, "rows", "", measure, bars, [bar.name for bar in bars])
+
+
+def _of_variants(summary: Summary) -> Iterator[Chart]:
+    def bar(place: int, name: str, value: Estimate | None, mark: float | None = None) -> Series:
+        return Series(name, colour(summary, name), [place], [value], [mark])
+
     if summary.plan.counts_wins:
-        return dict(zip(names, (_overall(summary), _by_game(summary)), strict=True))
-    chart = _learning if summary.study.training else _scores
-    return {
-        name: chart(summary, game)
-        for name, game in zip(names, summary.titles, strict=True)
-        if any(summary.figures[each, game].plays for each in summary.names)
-    }
+        rates = [bar(at, name, *_rate(summary, name, None)) for at, name in enumerate(summary.rows)]
+        yield _rows("win-rate", "Win rate", "Win rate (%)", rates)
+        scores = [bar(at, name, summary.score([name])) for at, name in enumerate(summary.names)]
+        yield _rows("score", "Mean score", measures(summary)[-1].label, scores)
+        yield _by_game(summary)
+        return
+    for game, title in summary.titles.items():
+        if summary.study.training:
+            yield _learning(summary, game)
+        names = enumerate(summary.names)
+        scores = [bar(at, name, summary.figures[name, game].score) for at, name in names]
+        yield _rows(f"score-{game}", f"{title}: mean score", "Score", scores)
 
 
-def _title(summary: Summary, subject: str) -> str:
-    return f"{subject}, with 95% intervals" + f". {LABEL}" * summary.plan.is_earlier
-
-
-class _Picture:
-    def __init__(self, title: str, width: float, keys: Sequence[Key]) -> None:
-        self.width = width
-        self.root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
-        self.root.attrib |= {"font-family": "Helvetica, Arial, sans-serif", "font-size": "12"}
-        SubElement(self.root, "title").text = printable(title, " ")
-        self.add("rect", width="100%", height="100%", fill="#ffffff")
-        self.text(title, 16, 24, font_size=14, font_weight="bold")
-        x, y = 16.0, 46.0
-        for label, mark, fill in keys:
-            room = 36 + _LETTER * len(_short(label))
-            if x + room > width:
-                x, y = 16, y + 18
-            if mark == "bar":
-                self.add("rect", x=x + 2, y=y - 10, width=12, height=12, fill=fill)
-            elif mark == "diamond":
-                self.diamond(x + 8, y - 4)
-            else:
-                self.line(x, y - 4, x + 16, y - 4, fill, stroke_dasharray=mark)
-            self.text(_short(label), x + 21, y)
-            x += room
-        self.top = y + 20 if keys else 42
-
-    def add(self, tag: str, **attributes: Any) -> Element:
-        spelled = {
-            key.replace("_", "-"): f"{value:.6g}" if isinstance(value, float) else str(value)
-            for key, value in attributes.items()
-        }
-        return SubElement(self.root, tag, spelled)
-
-    def text(self, words: str, x: float, y: float, anchor: str = "start", **more: Any) -> None:
-        element = self.add("text", x=x, y=y, text_anchor=anchor, fill=_INK, **more)
-        element.text = printable(words, " ")
-
-    def line(self, x1: float, y1: float, x2: float, y2: float, ink: str, **more: Any) -> None:
-        self.add("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=ink, **more)
-
-    def diamond(self, x: float, y: float) -> None:
-        self.add("path", d=f"M{x:.1f} {y - 4:.1f}l4 4l-4 4l-4 -4z", fill="#ffffff", stroke=_INK)
-
-    def y_axis(self, label: str, ticks: list[float], left: float, height: float) -> Scale:
-        y = _scale(ticks, self.top + height, self.top)
-        for tick in ticks:
-            self.line(left, y(tick), self.width - 24, y(tick), _GRID)
-            self.text(_brief(tick), left - 8, y(tick) + 4, "end")
-        middle = self.top + height / 2
-        self.text(label, 20, middle, "middle", transform=f"rotate(-90 20 {middle})")
-        return y
-
-    def x_axis(self, label: str, ticks: list[float], left: float, bottom: float) -> Scale:
-        x = _scale(ticks, left, self.width - 24)
-        for tick in ticks:
-            self.line(x(tick), self.top, x(tick), bottom, _GRID)
-            self.text(_brief(tick), x(tick), bottom + 16, "middle")
-        self.text(label, (left + self.width - 24) / 2, bottom + 36, "middle")
-        return x
-
-    def svg(self, height: float) -> str:
-        size = {"width": f"{self.width:.0f}", "height": f"{height:.0f}"}
-        self.root.attrib |= size | {"viewBox": "0 0 {width} {height}".format_map(size)}
-        return tostring(self.root, encoding="unicode")
-
-
-def _overall(summary: Summary) -> str:
-    bars = {name: _bar(summary, name, None) for name in summary.rows}
-    return _rows(summary, "Win rate over all games", "Win rate (%)", bars)
-
-
-def _scores(summary: Summary, game: str) -> str:
-    bars: dict[str, Bar] = {
-        name: (summary.figures[name, game].score or Estimate(0.0), None) for name in summary.names
-    }
-    return _rows(summary, f"{summary.titles[game]}: mean score", "Score", bars)
-
-
-def _rows(summary: Summary, title: str, axis: str, bars: dict[str, Bar]) -> str:
-    picture = _Picture(_title(summary, title), 1000, _diamond_key(summary))
-    left, bottom = 28 + _LETTER * max(len(_short(n)) for n in bars), picture.top + 30 * len(bars)
-    ends = [end or 0 for bar, mark in bars.values() for end in (bar.low, bar.high, bar.value, mark)]
-    x = picture.x_axis(axis, _ticks(min(0, *ends), max(1, *ends)), left, bottom)
-    for row, (name, (bar, mark)) in enumerate(bars.items()):
-        y, fill = picture.top + 30 * row + 15, colour(summary, name)
-        picture.text(_short(name), left - 8, y + 4, "end")
-        start, end = sorted((x(0), x(bar.value)))
-        picture.add("rect", x=start, y=y - 10, width=end - start, height=20, fill=fill)
-        if bar.low is not None and bar.high is not None:
-            picture.line(x(bar.low), y, x(bar.high), y, _INK, stroke_width=1.5)
-        if mark is not None:
-            picture.diamond(x(mark), y)
-    return picture.svg(bottom + 48)
-
-
-def _by_game(summary: Summary) -> str:
-    rows, left, height = summary.rows, 64, 280
-    keys = [(name, "bar", colour(summary, name)) for name in rows] + _diamond_key(summary)
-    width = max(1000, left + 24 + len(summary.titles) * max(24, 7 * (len(rows) + 1)))
-    picture = _Picture(_title(summary, "Win rate by game"), width, keys)
-    y = picture.y_axis("Win rate (%)", _ticks(0, 100), left, height)
-    group = (width - left - 24) / len(summary.titles)
-    side = min(group / (len(rows) + 1), 40)
-    longest = max(len(_short(title)) for title in summary.titles.values())
-    slanted = _LETTER * longest > group
-    # From the hardest game to the easiest, as in the paper.
-    order = sorted(summary.titles, key=lambda at: sum(_bar(summary, n, at)[0].value for n in rows))
-    for place, game in enumerate(order):
-        title = summary.titles[game]
-        centre, base = left + group * (place + 0.5), y(0) + 16
-        if slanted:
-            turn = f"rotate(-45 {centre:.1f} {base - 4:.1f})"
-            picture.text(_short(title), centre, base, "end", transform=turn)
-        else:
-            picture.text(_short(title), centre, base, "middle")
-        for row, name in enumerate(rows):
-            x = centre + side * (row - (len(rows) - 1) / 2)
-            bar, mark = _bar(summary, name, game)
-            box = {"y": y(bar.value), "width": side - 1, "height": y(0) - y(bar.value)}
-            picture.add("rect", x=x - (side - 1) / 2, fill=colour(summary, name), **box)
-            if bar.low is not None and bar.high is not None:
-                picture.line(x, y(bar.low), x, y(bar.high), _INK, opacity=0.7)
-            if mark is not None:
-                picture.diamond(x, y(mark))
-    return picture.svg(y(0) + 30 + slanted * 0.65 * _LETTER * longest)
-
-
-def _learning(summary: Summary, game: str) -> str:
-    figures = {name: summary.figures[name, game] for name in summary.names}
-    curves = {name: each.learning_curve() for name, each in figures.items() if each.plays}
-    first = figures[next(iter(curves))]
-    controls = [
-        ("Random play", "2 3", first.random),
-        ("Best constant action", "7 4", first.constant),
-    ]
-    levels = [(label, dashes, mean.mean) for label, dashes, mean in controls if mean.count]
-    levels += [
-        (f"{name}, published", "9 3 2 3", score)
-        for name in summary.rows
-        if (score := summary.published[name, game].score) is not None
-    ]
-    keys = [(name, "bar", colour(summary, name)) for name in curves]
-    keys += [(label, dashes, _INK) for label, dashes, _ in levels]
-    picture = _Picture(_title(summary, f"{summary.titles[game]}: mean across seeds"), 1000, keys)
-    points = [point for curve in curves.values() for point in curve]
-    scores = [end for _, at in points for end in (at.value, at.low, at.high) if end is not None]
-    scores += [score for _, _, score in levels]
-    y = picture.y_axis("Score on unseen seeds", _ticks(min(scores), max(scores)), 72, 280)
-    bottom = picture.top + 280
-    x = picture.x_axis("Game steps spent", _ticks(0, max(at for at, _ in points)), 72, bottom)
-    for _, dashes, score in levels:
-        picture.line(72, y(score), picture.width - 24, y(score), _INK, stroke_dasharray=dashes)
-
-    def path(pairs: list[tuple[float, float | None]]) -> str:
-        return " ".join(f"{x(a):.1f},{y(b):.1f}" for a, b in pairs if b is not None)
-
-    for name, curve in curves.items():
-        ink, (steps, end) = colour(summary, name), curve[-1]
-        band = [(a, b.low) for a, b in curve] + [(a, b.high) for a, b in reversed(curve)]
-        picture.add("polygon", points=path(band), fill=ink, opacity=0.15)
-        mean = path([(a, b.value) for a, b in curve])
-        picture.add("polyline", points=mean, fill="none", stroke=ink, stroke_width=2)
-        picture.add("circle", cx=x(steps), cy=y(end.value), r=3, fill=ink)
-    return picture.svg(bottom + 48)
-
-
-def _bar(summary: Summary, name: str, game: str | None) -> Bar:
+def _rate(summary: Summary, name: str, game: str | None) -> tuple[Estimate | None, float | None]:
+    """Ours, and the published one, which stands in where we have no such variant."""
     published = summary.published[name, game].win_percent
-    if name not in summary.names:
-        return Estimate(published or 0.0), published
-    return summary.figures[name, game].win_percent or Estimate(0.0), published
+    if name in summary.names:
+        return summary.figures[name, game].win_percent, published
+    return None if published is None else Estimate(published), published
 
 
-def _diamond_key(summary: Summary) -> list[Key]:
-    shown = any(each.win_percent is not None for each in summary.published.values())
-    return [("Published", "diamond", _INK)] if shown else []
+def _by_game(summary: Summary) -> Chart:
+    """From the hardest game to the easiest, as in the paper."""
+    rates = {game: [_rate(summary, name, game) for name in summary.rows] for game in summary.titles}
+    games = sorted(rates, key=lambda game: sum(rate.value for rate, _ in rates[game] if rate))
+    series = [
+        Series(
+            name, colour(summary, name), range(len(games)),
+            [rates[game][at][0] for game in games], [rates[game][at][1] for game in games],
+        )
+        for at, name in enumerate(summary.rows)
+    ]  # fmt: skip
+    titles = [summary.titles[game] for game in games]
+    return Chart("win-rate-by-game", "Win rate by game", "bars", "", "Win rate (%)", series, titles)
 
 
-def _ticks(low: float, high: float) -> list[float]:
-    """About six round numbers that span a range."""
-    if high - low < 1e-9 * max(abs(high), 1):
-        low, high = low - 1, high + 1
-    power = 10.0 ** math.floor(math.log10((high - low) / 6))
-    step = next(power * n for n in (1, 2, 5, 10) if power * n * 6 >= high - low)
-    return [step * n for n in range(math.floor(low / step), math.ceil(high / step - 1e-9) + 1)]
-
-
-def _scale(ticks: list[float], start: float, end: float) -> Scale:
-    return lambda value: start + (end - start) * (value - ticks[0]) / (ticks[-1] - ticks[0])
-
-
-def _brief(number: float) -> str:
-    return f"{number / 1e6:g}M" if abs(number) >= 1e6 else f"{number:,g}"
-
-
-def _short(name: str) -> str:
-    return (
-        name if len(name) <= _LONGEST else name[: _LONGEST // 2 - 1] + "…" + name[-_LONGEST // 2 :]
+def _learning(summary: Summary, game: str) -> Chart:
+    series = []
+    for name in summary.names:
+        curve = summary.figures[name, game].learning_curve()
+        series.append(
+            Series(name, colour(summary, name), [x for x, _ in curve], [y for _, y in curve])
+        )
+    first = max(
+        (summary.figures[name, game] for name in summary.names), key=lambda it: it.plays > 0
     )
+    controls = {"Random play": first.random, "Best constant action": first.constant}
+    levels = {label: mean.mean for label, mean in controls.items() if mean.count}
+    for name in summary.rows:
+        if (score := summary.published[name, game].score) is not None:
+            levels[f"{name}, published"] = score
+    title = f"{summary.titles[game]}: learning, as the mean across seeds"
+    axes = "Game steps spent", "Score on unseen seeds"
+    return Chart(f"learning-{game}", title, "curves", *axes, series, levels=levels)
+
+
+def _of_parameters(summary: Summary) -> Iterator[Chart]:
+    study = summary.study
+    for key in (*study.grid, *study.sweep):
+        yield from (_against(summary, measure, key) for measure in measures(summary))
+    for keys in combinations(study.grid, 2):
+        by_origin = groups(summary, *keys)
+        for place, (origin, found) in enumerate(by_origin.items(), 1):
+            columns, rows = (sorted({each[side] for each in found}) for side in (0, 1))
+            for measure in measures(summary):
+                series = [
+                    Series(
+                        spelled(row),
+                        "",
+                        range(len(columns)),
+                        [measure.of(found[x, row]) for x in columns],
+                    )
+                    for row in rows
+                ]
+                name = f"{measure.name}-by-{keys[0]}-and-{keys[1]}"
+                title = f"{measure.label}, by {keys[0]} and {keys[1]}"
+                if len(by_origin) > 1:
+                    name, title = f"{name}-{place}", f"{origin}: {title}"
+                labels = [*map(spelled, columns)]
+                yield Chart(
+                    name, title, "heat", keys[0], measure.label, series, labels, down=keys[1]
+                )
+
+
+def _against(summary: Summary, measure: Measure, key: str) -> Chart:
+    by_origin = groups(summary, key)
+    values = sorted({value for found in by_origin.values() for (value,) in found})
+    places, categories = _axis(values)
+    series = [
+        Series(origin, _nth(at), places, [measure.of(found[value,]) for value in values])
+        for at, (origin, found) in enumerate(by_origin.items())
+    ]
+    others = {each.name for each in summary.study.variants if not each.listed} - by_origin.keys()
+    levels = {name: it.value for name in sorted(others) if (it := measure.of([name]))}
+    name, title = f"{measure.name}-by-{key}", f"{measure.label}, by {key}"
+    return Chart(name, title, "lines", key, measure.label, series, categories, levels)
+
+
+def _axis(values: Sequence[Value]) -> tuple[Sequence[float], list[str]]:
+    """Numbers stand at their own places, and anything else in a row."""
+    if all(type(value) in (int, float) for value in values):
+        return [*map(float, values)], []
+    return range(len(values)), [*map(spelled, values)]
+
+
+def _importance(summary: Summary) -> Iterator[Chart]:
+    labels = {each.name: f"{each.label}: best value less worst" for each in measures(summary)}
+    for name, gaps in importance(summary).items():
+        ranked = enumerate(sorted(gaps, key=gaps.__getitem__, reverse=True))
+        bars = [
+            Series(key, COLOURS[0], [at], [Estimate(gaps[key])] if summary.done else [None])
+            for at, key in ranked
+        ]
+        if summary.trials:
+            yield _rows("importance", "Each parameter's importance", "Share (PED-ANOVA)", bars)
+        elif len(gaps) > 1:
+            title = f"Each parameter's importance for the {name.replace('-', ' ')}"
+            yield _rows(f"importance-{name}", title, labels[name], bars)
+
+
+def _of_trials(summary: Summary, trials: Trials) -> Iterator[Chart]:
+    tried = trials.summary or summary
+    done = [each for each in tried.study.variants if each.name in trials.values]
+    for measure in measures(tried):
+        results = {each.name: measure.of([each.name]) for each in done}
+        means = [each and Estimate(each.value) for each in results.values()]
+        leaders = accumulate(results, lambda *two: max(two, key=trials.values.__getitem__))
+        numbers = range(1, len(done) + 1)
+        best = dict(zip(results, means, strict=True))
+        series = [
+            Series("A trial", COLOURS[0], numbers, means),
+            Series("The best so far", COLOURS[1], numbers, [best[name] for name in leaders]),
+        ]
+        title = f"{measure.label} of each trial, on the seeds that the search tunes on"
+        yield Chart(f"{measure.name}-by-trial", title, "dots", "Trial", measure.label, series[::-1])
+        for key, values in trials.search.ranges.items():
+            places, categories = _axis(values)
+            chosen = [each.point[key] for each in done]
+            x = [float(it) if are_ends(values) else places[values.index(it)] for it in chosen]
+            name, title = f"{measure.name}-by-{key}", f"{measure.label} of the trials, by {key}"
+            dots = [Series("A trial", COLOURS[0], x, means)]
+            yield Chart(name, title, "dots", key, measure.label, dots, categories)

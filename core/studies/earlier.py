@@ -62,14 +62,18 @@ def _earlier_cells(cell: Cell, stored: dict[str, dict[str, Value]], store: Store
     # Nor had it files for a game without levels.
     own = {} if cell.level.name else cell.level.spec.files()
     files = cell.files, {key: text for key, text in cell.files.items() if key not in own}
+    mores = [cell.scheduled] if cell.scheduled else [[], plugins]
     same = {
         key: values
         for key, values in alike.items()
-        if key
-        in (cell_key(cell.level, each, values, more) for each in files for more in ([], plugins))
+        if key in (cell_key(cell.level, each, values, more) for each in files for more in mores)
     }
     # An agent that the settings name counts as this release writes it, which may be otherwise.
-    if not same and len(alike) == 1 and cell.files.keys() & {"start", "attention"}:
+    if (
+        not (same or cell.scheduled)
+        and len(alike) == 1
+        and cell.files.keys() & {"start", "attention"}
+    ):
         same = alike
     return [
         replace(cell, key=key, code=code, values=values)

@@ -1,11 +1,9 @@
 """Study files: TOML, bundled or the user's own."""
 
-import itertools
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import tomli_w
 from pydantic import (
@@ -26,19 +24,13 @@ from core.errors import NeatbenchError, suggestion
 from core.files import expanded
 from core.parameters import Value
 from core.runs.presets import as_tables, read_toml, read_values
-from core.runs.settings import Settings
+from core.studies.file_values import INSTEAD, listed, read_lists, read_ranges, single_values
 from core.studies.published import per_game
-from core.studies.study import MAX_VARIANTS, Published, Study, Variant
+from core.studies.study import MAX_PLAYS, MAX_VARIANTS, Change, Published, Search, Study, Variant
+from core.studies.variations import bearing_keys, refuse_idle, varied
 
 FORMAT_VERSION = 1
 _FOLDER = ASSETS / "studies"
-_INSTEAD = {
-    "run.game": "games",
-    "run.level": "levels",
-    "run.agent": "agents",
-    "run.seed": "first_seed",
-    "run.episodes": "repeats",
-}
 
 
 def bundled() -> dict[str, str]:
@@ -94,8 +86,8 @@ def _read(
         hint = suggestion(str(name), known) or f" The bundled ones are {', '.join(sorted(known))}."
         raise NeatbenchError(f"There is no study {str(name)!r}.{hint}")
     saved = read_values(config) if config else {}
-    saved = {key: value for key, value in saved.items() if key not in _INSTEAD}
-    overrides = _values(values or {})
+    saved = {key: value for key, value in saved.items() if key not in INSTEAD}
+    overrides = single_values(values or {})
     tables = read_toml(file)
     try:
         return _study(_File.model_validate(tables), file, preset, saved, overrides)
@@ -111,19 +103,20 @@ def _read(
 def to_toml(study: Study) -> str:
     """A file that gives the same plays as this study."""
     variants = []
-    for variant in study.variants:
-        facts = {"name": variant.name, "agent": variant.agent, "preset": variant.preset}
-        variants.append(facts | {"settings": as_tables(variant.values)})
+    for variant in {each.origin.name: each.origin for each in study.variants}.values():
+        table: dict[str, Any] = {key: getattr(variant, key) for key in ("name", "agent", "preset")}
+        if changes := variant.schedule:
+            table["schedule"] = [{"at": each.at, "set": as_tables(each.values)} for each in changes]
+        variants.append(table | {"settings": as_tables(variant.values)})
     keys = ("title", "description", "games", "levels", "repeats", "first_seed")
-    given = {key: getattr(study, key) for key in keys}
-    return tomli_w.dumps({"format_version": FORMAT_VERSION, **given, "variants": variants})
+    given = {key: getattr(study, key) for key in keys} | {"variants": variants}
+    given |= {key: lists for key in ("grid", "sweep") if (lists := getattr(study, key))}
+    if study.search:
+        given["search"] = asdict(study.search)
+    return tomli_w.dumps({"format_version": FORMAT_VERSION, **given})
 
 
-def _listed(given: Any) -> list[Any]:
-    return given if isinstance(given, list) else [given]
-
-
-_Names = Annotated[list[str], BeforeValidator(_listed)]
+_Names = Annotated[list[str], BeforeValidator(listed)]
 
 
 class _Table(BaseModel):
@@ -150,11 +143,25 @@ class _Table(BaseModel):
         return table
 
 
+class _Change(_Table):
+    at: StrictInt = Field(ge=0)
+    set: dict[str, Any]
+
+
+class _Search(_Table):
+    trials: StrictInt = Field(40, ge=1, le=MAX_VARIANTS)
+    ranges: dict[str, Any] = {}
+    goal: Annotated[Literal["wins", "score"], BeforeValidator(lambda it: str(it).lower())] = "wins"
+    fresh_repeats: StrictInt = Field(0, ge=0, le=MAX_PLAYS)
+    at_once: StrictInt = Field(Search.at_once, ge=1)
+
+
 class _Variant(_Table):
     name: str = ""
     agent: str = RunSettings().agent
     preset: str = ""
     settings: dict[str, Any] = {}
+    schedule: Annotated[list[_Change], BeforeValidator(listed)] = []
 
 
 class _Published(_Table):
@@ -182,10 +189,12 @@ class _File(_Table):
     agents: _Names = []
     preset: str = "paper"
     settings: dict[str, Any] = {}
-    variants: Annotated[list[_Variant], BeforeValidator(_listed)] = []
+    variants: Annotated[list[_Variant], BeforeValidator(listed)] = []
     grid: dict[str, Any] = {}
+    sweep: dict[str, Any] = {}
+    search: _Search | None = None
     source: str = ""
-    published: Annotated[list[_Published], BeforeValidator(_listed)] = []
+    published: Annotated[list[_Published], BeforeValidator(listed)] = []
 
 
 def _study(
@@ -195,8 +204,8 @@ def _study(
     saved: dict[str, Value],
     overrides: dict[str, Value],
 ) -> Study:
-    shared = _values(given.settings)
-    listed = [_Variant(agent=agent) for agent in given.agents] + given.variants or [_Variant()]
+    shared, search = single_values(given.settings), given.search
+    entries = [_Variant(agent=agent) for agent in given.agents] + given.variants or [_Variant()]
     study = Study(
         name=file.stem,
         title=given.title or file.stem,
@@ -210,20 +219,27 @@ def _study(
                 each.name or f"{each.agent.lower()} {each.preset}".strip(),
                 each.agent.lower(),
                 each.preset or preset or given.preset,
-                shared | saved | overrides | _values(each.settings),
+                shared | saved | overrides | single_values(each.settings),
+                _schedule(each.schedule),
             )
-            for each in listed
+            for each in entries
         ),
         published=tuple(Published(**each.model_dump()) for each in given.published),
         source=given.source,
+        search=search and Search(**search.model_dump() | {"ranges": read_ranges(search.ranges)}),
     )
-    bearing = [_bearing(variant, study) for variant in study.variants]
-    for variant, each, keys in zip(study.variants, listed, bearing, strict=True):
-        _refuse_idle(_values(each.settings), keys, repr(variant.name))
-    grid = _grid(given.grid)
-    _refuse_idle(shared | overrides | grid, set().union(*bearing), "any agent of this study")
-    points = (_points(*pair, grid) for pair in zip(study.variants, bearing, strict=True))
-    return replace(study, variants=tuple(itertools.chain(*points)))
+    bearing = [bearing_keys(variant, study.games) for variant in study.variants]
+    for variant, each, keys in zip(study.variants, entries, bearing, strict=True):
+        scheduled = [key for change in variant.schedule for key in change.values]
+        refuse_idle([*single_values(each.settings), *scheduled], keys, repr(variant.name))
+    searched = study.search.ranges if study.search else {}
+    refuse_idle([*shared, *overrides, *searched], set().union(*bearing), "any agent of this study")
+    return varied(study, read_lists(given.grid, "grid"), read_lists(given.sweep, "sweep"))
+
+
+def _schedule(changes: list[_Change]) -> tuple[Change, ...]:
+    in_order = sorted(changes, key=lambda change: change.at)
+    return tuple(Change(change.at, single_values(change.set)) for change in in_order)
 
 
 def _games(name: str, folder: Path) -> list[str]:
@@ -237,61 +253,3 @@ def _beside(name: str, folder: Path) -> str:
     """A path in a study file starts from that file's folder."""
     is_file = Path(name).suffix.lower() in (".txt", ".vgdl")
     return str((folder / expanded(name)).absolute()) if is_file else name
-
-
-def _leaves(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Dotted keys, whether the file spells them in quotes, with dots or as tables."""
-    for key, given in table.items():
-        if isinstance(given, dict):
-            yield from _leaves(given, f"{prefix}{key}.")
-        else:
-            yield prefix + key, given
-
-
-def _checked(key: str, given: object) -> tuple[str, Value]:
-    if instead := _INSTEAD.get(key.strip().lower()):
-        raise NeatbenchError(f"A study sets {key} for each play; use {instead!r} instead.")
-    return Settings.checked(key, given)
-
-
-def _values(table: Mapping[str, Any]) -> dict[str, Value]:
-    values: dict[str, Value] = {}
-    for key, value in itertools.starmap(_checked, _leaves(table)):
-        if values.setdefault(key, value) != value:
-            raise NeatbenchError(f"{key} is given twice.")
-    return values
-
-
-def _grid(table: Mapping[str, Any]) -> dict[str, list[Value]]:
-    grid: dict[str, list[Value]] = {}
-    for spelled, given in _leaves(table):
-        if not (checked := [_checked(spelled, value) for value in _listed(given)]):
-            raise NeatbenchError(f"The grid gives no values for {spelled}.")
-        if (key := checked[0][0]) in grid:
-            raise NeatbenchError(f"{key} is given twice.")
-        grid[key] = list(dict.fromkeys(value for _, value in checked))
-    if (points := math.prod(map(len, grid.values()))) > MAX_VARIANTS:
-        raise NeatbenchError(f"The grid has {points:,} points; the limit is {MAX_VARIANTS}.")
-    return grid
-
-
-def _bearing(variant: Variant, study: Study) -> set[str]:
-    return {key for game in study.games for key in variant.settings(game).bearing()}
-
-
-def _refuse_idle(values: Mapping[str, object], bearing: set[str], whom: str) -> None:
-    for key in values:
-        if key not in bearing:
-            raise NeatbenchError(f"{key} has no effect on {whom}.")
-
-
-def _points(variant: Variant, bearing: set[str], grid: dict[str, list[Value]]) -> list[Variant]:
-    """The variant at each point of those axes of the grid that bear on its agent."""
-    keys = [key for key in grid if key in bearing]
-    points = []
-    for values in itertools.product(*(grid[key] for key in keys)):
-        point = dict(zip(keys, values, strict=True))
-        labels = [f"{key.partition('.')[2]}={str(value).lower()}" for key, value in point.items()]
-        name = " ".join([variant.name, *labels])
-        points.append(replace(variant, name=name, values={**variant.values, **point}))
-    return points

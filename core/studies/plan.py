@@ -16,7 +16,7 @@ from core.runs.settings import Settings
 from core.runs.sources import gather_sources
 from core.streams import derive
 from core.studies.fingerprint import fingerprint, libraries_of
-from core.studies.study import MAX_PLAYS, Study, Variant
+from core.studies.study import MAX_PLAYS, Change, Study, Variant
 from core.studies.user_code import UserCode, user_code
 
 
@@ -50,6 +50,10 @@ class Cell:
     code: str  # a hash of ours, then a hyphen and one of the user's, if any
     user_code: UserCode
     snapshot: Snapshot  # the user's files, as the plan takes them to be
+
+    @property
+    def scheduled(self) -> list[str]:
+        return _scheduled(self.variant)
 
     @property
     def our_code(self) -> str:
@@ -98,8 +102,7 @@ class Plan:
         for levels in self.games.values():
             for variant in study.variants:
                 settings = variant.settings(levels[0].where["run.game"])
-                if settings.planner.hold:
-                    raise NeatbenchError("With planner.hold on, no play of a study would end.")
+                check_course(variant, settings)
                 for level in levels:
                     self.cells[level].append(self._cell(variant, level, settings))
         if self.counts_wins and not all(level.spec.can_be_won for level in firsts):
@@ -114,6 +117,17 @@ class Plan:
             for cells in self.cells.values():
                 yield from (Play(cell, repeat) for cell in cells)
 
+    def varying(self) -> list[str]:
+        """The parameters whose values differ between variants, or in the course of a play."""
+        study = self.study
+        keys = [*study.grid, *study.sweep, *(study.search.ranges if study.search else ())]
+        for cells in self.cells.values():
+            first: dict[str, Value] = {}
+            for cell in cells:
+                keys += [key for key, it in cell.values.items() if first.setdefault(key, it) != it]
+                keys += [key for change in cell.variant.schedule for key in change.values]
+        return [key for key in dict.fromkeys(keys) if key != "run.agent"]
+
     def _cell(self, variant: Variant, level: Level, settings: Settings) -> Cell:
         sources = gather_sources(settings.changed({"run.level": level.where["run.level"]}))
         settings, files, values = sources.settings, sources.files, bearing(sources.settings)
@@ -121,12 +135,27 @@ class Plan:
         if (origin := (frozenset(sources.game.modules()), plugins)) not in self._user_code:
             self._user_code[origin] = user_code(*origin, self._snapshot)
         users, ours = self._user_code[origin], fingerprint(libraries_of(settings))
-        key, code = cell_key(level, files, values), f"{ours}-{users.digest}".removesuffix("-")
+        key = cell_key(level, files, values, _scheduled(variant))
+        code = f"{ours}-{users.digest}".removesuffix("-")
         return Cell(variant, level, settings, files, values, key, code, users, self._snapshot)
 
     def _levels_in_turn(self) -> Iterator[Level]:
         for turn in range(max(map(len, self.games.values()))):
             yield from (levels[turn] for levels in self.games.values() if turn < len(levels))
+
+
+def check_course(variant: Variant, settings: Settings) -> None:
+    """Refuse now what would stop a play when its time came."""
+    for change in (Change(0, {}), *variant.schedule):
+        if fixed := [key for key in change.values if settings.declared(key).restart]:
+            raise NeatbenchError(f"{fixed[0]} cannot change during a run, so it has no schedule.")
+        if (settings := settings.changed(change.values)).planner.hold:
+            raise NeatbenchError("With planner.hold on, no play of a study would end.")
+
+
+def _scheduled(variant: Variant) -> list[str]:
+    """A schedule's part of a cell's key."""
+    return [json.dumps([each.at, each.values], sort_keys=True) for each in variant.schedule]
 
 
 def _levels(game: str, asked: tuple[str, ...]) -> list[Level]:

@@ -42,6 +42,7 @@ class Runner:
                 libraries_of(cell.settings),
                 cell.our_code,
                 cell.user_code,
+                cell.variant.edits(self._plan.study.training),
             )
             self._running[self._executor.submit(job, *arguments)] = play
         if not self._running:
@@ -86,10 +87,13 @@ class Runner:
             "Stored by another version of the code, and so not used": self.outdated,
         }
         total = self._plan.total
+        counts = [f"{what}: {n:,} of {total:,} plays." for what, n in found.items() if n]
+        return self.game_notices + counts
+
+    @property
+    def game_notices(self) -> list[str]:
         texts = (notice for level in self._plan.cells for notice in level.spec.notices())
-        notices = [line for text in texts for line in text.splitlines()]
-        notices += [f"{what}: {n:,} of {total:,} plays." for what, n in found.items() if n]
-        return list(dict.fromkeys(notices))
+        return list(dict.fromkeys(line for text in texts for line in text.splitlines()))
 
     def _missing_plays(self) -> Iterator[Play]:
         for play in self._plan.plays():

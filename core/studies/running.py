@@ -12,9 +12,9 @@ from typing import Any
 from core.errors import NeatbenchError, suggestion
 from core.execution.workers import Workers, core_count
 from core.runs.warm_up import is_warm, warm_up
+from core.studies.course import Course
 from core.studies.earlier import earlier_plan
 from core.studies.file import load_study
-from core.studies.plan import Plan
 from core.studies.report import check_report, write_report
 from core.studies.runner import Runner
 from core.studies.store import Store, default_folder
@@ -59,7 +59,7 @@ class StudyResult:
     """
 
     summary: Summary = field(repr=False)
-    files: Mapping[str, Path]  # "report", "csv", "summary_csv", "charts", "latex", and "agents"
+    files: Mapping[str, Path]  # by their keys in `neatbench study --json`
 
     @property
     def variants(self) -> tuple[str, ...]:
@@ -75,7 +75,7 @@ class StudyResult:
 
     @property
     def planned(self) -> int:
-        return self.summary.plan.total
+        return self.summary.planned
 
     @property
     def complete(self) -> bool:
@@ -99,7 +99,7 @@ class StudyResult:
 
         Raises:
             NeatbenchError: If a name is unknown, or the two were not compared. With more than six
-                variants, each is compared with the first only.
+                variants, each is compared with the first only, and in a sweep with its base.
         """
         one, other, game = self._variant(variant), self._variant(rival), self._game(game)
         if (one, other) in self.summary.rivals:
@@ -149,16 +149,16 @@ def run_study(
         >>> result.complete
         True
     """
-    plan, folder, monitor = _plan(study), _folder(out), monitor or StudyMonitor()
-    check_report(plan, folder, folder, overwrite=overwrite)
+    course, folder, monitor = _course(study), _folder(out), monitor or StudyMonitor()
+    check_report(course.summary(None), folder, folder, overwrite=overwrite)
     with closing(Store(folder)) as store:
         try:
             with _executor(workers) as executor:
-                _play(plan, store, executor, math.inf if hours is None else hours, monitor)
+                _play(course, store, executor, math.inf if hours is None else hours, monitor)
         except NeatbenchError:
             if not monitor.should_stop():  # a batch system ends the cluster along with us
                 raise
-        return _result(plan, store, overwrite)
+        return _result(course.summary(store), store, overwrite)
 
 
 def report_study(
@@ -182,22 +182,27 @@ def report_study(
     Example:
         >>> report_study("small", out="results").files["report"]
     """
-    plan, monitor = _plan(study), monitor or StudyMonitor()
+    course, monitor = _course(study), monitor or StudyMonitor()
     with closing(Store(_folder(out))) as store:
-        old = earlier_plan(plan, store)
+        for _ in course.plans(store):  # a search goes as far as its stored plays
+            pass
+        summary, old = (
+            course.summary(store),
+            course.only_plan and earlier_plan(course.only_plan, store),
+        )
         if old is None and earlier:
             raise NeatbenchError(
                 f"{store.file} has no results of an earlier release for this study."
             )
-        if old and (earlier or not any(map(store.get, plan.plays()))):
-            plan = old
+        if old and (earlier or not summary.done):
+            summary = Summary(old, store)
         elif old:
             monitor.notice(_EARLIER)
-        return _result(plan, store, overwrite)
+        return _result(summary, store, overwrite)
 
 
-def _plan(study: Study | str | Path) -> Plan:
-    return Plan(study if isinstance(study, Study) else load_study(study))
+def _course(study: Study | str | Path) -> Course:
+    return Course(study if isinstance(study, Study) else load_study(study))
 
 
 def _folder(out: str | Path | None) -> Path:
@@ -214,30 +219,35 @@ def _executor(workers: int | Executor) -> Iterator[Executor]:
 
 
 def _play(
-    plan: Plan, store: Store, executor: Executor, hours: float, monitor: StudyMonitor
+    course: Course, store: Store, executor: Executor, hours: float, monitor: StudyMonitor
 ) -> None:
-    if monitor.should_stop():
-        return
-    with closing(Runner(plan, store, executor)) as runner:
-        for notice in runner.notices:
-            monitor.notice(notice)
-        if runner.finished:
-            return
-        if earlier_plan(plan, store):
-            monitor.notice(_EARLIER)
-        monitor.progress(runner.done, plan.total, "Starting")
-        with monitor.compiling():  # once here, and not in every worker
-            if not is_warm(settings := next(plan.plays()).settings):
-                warm_up(settings, lambda _, text: monitor.progress(runner.done, plan.total, text))
-        deadline = monotonic() + 3600 * hours
-        while not (runner.finished or monitor.should_stop()) and monotonic() < deadline:
-            runner.step(count := getattr(executor, "count", core_count()))
-            waiting = "" if count else "; waiting for workers"
-            monitor.progress(runner.done, plan.total, runner.status + waiting)
+    deadline, told = None, set()
+    for plan in course.plans(store):
+        with closing(Runner(plan, store, executor)) as runner:
+
+            def report(text: str, runner: Runner = runner) -> None:
+                monitor.progress(course.done_before + runner.done, course.planned, text)
+
+            for notice in runner.notices if course.only_plan else runner.game_notices:
+                if notice not in told:
+                    monitor.notice(notice)
+                    told.add(notice)
+            if runner.finished or monitor.should_stop():
+                continue
+            if deadline is None:
+                if course.only_plan and earlier_plan(plan, store):
+                    monitor.notice(_EARLIER)
+                report("Starting")
+                with monitor.compiling():  # once here, and not in every worker
+                    if not is_warm(settings := next(plan.plays()).settings):
+                        warm_up(settings, lambda _, text: report(text))
+                deadline = monotonic() + 3600 * hours
+            while not (runner.finished or monitor.should_stop()) and monotonic() < deadline:
+                runner.step(count := getattr(executor, "count", core_count()))
+                report(course.status(runner.status) + ("" if count else "; waiting for workers"))
 
 
-def _result(plan: Plan, store: Store, overwrite: bool) -> StudyResult:
-    summary = Summary(plan, store)
+def _result(summary: Summary, store: Store, overwrite: bool) -> StudyResult:
     return StudyResult(summary, write_report(summary, store, overwrite=overwrite))
 
 

@@ -2,17 +2,36 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from core.contracts import registry
 from core.contracts.method import LearnerMethod
 from core.errors import NeatbenchError, suggestion
 from core.parameters import Value
 from core.runs.presets import resolve
+from core.runs.records import Edit
 from core.runs.settings import Settings
 
 MAX_VARIANTS = 200
 MAX_PLAYS = 1_000_000
 MAX_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class Change:
+    """Edits at a tick or, in training, a generation."""
+
+    at: int
+    values: Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class Search:
+    trials: int
+    ranges: Mapping[str, Sequence[Value]]  # two numbers are the ends; anything else, the choices
+    goal: Literal["wins", "score"] = "wins"  # the score, where nothing can be won
+    fresh_repeats: int = 0  # for the winner; 0 for as many as a trial has
+    at_once: int = 4  # trials that are proposed together
 
 
 @dataclass(frozen=True)
@@ -23,10 +42,27 @@ class Variant:
     agent: str
     preset: str = "paper"
     values: Mapping[str, Value] = field(default_factory=dict)  # laid over the preset
+    schedule: tuple[Change, ...] = ()  # in order of time
+    # If a grid or a sweep made it: the variant as it was listed, and its place on the grid.
+    listed: "Variant | None" = None
+    point: Mapping[str, Value] = field(default_factory=dict)
+    swept: str = ""  # the key in which it departs from that place
 
     def settings(self, game: str) -> Settings:
         run = {"run.game": game, "run.agent": self.agent, "run.episodes": 1}
         return resolve({**self.values, **run}, self.preset)
+
+    def edits(self, training: bool) -> list[Edit]:
+        """Its schedule, for `Run.replay`."""
+        return [
+            Edit(0, change.at, key, value) if training else Edit(change.at, 0, key, value)
+            for change in self.schedule
+            for key, value in change.values.items()
+        ]
+
+    @property
+    def origin(self) -> "Variant":
+        return self.listed or self
 
 
 @dataclass(frozen=True)
@@ -53,6 +89,10 @@ class Study:
     description: str = ""
     published: tuple[Published, ...] = ()
     source: str = ""  # whose the published figures are
+    # Lists of values by key. `variants` already holds what they make: see `variations.varied`.
+    grid: Mapping[str, Sequence[Value]] = field(default_factory=dict)
+    sweep: Mapping[str, Sequence[Value]] = field(default_factory=dict)
+    search: Search | None = None
 
     def __post_init__(self) -> None:
         if not self.games:
@@ -65,6 +105,8 @@ class Study:
             )
         if not 1 <= len(self.variants) <= MAX_VARIANTS:
             raise NeatbenchError(f"A study has from 1 to {MAX_VARIANTS} variants.")
+        if self.search and (len(self.variants) > 1 or self.grid or self.sweep):
+            raise NeatbenchError("A search starts from one variant, with no grid and no sweep.")
         names = [variant.name.lower() for variant in self.variants]
         for variant in self.variants:
             if names.count(variant.name.lower()) > 1:

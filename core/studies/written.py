@@ -11,15 +11,17 @@ from pathlib import Path
 from core.outputs import check_output
 from core.studies.store import FILE_NAME, Store
 
-_COMMENTS = {".tex": "% {}", ".html": "<!-- {} -->", ".svg": "<!-- {} -->"}
+_COMMENTS = {".tex": "% {}", ".html": "<!-- {} -->", ".svg": "<!-- {} -->", ".toml": "# {}"}
 _MOST_BYTES = 500_000_000
 _PLAYS = re.compile(
     "variant,agent,game,level,repeat,seed,((win,score,reported_score|score),ticks,model_calls"
-    "|score,generations,steps,random_score,constant_score)(,note)?"
+    "|score,generations,steps,random_score,constant_score|generation,steps,score)"
+    r"(,\w+\.\w+)*(,note)?"
 )
 _SUMMARY = re.compile(
-    "variant,game,plays,wins,win_percent,win_percent_low,win_percent_high,mean_score,"
-    "mean_score_low,mean_score_high,best_scores,published_win_percent,published_mean_score(,note)?"
+    r"variant(,game|(,\w+\.\w+)+),plays,wins,win_percent,win_percent_low,win_percent_high,mean_score,"
+    "mean_score_low,mean_score_high,best_scores,published_win_percent,published_mean_score"
+    "(,steps)?(,note)?"
 )
 # Reports that go with results of format 1 have no checksum, and are told by their form.
 _UNSEALED = {
@@ -45,6 +47,13 @@ def sealed(text: str, suffix: str) -> str:
     text = re.sub(r"\r\n?", "\n", text).removesuffix("\n") + "\n"
     checksum = hashlib.sha256(text.encode()).hexdigest()[:16]
     return text + _COMMENTS[suffix].format(f"Written by a neatbench study: {checksum}") + "\n"
+
+
+def sealed_pdf(data: bytes) -> bytes:
+    """Likewise. Readers pass over a comment at the end."""
+    return (
+        data + f"% Written by a neatbench study: {hashlib.sha256(data).hexdigest()[:16]}\n".encode()
+    )
 
 
 def users_files(files: Iterable[Path], results: Path) -> list[Path]:
@@ -80,6 +89,9 @@ def users_files(files: Iterable[Path], results: Path) -> list[Path]:
 def _is_studys(file: Path, is_stored_agent: Callable[[str], bool]) -> bool:
     if file.stat().st_size > _MOST_BYTES:
         return False
+    if file.suffix == ".pdf":
+        data = file.read_bytes()
+        return data == sealed_pdf(data[: data.rfind(b"% Written")])
     try:
         text = file.read_text("utf-8")
         if file.suffix == ".csv":
@@ -91,4 +103,5 @@ def _is_studys(file: Path, is_stored_agent: Callable[[str], bool]) -> bool:
     if file.suffix not in _COMMENTS:
         return is_stored_agent(text)
     body = text.removesuffix("\n").rpartition("\n")[0]
-    return text == sealed(body + "\n", file.suffix) or bool(_UNSEALED[file.suffix].fullmatch(text))
+    is_earlier = file.suffix in _UNSEALED and _UNSEALED[file.suffix].fullmatch(text)
+    return text == sealed(body + "\n", file.suffix) or bool(is_earlier)

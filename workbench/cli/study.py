@@ -108,6 +108,8 @@ def study(
         else:
             _print_table(result.summary)
             print(f"Report: {result.files['report']}\nPlays:  {result.files['csv']}")
+            if best := result.files.get("best_settings"):
+                print(f"Best:   {best}")
     if result.earlier_release:
         print(NOTICE, file=sys.stderr if as_json else sys.stdout)
     elif not result.complete:
@@ -133,17 +135,22 @@ def _print_table(summary: "Summary") -> None:
 
     from core.studies.report import interval, number
 
-    scored = not summary.plan.counts_wins
-    heads = ["Plays", "Score" if scored else "Win %", "95% interval", "Published"]
-    table = Table("Variant", *(["Game"] if scored else []), box=None, pad_edge=False)
-    for head in heads:
+    wins, is_one_game = summary.plan.counts_wins, len(summary.titles) == 1
+    heads = [
+        "Plays",
+        *["Win %", "95% interval"] * wins,
+        *["Score", "95% interval"] * (is_one_game or not wins),
+    ]
+    table = Table("Variant", *["Game"] * (not wins), box=None, pad_edge=False)
+    for head in heads + ["Published"] * bool(summary.study.published):
         table.add_column(head, justify="right")
-    for game in summary.titles if scored else [None]:
+    for game in [None] if wins else summary.titles:
         for name in summary.names:
             figures, published = summary.figures[name, game], summary.published[name, game]
-            ours = figures.score if scored else figures.win_percent
-            theirs = published.score if scored else published.win_percent
             cells = [name, *([summary.titles[game]] if game else []), f"{figures.plays:,}"]
-            cells += [number(ours.value if ours else None), interval(ours), number(theirs)]
+            for ours in [figures.win_percent] * wins + [figures.score] * (is_one_game or not wins):
+                cells += [number(ours.value if ours else None), interval(ours)]
+            if summary.study.published:
+                cells.append(number(published.win_percent if wins else published.score))
             table.add_row(*map(Text, cells))
     Console().print(table)

@@ -37,8 +37,8 @@ _OF_A_TYPE = {
     r"to (\S+) y": "The direction of the nearest {}: −1 for up, and 1 for down.",
     r"(\S+) closeness": "1 / (1 + the cells to the nearest {}), or 0 if there is none.",
     r"towards (\S+)": "From 1 for a move straight at the nearest {}, to −1 for one straight away.",
-    r"beside (\S+)": "1 if the move ends on a {}. One that can move also counts, less, up to 3 cells off.",
-    r"aimed at (\S+)": "For the use action, if the nearest {} is in line: 1 close by, and less far off.",
+    r"beside (\S+)": "1 if the move ends on a {}, and less up to 3 cells from one that moves.",
+    r"aimed at (\S+)": "For the use action, with the nearest {} in line: 1, or less if far off.",
 }
 TO_A_TYPE = "towards", "beside", "aimed at"
 OF_A_MOVE = {
