@@ -117,6 +117,7 @@ class Method(ABC):
     optional_libraries: tuple[str, ...] = ()  # more of those, which need not be installed
     # Settings for brief runs, which between them call all its kernels.
     exercises: tuple[Mapping[str, Value], ...] = ({},)
+    compiled_on_use: tuple[str, ...] = ()  # keys that, if on, bring kernels that those leave out
 
     @abstractmethod
     def refusal(self, game: GameSpec) -> str:
@@ -166,6 +167,7 @@ class PlannerMethod(Method):
     shared = PlannerSettings
 
     stages: tuple[Stage, ...] = (PLANS,)
+    compiled_on_use: tuple[str, ...] = "planner.search", "planner.safety"
     how_it_chooses = ""  # a sentence for the inspector
     reads_inputs = False  # whether networks steer its rollouts
     rolls_out = True  # otherwise it costs nothing, and a replay of actions runs under it

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
-P, R = ParamSpec("P"), TypeVar("R")
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 def quickly(kind: Callable[P, R], /, *_: P.args, **fields: P.kwargs) -> R:

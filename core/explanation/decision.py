@@ -1,7 +1,7 @@
 """Why a network chose its action, or a node has its value, and what would change either."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -113,7 +113,7 @@ def explain(
     is_contest = is_discrete and setup.is_contest and len(setup.actions) == len(order)
 
     def action(step: ForwardPass) -> int | None:
-        if setup.outputs:
+        if setup.outputs and not setup.rates_moves:
             stick = Stick(setup.actions, step.activation in SIGNED)
             return stick.action(step.values[step.outputs])
         return ranking(step, setup)[0] if is_contest else None
@@ -171,6 +171,12 @@ def replay_decision(
         if np.allclose(forward.values[forward.outputs], recorded[forward.outputs], 1e-3, 1e-3):
             return forward
     return None
+
+
+def as_rated(scene: Scene, decision: Decision) -> Scene:
+    """With the inputs of the action that was played. A scene's own are those of waiting."""
+    assert decision.activations is not None
+    return replace(scene, inputs=decision.activations[: len(scene.inputs)].astype(float))
 
 
 def fits(genome: Genome, input_names: Sequence[str]) -> bool:

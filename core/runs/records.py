@@ -71,6 +71,11 @@ class Setup:
         return "agent" in self.files
 
     @property
+    def rates_moves(self) -> bool:
+        """Whether a network's one output rates an action, from inputs that are that action's."""
+        return len(self.outputs) == 1
+
+    @property
     def is_contest(self) -> bool:
         """Whether there are several actions, each with its own output."""
         return len(self.actions) > 1 and not self.outputs

@@ -55,7 +55,9 @@ class Schedule:
         seen, scored, scene = self._seen, moment.scored, moment.scene
         if scored and moment.ends_generation:
             known = scored.fitness[np.isfinite(scored.fitness)]
-            best, mean = (float(known.max()), float(known.mean())) if len(known) else (math.nan,) * 2
+            best, mean = (
+                (float(known.max()), float(known.mean())) if len(known) else (math.nan,) * 2
+            )
             species = len(set(scored.species.tolist()) - {0})
             seen = replace(seen, best_fitness=best, mean_fitness=mean, species=species)
             if scene is None:
@@ -75,7 +77,9 @@ class Schedule:
         if not isinstance(asked, Mapping):
             raise self._call.mistake(f"gave {reprlib.repr(asked)}, not a dict of values by key")
         try:
-            pairs = (Settings.checked(str(key), _plain(asked[key]), settings.parts) for key in asked)
+            pairs = (
+                Settings.checked(str(key), _plain(asked[key]), settings.parts) for key in asked
+            )
             changes = {key: value for key, value in pairs if value != settings[key]}
             for key in changes:
                 if settings.declared(key).restart:
@@ -94,7 +98,9 @@ class Schedule:
 
     def restore(self, state: Any) -> None:
         *figures, species, stagnation, highest = stored.like(state, "a schedule", self.state())
-        stored.require(0 <= species < 2**31 and 0 <= stagnation < 2**53, "a schedule is out of range")
+        stored.require(
+            0 <= species < 2**31 and 0 <= stagnation < 2**53, "a schedule is out of range"
+        )
         score, best, mean = map(float, figures)
         self._seen = _Seen(score, best, mean, int(species), int(stagnation), float(highest))
 

@@ -42,7 +42,8 @@ def stand_in(settings: Settings) -> dict[str, Value]:
         example = Settings().changed(values)
         if settings.plans or example.is_pictured == settings.is_pictured:
             break
-    return values
+    keys = example.method.compiled_on_use if example.method else ()
+    return values | {key: settings[key] for key in keys if settings[key]}
 
 
 def is_warm(settings: Settings) -> bool:
@@ -97,7 +98,8 @@ def _marker(settings: Settings) -> str:
     """The cached file that lists the kernels of this kind of run."""
     values = stand_in(settings)
     game = re.sub(r"\W", "", str(values["run.game"])).lower()
-    return f"{values['run.agent']}-{game}-{_stamp()}.ready"
+    extras = "".join(f"-{key}" for key in values if not key.startswith("run."))
+    return f"{values['run.agent']}-{game}{extras}-{_stamp()}.ready"
 
 
 def _listener(report: Report) -> Any:

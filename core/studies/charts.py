@@ -27,6 +27,7 @@ class Series:
     x: Sequence[float]  # places in the chart's `categories`, if it has any
     y: Sequence[Estimate | None]
     published: Sequence[float | None] = ()
+    is_line: bool = False  # among dots
 
     @property
     def points(self) -> list[tuple[float, Estimate]]:
@@ -207,7 +208,13 @@ def _of_trials(summary: Summary, trials: Trials) -> Iterator[Chart]:
         best = dict(zip(results, means, strict=True))
         series = [
             Series("A trial", COLOURS[0], numbers, means),
-            Series("The best so far", COLOURS[1], numbers, [best[name] for name in leaders]),
+            Series(
+                "The best so far",
+                COLOURS[1],
+                numbers,
+                [best[name] for name in leaders],
+                is_line=True,
+            ),
         ]
         title = f"{measure.label} of each trial, on the seeds that the search tunes on"
         yield Chart(f"{measure.name}-by-trial", title, "dots", "Trial", measure.label, series[::-1])

@@ -24,7 +24,7 @@ _STYLE = {
     "axes.axisbelow": True, "grid.color": "#e1e4ea", "legend.frameon": False,
     "svg.fonttype": "none", "svg.hashsalt": "neatbench", "pdf.fonttype": 42,
 }  # fmt: skip
-_DIAMOND: dict[str, Any] = {"marker": "D", "ms": 4, "mfc": "white", "mec": _INK, "ls": ""}
+_DIAMOND: dict[str, Any] = {"marker": "D", "mfc": "white", "mec": _INK, "ls": ""}
 _NO_SVG_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 _DASHES = ":", "--", "-."
 _MOST_KEYS, _MOST_NUMBERS = 24, 150  # in a legend, and in the cells of a heat map
@@ -56,14 +56,16 @@ def _marks(series: Series) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _rows(figure: Figure, axes: Axes, chart: Chart) -> None:
-    figure.set_figheight(0.9 + 0.24 * len(chart.series))
+    names = [shortened(name, 100) for name in chart.categories]
+    width = max(_WIDTH, 3.5 + 0.07 * max(map(len, names)))
+    figure.set_size_inches(width, 0.9 + 0.24 * len(names))
     for series in chart.series:
         x, y, arms = _columns(series)
         if len(x):
             axes.barh(x, y, 0.7, xerr=arms, color=series.colour, ecolor=_INK)
         if series.published:
-            axes.plot(*_marks(series)[::-1], **_DIAMOND)
-    axes.set_yticks(range(len(chart.series)), [*map(shortened, chart.categories)])
+            axes.plot(*_marks(series)[::-1], **_DIAMOND, ms=4)
+    axes.set_yticks(range(len(names)), names)
     axes.set(xlabel=chart.measure, ylim=(len(chart.series) - 0.4, -0.6))
     axes.grid(axis="x")
     _legend(figure, chart, [])
@@ -76,7 +78,7 @@ def _bars(figure: Figure, axes: Axes, chart: Chart) -> None:
         (x, y, arms), shift = _columns(series), (place - (count - 1) / 2) / (count + 1)
         axes.bar(x + shift, y, 1 / (count + 1), color=series.colour)
         axes.vlines(x + shift, y - arms[0], y + arms[1], _INK, linewidth=0.5)
-        axes.plot(_marks(series)[0] + shift, _marks(series)[1], **_DIAMOND | {"ms": 2.5})
+        axes.plot(_marks(series)[0] + shift, _marks(series)[1], **_DIAMOND, ms=2.5)
     is_slanted = groups > 4
     turn: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(
@@ -96,6 +98,8 @@ def _lines(figure: Figure, axes: Axes, chart: Chart) -> None:
             axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         elif chart.kind == "lines" and len(x):
             axes.errorbar(x, y, arms, color=series.colour, marker="o", ms=4, capsize=2)
+        elif series.is_line:
+            axes.step(x, y, where="post", color=series.colour)
         else:
             axes.plot(x, y, "o", color=series.colour, ms=4)
     for place, level in enumerate(chart.levels.values()):
@@ -116,7 +120,7 @@ def _heat(figure: Figure, axes: Axes, chart: Chart) -> None:
     figure.colorbar(mesh, label=chart.measure)
     for (row, column), value in np.ndenumerate(cells) if cells.size <= _MOST_NUMBERS else ():
         if not math.isnan(value):
-            ink = _INK if mesh.norm(value) > 0.55 else "white"
+            ink = _INK if np.asarray(mesh.norm(value)) > 0.55 else "white"
             text = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
             axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=ink)
     axes.set_xticks(np.arange(cells.shape[1]) + 0.5, [*map(shortened, chart.categories)])
@@ -133,7 +137,7 @@ def _legend(figure: Figure, chart: Chart, series: Sequence[Series]) -> None:
     for place, name in enumerate(chart.levels):
         keys.append((Line2D([], [], color=_INK, lw=0.8, ls=_DASHES[place % len(_DASHES)]), name))
     if any(mark is not None for each in chart.series for mark in each.published):
-        keys.append((Line2D([], [], **_DIAMOND), "Published"))
+        keys.append((Line2D([], [], **_DIAMOND, ms=4), "Published"))
     if 0 < len(keys) <= _MOST_KEYS:
         names = [shortened(name) for _, name in keys]
         columns = max(int(figure.get_figwidth() / (0.6 + 0.07 * max(map(len, names)))), 1)

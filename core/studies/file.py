@@ -204,7 +204,7 @@ def _study(
     saved: dict[str, Value],
     overrides: dict[str, Value],
 ) -> Study:
-    shared, search = single_values(given.settings), given.search
+    shared = single_values(given.settings)
     entries = [_Variant(agent=agent) for agent in given.agents] + given.variants or [_Variant()]
     study = Study(
         name=file.stem,
@@ -226,7 +226,7 @@ def _study(
         ),
         published=tuple(Published(**each.model_dump()) for each in given.published),
         source=given.source,
-        search=search and Search(**search.model_dump() | {"ranges": read_ranges(search.ranges)}),
+        search=_search(given.search) if given.search else None,
     )
     bearing = [bearing_keys(variant, study.games) for variant in study.variants]
     for variant, each, keys in zip(study.variants, entries, bearing, strict=True):
@@ -235,6 +235,10 @@ def _study(
     searched = study.search.ranges if study.search else {}
     refuse_idle([*shared, *overrides, *searched], set().union(*bearing), "any agent of this study")
     return varied(study, read_lists(given.grid, "grid"), read_lists(given.sweep, "sweep"))
+
+
+def _search(given: _Search) -> Search:
+    return replace(Search(**given.model_dump()), ranges=read_ranges(given.ranges))
 
 
 def _schedule(changes: list[_Change]) -> tuple[Change, ...]:

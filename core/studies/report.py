@@ -19,6 +19,7 @@ from core.studies.charts import Chart, charts, colour
 from core.studies.earlier import LABEL, NOTICE
 from core.studies.latex import latex_table
 from core.studies.plan import Plan, Play
+from core.studies.result import Training
 from core.studies.statistics import Estimate
 from core.studies.store import Store
 from core.studies.summary import Summary
@@ -38,7 +39,7 @@ def obstacles(summary: Summary, folder: Path, results: Path) -> list[Path]:
     targets = [file for key, file in files.items() if key not in _FOLDERS]
     targets += [file for chart in charts(summary) for file in _chart_files(chart, files)]
     if "agents" in files and files["agents"].exists():
-        agents = [agent_file(plan, play, folder) for play in plan.plays()]
+        agents = [_agent_file(plan, play, folder) for play in plan.plays()]
         targets += [agents[0], *filter(Path.exists, agents[1:])]
     return users_files(targets, results)
 
@@ -81,7 +82,17 @@ def write_report(
     return {key: file for key, file in files.items() if key in _FOLDERS or file in written}
 
 
-def agent_file(plan: Plan, play: Play, folder: Path) -> Path:
+def saved_champion(plan: Plan, play: Play, training: Training, folder: Path) -> Path:
+    """Its file, which is written now if the report has not yet come to it."""
+    file = _agent_file(plan, play, folder)
+    if theirs := users_files([file], folder):
+        raise NeatbenchError(f"{in_the_way(theirs)} Move or rename it first.")
+    with writing(file) as draft:
+        draft.write_bytes(training.agent.encode())
+    return file
+
+
+def _agent_file(plan: Plan, play: Play, folder: Path) -> Path:
     cell = play.cell
     place = plan.study.variants.index(cell.variant) + 1  # names may differ only in signs
     level = file_name(f"{cell.level.title} {cell.level.name}")
@@ -130,7 +141,7 @@ def _contents(
         yield files["best_settings"], sealed(_winners_settings(plan), ".toml")
     for play in plan.plays() if plan.study.training else ():
         if (result := store.get(play)) and result.training:
-            yield agent_file(plan, play, files["report"].parent), result.training.agent
+            yield _agent_file(plan, play, files["report"].parent), result.training.agent
 
 
 def _tables(summary: Summary, store: Store, files: dict[str, Path]) -> Iterator[tuple[Path, str]]:

@@ -75,7 +75,7 @@ class Searcher:
         if variants and not (self._tried and self._tried.study.variants == variants):
             self._tried = Plan(replace(self._study, search=None, variants=variants))
         planned = self._each * (self._search.trials - self._refused)
-        summary = self._tried and Summary(self._tried, store)
+        summary = Summary(self._tried, store) if self._tried else None
         return Trials(self._search, summary, planned, dict(self._values), self._importance())
 
     def _fresh_plan(self, *winner: Variant) -> Plan:
@@ -89,9 +89,9 @@ class Searcher:
     def _variant(self, trial: optuna.Trial) -> Variant | None:
         """Numbers are rounded to be read, but stay within their range."""
         point = dict(trial.params)
-        for key, values in self._search.ranges.items():
-            if are_ends(values) and isinstance(point[key], float):
-                point[key] = min(max(float(f"{point[key]:.3g}"), values[0]), values[1])
+        for key, ends in self._search.ranges.items():
+            if are_ends(ends) and isinstance(point[key], float):
+                point[key] = min(max(float(f"{point[key]:.3g}"), ends[0]), ends[1])
         name, values = f"Trial {trial.number + 1}", {**self._base.values, **point}
         variant = replace(self._base, name=name, values=values, point=point)
         try:

@@ -3,11 +3,12 @@
 import math
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
     QLineEdit,
+    QMenu,
     QSlider,
     QToolButton,
     QVBoxLayout,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from core.parameters import Parameter, Value
 from workbench.controls.widgets import Caption, Choice, label, styled, tip
+from workbench.model.sweeps import can_sweep
 from workbench.shell.theme import text_scale
 
 _NOTCHES = 1000
@@ -116,6 +118,7 @@ class Editor(QWidget):
     """Asks for a change with `asked`, and shows only what `show_value` then gives it."""
 
     asked = Signal(str, object)
+    sweep_asked = Signal(str)
 
     def __init__(self, parameter: Parameter) -> None:
         super().__init__()
@@ -167,6 +170,16 @@ class Editor(QWidget):
             self.control.setText(spelled(value))
         self.reset.setEnabled(value != self.usual)
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sweep = menu.addAction(
+            "Sweep this parameter…", lambda: self.sweep_asked.emit(self.parameter.key)
+        )
+        sweep.setEnabled(can_sweep(self.parameter))
+        menu.addAction("Reset", self.reset.click).setEnabled(self.reset.isEnabled())
+        menu.popup(event.globalPos())
+
     def _make_control(self) -> QCheckBox | Choice | Field:
         parameter = self.parameter
         if isinstance(parameter.default, bool):
@@ -183,6 +196,7 @@ class Editor(QWidget):
             return choice
         field = Field(parameter.label, 66 if self.scale else 120)
         field.entered.connect(self._ask)
+        field.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # so the editor's opens
         return field
 
     def _make_reset(self) -> QToolButton:
@@ -217,4 +231,5 @@ def _described(parameter: Parameter) -> str:
     if parameter.paper is not None:
         facts.append(f"In the paper: {spelled(parameter.paper)}.")
     facts.append(_AFTER_RESTART if parameter.restart else _AT_ONCE)
+    facts += ["Right-click to sweep it over several values."] * can_sweep(parameter)
     return tip("\n".join(facts), f"{parameter.label} · {parameter.key}")

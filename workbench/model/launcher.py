@@ -1,6 +1,6 @@
 """Starting runs, branching from them, and opening recordings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from core.recording import branches, sessions
 from core.recording.reader import Recording
 from core.recording.recorder import Recorder
 from core.runs.games import trust_game, trust_warning
+from core.runs.records import Edit
 from core.runs.run import Run
 from core.runs.settings import Settings
 from core.runs.start import start
@@ -35,9 +36,11 @@ class Launcher:
         self.original: Path | None = None  # what the latest fork was made from
         self._game_files: GameFiles | None = None
 
-    def start(self, settings: Settings, preset: str | None = None) -> None:
-        """Start another run from its beginning."""
-        self._start(settings, preset or choices.nearest_preset(settings))
+    def start(
+        self, settings: Settings, preset: str | None = None, edits: Sequence[Edit] = ()
+    ) -> None:
+        """Start another run from its beginning. It makes `edits` when their time comes."""
+        self._start(settings, preset or choices.nearest_preset(settings), edits)
         self._bench.edits.forget()
 
     def start_demo(self) -> None:
@@ -169,13 +172,14 @@ class Launcher:
     def _workers_for(self, settings: Settings) -> int:
         return 0 if settings.family.is_instant(settings.run.game) else self._bench.workers
 
-    def _start(self, settings: Settings, preset: str) -> Opening:
+    def _start(self, settings: Settings, preset: str, edits: Sequence[Edit] = ()) -> Opening:
         self._bench.preset = preset
-        return self._open(settings, partial(self._new_run, settings))
+        return self._open(settings, partial(self._new_run, settings, edits))
 
-    def _new_run(self, settings: Settings) -> tuple[Run, Recorder | None]:
+    def _new_run(self, settings: Settings, edits: Sequence[Edit]) -> tuple[Run, Recorder | None]:
         """For the background thread."""
         run = start(settings, workers=self._workers_for(settings))
+        run.replay(edits)
         try:
             return run, Recorder(run) if self._records else None
         except NeatbenchError as error:

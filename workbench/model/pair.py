@@ -1,7 +1,7 @@
 """Two or more recordings on one time cursor. Any may still be growing."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from string import ascii_uppercase
@@ -13,6 +13,7 @@ from core.recording.compare import Comparison, compare
 from core.recording.reader import Recording
 from core.runs.records import Moment
 from core.runs.settings import Settings
+from core.studies.study import Change
 from workbench.model import choices
 from workbench.model.pace import tick_seconds
 from workbench.model.playhead import watched
@@ -26,6 +27,19 @@ def letters(count: int) -> list[str]:
 def require_one_clock(recordings: Sequence[Recording]) -> None:
     if len({recording.setup.training for recording in recordings}) > 1:
         raise NeatbenchError("A play and a training run have no clock in common.")
+
+
+def _changes(recording: Recording, keys: Collection[str]) -> list[Change]:
+    """A study plays one episode, so ticks count from the start of the last that was edited."""
+    edits = [edit for edit in recording.edits() if edit.key in keys]
+    training, start = recording.setup.training, 0
+    if edits and not training and (scene := recording[recording.at(edits[-1].tick)].scene):
+        start = edits[-1].tick - scene.ticks
+    by_time: dict[int, dict[str, Value]] = {}
+    for edit in edits:
+        at = edit.generation if training else max(edit.tick - start, 0)
+        by_time.setdefault(at, {})[edit.key] = edit.value
+    return [Change(at, values) for at, values in by_time.items()]
 
 
 class Pair:
@@ -83,16 +97,25 @@ class Pair:
             self._read = key, [watched(m, m.episode, tick) if m.episode else m for m in moments]
         return self._read[1]
 
-    def sides(self) -> dict[str, Settings]:
-        """Each side's settings at its end, under a name that tells it from the other."""
+    def sides(self) -> tuple[dict[str, Settings], dict[str, tuple[Change, ...]]]:
+        """Each side's first settings and its edits, under a name that tells it from the other."""
         keys = [key for key in self.comparison.settings if key != "run.seed"]
-        sides = {}
+        sides, schedules = {}, {}
         for place in self.sides_on_show:
-            letter, values = self.letters[place], self.recordings[place].settings_at()
-            facts = ", ".join(f"{key.partition('.')[2]} {values.get(key)}" for key in keys[:2])
+            letter, recording = self.letters[place], self.recordings[place]
+            values, first = recording.settings_at(), choices.recorded(recording.setup.settings)
+            changes = _changes(recording, first.bearing().keys() - {choices.HOLD})
+            times = {key: change.at for change in changes for key in change.values}
+            facts = ", ".join(
+                f"{key.partition('.')[2]} {values.get(key)}"
+                + (f" from {self.unit} {times[key]:,}" if times.get(key) else "")
+                for key in keys[:2]
+            )
             name = f"{letter}: {facts}{', …' * (len(keys) > 2)}" if keys else letter
-            sides[name] = choices.released(choices.recorded(values))
-        return sides
+            if changes and not changes[0].at:
+                first = first.changed(changes.pop(0).values)
+            sides[name], schedules[name] = choices.released(first), tuple(changes)
+        return sides, schedules
 
     def has_grown(self) -> bool:
         """Whether there is more since this was last asked. If so, `comparison` is renewed."""

@@ -253,7 +253,7 @@ class GenomePanel(MomentView, PictureView):
         # A recurrent network's values need its past.
         if self.setup.training or scene is None or not fits(genome, scene.input_names):
             return heading, subject
-        if (kind := network_of(setup)) is None:
+        if (kind := network_of(setup)) is None or setup.rates_moves:
             return heading, subject
         forward = ForwardPass(genome, kind.activation, scene.inputs)
         return heading, replace(subject, values=forward.values, action=ranking(forward, setup)[0])

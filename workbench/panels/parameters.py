@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
@@ -40,6 +40,8 @@ MAIN, ALL, EDITS = range(len(_TABS))
 
 
 class ParametersPanel(QWidget):
+    sweep_asked = Signal(str)  # a parameter's key
+
     def __init__(self, bench: Bench, actions: Actions, attempt: Callable[..., None]) -> None:
         super().__init__()
         self._bench, self._actions, self._attempt = bench, actions, attempt
@@ -197,6 +199,7 @@ class ParametersPanel(QWidget):
                 parameter = replace(parameter, label=name.replace("_", " ").capitalize())
             editor = self.editors[key] = Editor(parameter)
             editor.asked.connect(self._ask)
+            editor.sweep_asked.connect(self.sweep_asked)
             sections.setdefault(title, []).append(editor)
         page = styled(QWidget(), objectName="rows")
         rows = QVBoxLayout(page)

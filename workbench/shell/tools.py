@@ -1,6 +1,6 @@
 """The other windows and dialogs. Each is imported when it is first asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -9,7 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
+from core.agents import load_agent
 from core.contracts.settings import RunSettings
+from core.runs.presets import resolve
+from core.runs.records import Edit
 from core.runs.settings import Settings
 from workbench.controls.palette import Palette
 from workbench.controls.widgets import styled
@@ -113,6 +116,9 @@ class Tools:
                 genome=self._stage.genome.picked, overlays=self._stage.switches(),
             )  # fmt: skip
 
+    def sweep(self, key: str) -> None:
+        self._studies().propose_sweep(self._bench.wanted, key)
+
     def edit_game(self, files: tuple[Path, ...]) -> None:
         from workbench.dialogs.game_editor import GameEditor
 
@@ -169,19 +175,24 @@ class Tools:
         if self.comparison is None or not self.comparison.isVisible():
             self._compare_with_shown()
         assert self.comparison is not None
-        self._studies().propose_comparison(self.comparison.pair.sides())
+        self._studies().propose_comparison(*self.comparison.pair.sides())
 
     def _studies(self) -> "StudyWindow":
         from workbench.dialogs.study.window import StudyWindow
 
         if self.study is None:
             self.study = StudyWindow(self._window)
-            self.study.play_asked.connect(lambda settings: self._attempt(self._watch, settings))
+            self.study.play_asked.connect(partial(self._attempt, self._watch))
+            self.study.agent_asked.connect(partial(self._attempt, self._watch_champion))
         return _raised(self.study)
 
-    def _watch(self, settings: Settings) -> None:
-        self._bench.runs.start(settings)
+    def _watch(self, settings: Settings, edits: Sequence[Edit] = ()) -> None:
+        self._bench.runs.start(settings, edits=edits)
         _raised(self._window)
+
+    def _watch_champion(self, file: Path) -> None:
+        game = load_agent(file).game.name
+        self._watch(resolve({"run.agent": str(file), "run.game": game, "run.episodes": 0}))
 
     def _ask_to_trust(self, warning: str, answer: Callable[[bool], None]) -> None:
         risk = "It can do anything that you can do on this computer. Do you trust it?"

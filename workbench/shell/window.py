@@ -75,6 +75,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner(bench)
         self.transport = Transport(bench, self.commands)
         self.parameters = ParametersPanel(bench, self.commands, self.attempt)
+        self.parameters.sweep_asked.connect(lambda key: self.attempt(self.tools.sweep, key))
         self.docks["parameters"].setWidget(self.parameters)
         self.stage.inquiry.attach(self.docks["inspector"].toggleViewAction(), self.attempt)
         self._add_bar("setup", self.setup_bar, Qt.ToolBarArea.TopToolBarArea)

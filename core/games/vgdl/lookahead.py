@@ -9,7 +9,7 @@ from core.contracts.game import LOST
 from core.contracts.records import WIN_VALUE, Decision
 from core.games.vgdl.game import GridGame
 from core.games.vgdl.model import advance, copy_state, outcome_of, reseed, was_chance
-from core.games.vgdl.search import Search
+from core.games.vgdl.search import Search, load_kernels
 from core.kernels import kernel
 from core.streams import bits
 
@@ -39,6 +39,7 @@ class Lookahead:
             return None, calls, ()
         tick = len(self._played)
         if not (self._search and tick - 1 in self._calls and self._search.is_on_course):
+            load_kernels(self._game)
             self._search, self._calls = Search(self._game), {}
         search, self._calls[tick] = self._search, calls
         search.calls_left, search.notice = calls, ""

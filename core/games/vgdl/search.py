@@ -6,6 +6,7 @@ One that moves is searched briefly, as it will be when the wait is over.
 """
 
 from collections.abc import Generator
+from typing import Any, cast
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Search:
         reseed(self._root, 0)  # the real stream must not be seen
         self._expected = [self._hash(game.state)]  # at each tick from its start, as far as known
         self._moves: dict[int, int] = {}  # by tick from its start
-        self._path = np.zeros((0, 2), np.int16)
+        self._path = np.array([avatar_place(game.state)], np.int16)
         self._work = self._search()
 
     @property
@@ -50,9 +51,7 @@ class Search:
         if self.is_over:
             return None
         if (move := self._moves.get(self._tick)) is None:
-            return Decision(
-                self._wait, path=self._path[:_LONGEST_PATH] if len(self._path) else None
-            )
+            return Decision(self._wait, path=self._path[:_LONGEST_PATH])
         return Decision(move, path=self._path[self._tick - min(self._moves) :][:_LONGEST_PATH])
 
     @property
@@ -113,6 +112,12 @@ class Search:
         count, is_certain = _idle(self._game.rules, state, self._wait, hashes, self._facts)
         self.calls_left -= count
         return hashes[:count].tolist(), is_certain
+
+
+def load_kernels(game: GridGame) -> None:
+    """Before any game needs it, so that a warm-up on a game of chance compiles it too."""
+    if not cast(Any, grow).signatures:
+        grow(game.rules, tuple(new_tree(game.state)), False, 0)
 
 
 def _way_to(tree: Tree) -> np.ndarray:

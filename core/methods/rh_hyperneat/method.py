@@ -8,7 +8,7 @@ import numpy as np
 from core.contracts.agent import NetworkKind
 from core.contracts.extensions import Extensions
 from core.contracts.family import GameSpec
-from core.contracts.method import Example
+from core.contracts.method import Example, PlannerMethod
 from core.contracts.registry import register
 from core.contracts.settings import SettingsView
 from core.contracts.substrate import CPPN_ACTIVATION
@@ -26,7 +26,14 @@ class RhHyperneatMethod(RhneatMethod):
     summary = "As rhNEAT, but each genome paints a network over the cells around the avatar."
     order = 4
     sections = *RhneatMethod.sections, CellSettings
-    ignores = "rhneat.sensor", "rhneat.clock_phases", "rhneat.clock_ticks"
+    ignores = tuple(
+        f"rhneat.{name}"
+        for name in (
+            "sensor", "clock_phases", "clock_ticks", "rates_moves", "carried_plan", "plan_trials",
+            "from_the_start",
+        )
+    )  # fmt: skip
+    compiled_on_use = PlannerMethod.compiled_on_use
     presets = *RhneatMethod.presets, Path(__file__).with_name("presets")
     examples = (
         Example(

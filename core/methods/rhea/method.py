@@ -22,6 +22,7 @@ class RheaMethod(PlannerMethod):
     summary = "Evolves sequences of actions as it plays."
     how_it_chooses = "RHEA has no network. It plays the first move of its fittest plan."
     order = 1
+    exercises = ({"rhea.carrying": True},)
     sections = (RheaSettings,)
     presets = (Path(__file__).with_name("presets"),)
 

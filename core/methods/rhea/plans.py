@@ -37,7 +37,8 @@ class Plans:
         """Breed a generation, and score it as far as the model's budget goes."""
         model = self._model
         fitness, rollouts = model.new_batch(settings.population)
-        plans, kept = np.empty_like(rollouts.actions), []
+        plans = np.empty_like(rollouts.actions)
+        kept: list[int] = []
         if plans.shape != self.actions.shape:
             draw_plans(plans, model.action_count, self._stream)
         else:

@@ -46,6 +46,7 @@ class RhneatMethod(PlannerMethod):
         ),
     )  # fmt: skip
     reads_inputs = True
+    compiled_on_use = *PlannerMethod.compiled_on_use, "rhneat.rates_moves", "rhneat.carried_plan"
     exercises = (
         {},
         {"rhneat.speciation": False, "rhneat.caution": 1, "rhneat.clock_phases": 1},

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QGridLayout,
     QHBoxLayout,
+    QLineEdit,
     QSpinBox,
     QWidget,
 )
@@ -19,19 +21,24 @@ from core.errors import NeatbenchError
 from core.execution.workers import core_count
 from core.runs.settings import PARAMETERS, Settings
 from core.studies.file import to_toml
+from core.studies.file_values import read_lists
 from core.studies.plan import bearing
 from core.studies.report import file_name
-from core.studies.study import Study, Variant
+from core.studies.study import Change, Study, Variant
+from core.studies.variations import spelled, varied
 from workbench.controls.widgets import label
 from workbench.model.choices import released
+from workbench.model.sweeps import first_values
+
+Schedules = Mapping[str, tuple[Change, ...]]
 
 
 def agent_name(settings: Settings) -> str:
     return settings.method.title if settings.method else settings.run.agent
 
 
-def study_of(sides: Mapping[str, Settings]) -> Study:
-    """These settings over 20 seeds, on the game and level of the first."""
+def study_of(sides: Mapping[str, Settings], schedules: Schedules | None = None) -> Study:
+    """These settings, and any edits, over 20 seeds, on the game and level of the first."""
     variants = []
     for name, settings in sides.items():
         if settings.method is None:
@@ -40,9 +47,30 @@ def study_of(sides: Mapping[str, Settings]) -> Study:
                 "use `neatbench evaluate`."
             )
         values = bearing(released(settings))
-        variants.append(Variant(name, str(values.pop("run.agent")), values=values))
+        variants.append(
+            Variant(
+                name,
+                str(values.pop("run.agent")),
+                values=values,
+                schedule=(schedules or {}).get(name, ()),
+            )
+        )
     run = next(iter(sides.values())).run
     return Study("", " against ".join(sides), (run.game,), tuple(variants), (run.level,))
+
+
+def sweep_of(settings: Settings, key: str) -> Study:
+    """Its variants are made when the user has settled the values."""
+    parameter, study = settings.declared(key), study_of({agent_name(settings): settings})
+    title = f"{agent_name(settings)}: a sweep of {parameter.label.lower()}"
+    values = [each for each in first_values(parameter, settings[key]) if _fits(settings, key, each)]
+    return replace(study, title=title, sweep={key: values})
+
+
+def _fits(settings: Settings, key: str, value: object) -> bool:
+    with suppress(NeatbenchError):
+        return bool(settings.changed({key: value}))
+    return False
 
 
 class StudyForm(QWidget):
@@ -72,6 +100,14 @@ class StudyForm(QWidget):
         for column, (name, control) in enumerate(controls.items()):
             grid.addWidget(label(name, "muted"), 0, column)
             grid.addWidget(control, 1, column)
+        self.values = QLineEdit()
+        self.values.setToolTip("With commas between them. The value that it has now plays too.")
+        self._swept = label("", "muted")
+        self._swept.setContentsMargins(0, 6, 0, 0)
+        self._swept.setBuddy(self.values)
+        for row, part in enumerate((self._swept, self.values), 2):
+            grid.addWidget(part, row, 0, 1, len(controls))
+            part.hide()
         grid.setColumnStretch(0, 1)
         self._offered: list[Study] = []
 
@@ -81,6 +117,11 @@ class StudyForm(QWidget):
         offers = {"The study's own" if study.name else "This game": study}
         if is_open:
             offers = _wider(study)
+        for part in (self._swept, self.values):
+            part.setVisible(bool(study.sweep) and not study.name)
+        for key, values in study.sweep.items():
+            self._swept.setText(f"Values of {key}")
+            self.values.setText(", ".join(map(spelled, values)))
         self._list_rivals()
         self._offered = list(offers.values())
         self.games.clear()
@@ -108,6 +149,9 @@ class StudyForm(QWidget):
             if box.isChecked()
         ]
         study = replace(study, variants=(*study.variants, *rivals))
+        if study.sweep and not study.name:
+            typed = [each for each in map(str.strip, self.values.text().split(",")) if each]
+            study = varied(study, {}, read_lists(dict.fromkeys(study.sweep, typed), "sweep"))
         # Named for what it plays, so that more repeats replace its report and nothing else does.
         name = f"{file_name(study.title)}-{zlib.crc32(to_toml(study).encode()):08x}"
         repeats, first_seed = self.repeats.value(), self.first_seed.value()

@@ -23,21 +23,22 @@ class VariantsModel(QStandardItemModel):
     _is_earlier = False
 
     def show(self, summary: Summary) -> None:
-        first, wins = summary.names[0], summary.plan.counts_wins
+        wins, rivals = summary.plan.counts_wins, dict(reversed(summary.rivals))
         self._is_earlier = summary.plan.is_earlier
+        against = "Against the first" if len(set(rivals.values())) < 2 else "Against its base"
         heads = ["Variant", "Plays", *["Win rate (%)"] * wins, "Mean score"]
-        self.setHorizontalHeaderLabels(heads + ["Against the first"] * bool(summary.rivals))
+        self.setHorizontalHeaderLabels(heads + [against] * bool(rivals))
         for row, name in enumerate(summary.names):
             figures = summary.figures[name, None]
             texts = [name, f"{figures.plays:,}"]
             texts += [_spread(figures.win_percent)] * wins
             texts += [_spread(figures.score)]
-            if name != first and (paired := summary.paired[name, first, None]).pairs:
+            if name in rivals and (paired := summary.paired[name, rivals[name], None]).pairs:
                 sign = paired.win_sign if wins else paired.score_sign
                 words = ("wins more", "wins less") if wins else ("scores higher", "scores lower")
                 gap = _spread(paired.win_points if wins else paired.score, "+")
-                if wins:  # with few plays, the exact test is stricter than the interval
-                    gap += f", exact p = {paired.p_value:.2g}"
+                chance = paired.corrected_p if wins else paired.score_corrected_p
+                gap += f", corrected p = {chance:.2g}"
                 texts.append(f"{gap}: {('no detectable difference', *words)[sign]}")
             for column, text in enumerate(texts):
                 self.setItem(row, column, QStandardItem(text))
@@ -68,7 +69,7 @@ class PlaysModel(QAbstractTableModel):
 
     def __init__(self, plan: Plan, parent: QObject) -> None:
         super().__init__(parent)
-        self._study, self._cells = plan.study, list(plan.cells.values())
+        self.plan, self._study, self._cells = plan, plan.study, list(plan.cells.values())
         self._results: dict[tuple[str, int], Result] = {}
 
     def add(self, results: list[tuple[Play, Result]]) -> None:
@@ -81,6 +82,9 @@ class PlaysModel(QAbstractTableModel):
         repeat, level = divmod(index.row(), len(self._cells))
         cell = self._cells[level][max(index.column() - len(_PLACE), 0)]
         return Play(cell, self._study.seeds[repeat])
+
+    def result(self, play: Play) -> Result | None:
+        return self._results.get((play.cell.key, play.repeat))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._cells) * self._study.repeats
@@ -100,7 +104,7 @@ class PlaysModel(QAbstractTableModel):
         if index.column() < len(_PLACE):
             level = play.cell.level
             text, ink = (level.title, level.name, str(play.seed))[index.column()], theme.muted
-        elif (result := self._results.get((play.cell.key, play.repeat))) is None:
+        elif (result := self.result(play)) is None:
             text, ink = "·", theme.faint
         elif result.win is None:
             text, ink = f"Score {result.score:,.6g}", theme.text

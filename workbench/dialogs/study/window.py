@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QMessageBox,
     QProgressBar,
+    QSplitter,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -27,30 +28,35 @@ from core.runs.settings import Settings
 from core.studies.earlier import NOTICE
 from core.studies.file import bundled, load_study, to_toml
 from core.studies.plan import Plan, Play
-from core.studies.report import in_the_way, obstacles, write_report
+from core.studies.report import in_the_way, obstacles, saved_champion, write_report
 from core.studies.result import Result
 from core.studies.store import Store, default_folder
 from core.studies.study import Study
 from core.studies.summary import Summary
 from workbench.controls.widgets import label, push_button, say, styled
-from workbench.dialogs.study.form import StudyForm, agent_name, study_of
+from workbench.dialogs.study.charts import StudyCharts
+from workbench.dialogs.study.form import Schedules, StudyForm, agent_name, study_of, sweep_of
 from workbench.dialogs.study.tables import PlaysModel, VariantsModel
 from workbench.dialogs.study.thread import StudyThread
 
 _NOTHING = "Pick one under Other studies, or study the main window's settings from its Study menu."
 _BEFORE = "Press Start, and each play appears here as it ends."
-_AFTER = "Double-click a play to watch it in the main window. Brackets hold 95% intervals."
+_AFTER = (
+    "Double-click a play to watch it in the main window. Brackets hold 95% intervals.",
+    "Double-click a finished run to watch its champion play. Brackets hold 95% intervals.",
+)
 _NAMED = 8  # variants, before a study starts
-_ROWS = 6  # variants that are seen without scrolling
+_ROWS = 5  # variants that are seen without scrolling
 
 
 class StudyWindow(QWidget):
-    play_asked = Signal(object)  # the Settings of a run that repeats a play
+    play_asked = Signal(object, object)  # the Settings and the Edits of a run that repeats a play
+    agent_asked = Signal(object)  # the Path of a finished training's champion
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Study")
-        self.resize(1000, 620)
+        self.resize(1180, 680)
         self._thread: StudyThread | None = None
         self._plays: PlaysModel | None = None
         self._variants = VariantsModel(self)
@@ -63,6 +69,7 @@ class StudyWindow(QWidget):
         self.status.setWordWrap(False)
         self.form = StudyForm()
         self.variants, self.plays = _table(), _table()
+        self.charts = StudyCharts()
         self.variants.setModel(self._variants)
         self.variants.setWordWrap(True)
         queued = Qt.ConnectionType.QueuedConnection  # the stretched column has its width by then
@@ -93,7 +100,8 @@ class StudyWindow(QWidget):
             lambda: QApplication.clipboard().setText(self._variants.text())
         )
         self.export_button = push_button(
-            "Export…", "Into a folder: the report, tables as LaTeX and CSV, and charts as SVG."
+            "Export…",
+            "Into a folder: the report, tables as LaTeX and CSV, and charts as SVG and PDF.",
         )
         self.export_button.clicked.connect(self._export)
         self.other_button = push_button("Other studies", "A bundled study, or one from a file.")
@@ -105,9 +113,15 @@ class StudyWindow(QWidget):
         """Offer a study of these settings."""
         self._offer(partial(study_of, {f"{agent_name(settings)} as set now": settings}))
 
-    def propose_comparison(self, sides: Mapping[str, Settings]) -> None:
+    def propose_sweep(self, settings: Settings, key: str) -> None:
+        if self._offer(partial(sweep_of, settings, key)):
+            self.form.values.setFocus()
+
+    def propose_comparison(
+        self, sides: Mapping[str, Settings], schedules: Schedules | None = None
+    ) -> None:
         """Offer to repeat each side, by its name, over 20 seeds."""
-        is_offered = self._offer(partial(study_of, sides))
+        is_offered = self._offer(partial(study_of, sides, schedules))
         if is_offered and len({(each.run.game, each.run.level) for each in sides.values()}) > 1:
             self._complain("The sides differ in game or level. Both will play the first side's.")
 
@@ -153,7 +167,11 @@ class StudyWindow(QWidget):
         column.setSpacing(10)
         for part in (self.heading, self.form, self.problem, self.variants, self.hint):
             column.addWidget(part)
-        column.addWidget(self.plays, 1)
+        sides = QSplitter(childrenCollapsible=False, handleWidth=10)
+        for side in (self.charts, self.plays):
+            sides.addWidget(side)
+        sides.setSizes([10_000, 10_000])
+        column.addWidget(sides, 1)
         progress = QHBoxLayout()
         progress.addWidget(self.progress, 1)
         progress.addWidget(self.status)
@@ -187,7 +205,7 @@ class StudyWindow(QWidget):
             return
         assert self._summary is not None
         try:
-            theirs = obstacles(self._summary.plan, Path(folder), default_folder())
+            theirs = obstacles(self._summary, Path(folder), default_folder())
             if theirs and not self._may_replace(theirs):
                 return
             with closing(Store(default_folder())) as store:
@@ -229,6 +247,8 @@ class StudyWindow(QWidget):
         self.status.clear()
         self.problem.hide()
         self.variants.hide()
+        self.charts.hide()
+        self.charts.show_summary(None)
         self._variants.clear()
         self.plays.setModel(None)
         if self._plays is not None:
@@ -248,6 +268,8 @@ class StudyWindow(QWidget):
         self.earlier_button.setEnabled(not running)
 
     def _show_plan(self, plan: Plan) -> None:
+        if self._plays is not None:
+            self._plays.deleteLater()
         self._plays = PlaysModel(plan, self)
         self.plays.setModel(self._plays)
         header = self.plays.horizontalHeader()
@@ -256,8 +278,7 @@ class StudyWindow(QWidget):
         for column in range(3, header.count()):
             header.resizeSection(column, max(200, header.sectionSizeHint(column)))
         self.plays.setColumnHidden(1, not plan.has_levels)
-        self.progress.setRange(0, plan.total)
-        self.hint.setText(NOTICE if plan.is_earlier else _AFTER)
+        self.hint.setText(NOTICE if plan.is_earlier else _AFTER[plan.study.training])
 
     def _show_results(self, results: list[tuple[Play, Result]]) -> None:
         assert self._plays is not None
@@ -273,6 +294,9 @@ class StudyWindow(QWidget):
             header.resizeSection(column, max(wanted, header.sectionSize(column)))  # no jitter
         self._fit_variants()
         table.show()
+        self.charts.show_summary(summary)
+        self.charts.show()
+        self.progress.setRange(0, summary.planned)
         self.progress.setValue(summary.done)
         self.status.setText(status)
         self.report_button.setEnabled(True)
@@ -314,9 +338,16 @@ class StudyWindow(QWidget):
 
     def _replay(self, index: QModelIndex) -> None:
         assert self._plays is not None
-        if self._summary is not None and self._summary.plan.is_earlier:
+        plan, play = self._plays.plan, self._plays.play(index)
+        if (result := self._plays.result(play)) and result.training:
+            try:
+                self.agent_asked.emit(saved_champion(plan, play, result.training, default_folder()))
+            except NeatbenchError as error:
+                self._complain(str(error))
+            return
+        if plan.is_earlier:
             self._complain("This is the play as this release makes it, which may go another way.")
-        self.play_asked.emit(self._plays.play(index).settings)
+        self.play_asked.emit(play.settings, play.cell.variant.edits(plan.study.training))
 
     def _complain(self, text: str) -> None:
         say(self.problem, text)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QAction
 from core.contracts.agent import NetworkKind
 from core.contracts.game import RUNNING
 from core.explanation.attribution import ForwardPass
-from core.explanation.decision import Explanation, explain, fits, replay_decision
+from core.explanation.decision import Explanation, as_rated, explain, fits, replay_decision
 from core.neat.genome import Genome
 from core.runs.games import find_game
 from core.runs.network import network_of
@@ -154,13 +154,22 @@ class Inquiry(QObject):
         return network_of(setup, edits and setup.settings | edits)
 
     def _explain(self, setup: Setup, moment: Moment) -> Explanation | None:
-        scene, decision, genome = moment.scene, moment.decision, self.selection.subject(moment)[1]
+        scene, decision = moment.scene, moment.decision
+        heading, genome = self.selection.subject(moment)
         if scene is None or scene.outcome != RUNNING or genome is None:
             return None
+        player = decision.genome if decision else None
+        has_played = player is not None and player.head["id"] == genome.head["id"]
+        if heading == CHAMPION and decision and not (player or decision.by_player):
+            return None  # a plan or a search chose the action
+        if setup.rates_moves:
+            if not (decision and has_played):
+                return None
+            scene = as_rated(scene, decision)
         if (kind := self._network(setup, moment, genome)) is None:
             return None
         activation, recurrent, forward = kind.activation, kind.recurrent, None
-        if decision and decision.genome and decision.genome.head["id"] == genome.head["id"]:
+        if decision and has_played:
             memory = self._archive.memory(moment) if recurrent else None
             if memory is not None or not recurrent:
                 forward = replay_decision(scene, decision, activation, memory)

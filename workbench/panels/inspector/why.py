@@ -34,6 +34,14 @@ _LINKS = (
     "Weight × the value at its start, and for a link into a hidden node × how much of that node's "
     "sum gets through."
 )
+_SEARCH = (
+    "Chance has no part in this game, so a search takes the planner's place. The avatar waits "
+    "until it finds a way to win, and then follows that."
+)
+_PLAN = (
+    "It is the next step of the carried plan. No network that played from this tick's start did "
+    "as well."
+)
 
 
 def _how_it_chooses(setup: Setup) -> str:
@@ -68,6 +76,9 @@ class WhyPage(Page):
         is_long = why.choice is not None and text_width(whole, LARGE, True) >= sheet.width
         sheet.title(f"{whole.partition(', not ')[0]}?" if is_long and ", not " in whole else whole)
         heading, decision = case.selection.subject(case.moment)[0], case.moment.decision
+        if case.setup.rates_moves and decision and why.nodes == (forward.input_count,):
+            played = action_name(case.setup.actions[decision.action])
+            words = f"Its highest rating went to {played}. {words}"
         if decision and decision.by_player:
             words += f" You played {action_name(case.setup.actions[decision.action])} yourself."
         elif heading != CHAMPION:
@@ -220,13 +231,16 @@ class WhyPage(Page):
     def _draw_without_network(self, sheet: Sheet) -> None:
         setup, moment, selection = self.case.setup, self.case.moment, self.case.selection
         heading, genome = selection.subject(moment)
-        decision = moment.decision
+        decision, is_planner = moment.decision, isinstance(setup.method, PlannerMethod)
         if moment.scene is None:
             sheet.canvas.message(self.hint)
         elif moment.scene.outcome != RUNNING:
             sheet.canvas.message("The episode has ended. Step back to see its last action.")
         elif decision and decision.by_player and genome is None:
             sheet.canvas.message("You played this action yourself.")
+        elif decision and is_planner and moment.population is None and decision.path is not None:
+            sheet.title(f"Why {action_name(setup.actions[decision.action])}?")
+            sheet.say(_SEARCH)
         elif not has_networks(setup):
             sheet.title(
                 f"Why {action_name(setup.actions[decision.action])}?" if decision else "Why?"
@@ -238,6 +252,10 @@ class WhyPage(Page):
                 "A CPPN does not play: it paints the weights of the network that does. The "
                 "Substrate panel shows them."
             )
+        elif heading == CHAMPION and decision and is_planner and decision.genome is None:
+            sheet.title(f"Why {action_name(setup.actions[decision.action])}?")
+            sheet.say(_PLAN)
+            self._draw_rollouts(sheet)
         elif reason := without_network(setup, moment):
             sheet.canvas.message(reason)
         elif heading == CHAMPION and decision is None:
@@ -247,7 +265,7 @@ class WhyPage(Page):
         else:
             sheet.say(
                 "This genome did not play here, and what it would do cannot be worked out: it "
-                "either has other inputs, or depends on a memory of its own episode."
+                "has other inputs, or depends on a memory of its own episode, or rates moves."
             )
             tip = "Explain the action that was played."
             sheet.buttons([Button("Show the champion", tip, self.choosing(selection.of_action()))])
