@@ -50,8 +50,10 @@ def test_parts_that_repeat_the_built_in_ones_give_the_kernels_results(plug, valu
         "@heuristic\ndef same(state): return state.value\n"
         "@sensor\ndef alike(state): return state.senses\n"
     )
-    values = BRIEF | values | {"run.game": "vault"}
+    values = BRIEF | values | {"run.game": "vault", "planner.search": False}
     ours = values | {"planner.heuristic": "same", "rhneat.sensor": "alike"}
+    if preset == "strong":  # a sensor would take the place of the moves' inputs
+        ours |= {"rhneat.sensor": "standard"}
     assert course(start(resolve(ours, preset)), 6) == course(start(resolve(values, preset)), 6)
 
 

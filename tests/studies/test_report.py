@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from core.studies.charts import charts
 from core.studies.file import load_study
 from core.studies.plan import Plan
 from core.studies.report import write_report
@@ -64,14 +65,14 @@ def test_the_report_stands_alone_and_its_charts_are_the_svg_files(summary, store
     files = write_report(summary, store)
     html = files["report"].read_text("utf-8")
     assert all(words in html for words in ("wins more", "44.80", "A paper."))
-    assert "not finished" not in html and not re.search(r'<script|<link|src=|href="(?!data:)', html)
+    assert "not finished" not in html and not re.search(
+        r'<script|<link|src=|href="(?!data:|#)', html
+    )
     links = dict(re.findall(r'download="(.*?)" href="data:image/svg\+xml;base64,(.*?)"', html))
-    assert set(links) == {"win-rate.svg", "win-rate-by-game.svg"}
+    assert set(links) == {"win-rate.svg", "score.svg", "win-rate-by-game.svg"}
     for name, data in links.items():
         assert b64decode(data) == (files["charts"] / name).read_bytes()
-    chart = ElementTree.parse(files["charts"] / "win-rate.svg")
-    _, rhea, mcts = (bar.get("width") for bar in chart.findall("{*}rect"))
-    assert float(mcts) / float(rhea) == pytest.approx(4.5, abs=1e-3)
+    assert [bar.y[0].value for bar in charts(summary)[0].series] == [10, 45]
     assert sum(int(row["win"]) for row in rows(files["csv"])) == 11
     assert [row["wins"] for row in rows(files["summary_csv"])] == ["2", "2", "0", "9", "9", "0"]
 
@@ -106,7 +107,7 @@ def test_learning_curves_are_averaged_at_equal_steps(training_file, store):
 
 
 def test_users_text_stays_text(plan_of, store):
-    name = "=1+1, <b>bold</b> & {{ 7 }}"
+    name = "=1+1, <b>bold</b> & {{ 7 }} $^$"
     plan = plan_of(
         f"title = '<i>t</i>'\ngames = 'flies.txt'\nagents = 'rhea'\n[[variants]]\nname = '{name}'"
     )

@@ -3,8 +3,9 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
+from scipy import stats
 
-from core.studies.statistics import Mean, mcnemar, student, win_difference, win_percent
+from core.studies.statistics import Mean, holm, mcnemar, student, win_difference, win_percent
 
 
 @pytest.mark.parametrize(
@@ -43,3 +44,15 @@ def test_the_paired_interval_covers_the_true_difference_95_times_in_100():
     draws = np.random.default_rng(1).multinomial(100, [0.15, 0.08, 0.77], 4000)
     found = [win_difference(gained, lost, 100) for gained, lost, _ in draws]
     assert 0.94 < np.mean([each.low <= 7 <= each.high for each in found]) < 0.965
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 7, 100, 2001])
+def test_the_paired_test_and_pooling_match_scipy(count):
+    values, halves = np.random.default_rng(count).normal(0.1, 1, count), (Mean(), Mean())
+    for place, value in enumerate(values):
+        halves[place % 3 == 0].add(value)
+    assert halves[0].pooled(halves[1]).p_value == pytest.approx(stats.ttest_1samp(values, 0).pvalue)
+
+
+def test_holm_steps_down_and_keeps_the_order():
+    assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])

@@ -48,7 +48,10 @@ def test_options_choose_which_stored_plays_count(neatbench, study_file, store, r
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["nothing"], "no study 'nothing'. The bundled ones are ablation, atari, figure5, pixels"),
+        (
+            ["nothing"],
+            "no study 'nothing'. The bundled ones are ablation, atari, figure5, mutations",
+        ),
         (["gone.toml"], "Cannot read gone.toml"),
         (["small", "--repeats", "0"], "repeats must be"),
         (["small", "--preset", "nope"], "no preset 'nope'"),

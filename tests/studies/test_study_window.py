@@ -4,10 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from core import load_agent
 from core.runs.presets import resolve
 from core.runs.start import start
 from core.runs.tally import Tally
 from core.studies.file import load_study
+from tests.studies.conftest import PLANNING
+from tests.studies.test_experiments import SEARCH
 from workbench.dialogs.study.window import StudyWindow
 
 LEFT = Qt.MouseButton.LeftButton
@@ -72,6 +75,7 @@ def test_a_study_of_the_settings_fills_reports_and_replays(
         ".csv",
         ".tex",
         ".svg",
+        ".pdf",
     }
 
     index = window.plays.model().index(2, 4)
@@ -156,3 +160,29 @@ def test_a_study_is_saved_and_opened_as_a_file(qtbot, window, tmp_path, monkeypa
     window.other_button.menu().actions()[-1].trigger()
     finish(qtbot, window)
     assert [text.split()[0] for text in column(window.plays, 3)] == ["Score", "Score"]
+    with qtbot.waitSignal(window.agent_asked) as asked:
+        window.plays.activated.emit(window.plays.model().index(1, 3))
+    assert load_agent(asked.args[0]).origin["generations"] == 2
+    for row in range(window.charts.choice.count()):
+        window.charts.choice.setCurrentIndex(row)
+        window.charts.choice.activated.emit(row)
+        assert not window.charts.grab().isNull() and window.charts.plot.getPlotItem().items
+
+
+def test_a_search_runs_in_the_window_and_every_kind_of_chart_draws(
+    qtbot, window, study_file, monkeypatch
+):
+    grid = PLANNING + "[grid]\nplanner.novelty = [0, 1]\nplanner.reward = ['last', 'discounted']"
+    kinds = set()
+    for text in (SEARCH, grid):
+        file = study_file(text)
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, file=file: (str(file), ""))
+        window.other_button.menu().actions()[-1].trigger()
+        finish(qtbot, window)
+        assert window.status.text().startswith("Finished")
+        for row in range(window.charts.choice.count()):
+            window.charts.choice.setCurrentIndex(row)
+            window.charts.choice.activated.emit(row)
+            window.charts.grab()
+            kinds |= {window.charts.chart.kind} if window.charts.plot.getPlotItem().items else set()
+    assert kinds == {"rows", "bars", "lines", "dots", "heat"}

@@ -5,6 +5,7 @@ from core.recording.reader import Recording
 from core.recording.recorder import Recorder
 from core.runs.presets import resolve
 from core.runs.start import start
+from core.studies.study import Change
 from tests.recording.helpers import drive, record
 from tests.window.user import PLAY, XOR, headless, story
 from workbench.export.dialog import ExportDialog
@@ -110,7 +111,9 @@ def test_a_fork_is_compared_with_its_original_and_repeated_over_seeds(user):
     comparison.commands["repeat"].trigger()
     study = user.window.tools.study.form.study()
     assert study.repeats == 20
-    assert [each.values["planner.rollout_length"] for each in study.variants] == [15, 4]
+    assert [each.values["planner.rollout_length"] for each in study.variants] == [15, 15]
+    assert study.variants[1].name == "B: rollout_length 4 from tick 6"
+    assert [each.schedule for each in study.variants] == [(), (Change(6, {edit.key: 4}),)]
 
 
 def test_a_fork_with_no_change_repeats_the_training_and_both_compare(user):

@@ -17,7 +17,6 @@ from workbench.plots.tasks import draw_carts
 from workbench.plots.zoom import square
 
 _AXIS = 34.0
-_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 class CrowdPanel(MomentView, PictureView):
@@ -106,7 +105,9 @@ class CrowdPanel(MomentView, PictureView):
         points = crowd.values.clip(0, 1) * (box.width(), box.height()) + box.topLeft().toTuple()
         order, reach = np.arange(len(points)), box.height() / 24
         canvas.boxes(square(points[crowd.pictured], reach).getRect(), None, frames.INK, 1.4)
-        lanes = reach * np.sqrt((order + 1) / len(points)) * np.exp(1j * _GOLDEN_ANGLE * order)
+        lanes = (
+            reach * np.sqrt((order + 1) / len(points)) * np.exp(1j * frames.GOLDEN_ANGLE * order)
+        )
         return points + np.column_stack([lanes.real, lanes.imag])
 
     def _draw_axes(self, canvas: Canvas, crowd: Crowd) -> np.ndarray:

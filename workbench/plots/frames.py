@@ -22,7 +22,7 @@ FIRST_PATCH, LAST_PATCH = "#5cf2ff", "#2f7df0"
 USUAL_HEAT = 32  # the background's place among the heat's colours
 _MOST_PATHS = 150
 _CAPTION = 15.0
-_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 _grid_picture = lru_cache(maxsize=2)(draw)  # a tick's generations share one frame
 
@@ -130,7 +130,7 @@ def draw_rollouts(
     # Paths share cells, so each keeps to its own place within a cell.
     order = np.arange(len(played))
     reach = 0.42 * block * np.sqrt((order + 1) / max(len(played), 1))
-    lanes = reach * np.exp(1j * _GOLDEN_ANGLE * order)
+    lanes = reach * np.exp(1j * GOLDEN_ANGLE * order)
     offsets = np.column_stack([lanes.real, lanes.imag])[:, None]
     points = picture.at(population.rollouts.paths[played] + block / 2 + offsets)
     cell = block * picture.zoom

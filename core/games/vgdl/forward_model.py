@@ -104,7 +104,7 @@ class GridModel(ForwardModel):
             names, inputs = own.names, np.array(own.read(self.view))
         else:
             names, inputs = own.names, np.zeros(len(own.names))
-        self._now = decisions
+        self._now, self._known.size[0] = decisions, 0
         self.input_names, self.inputs = with_clock(self.clock, decisions, names, inputs)
 
     @cached_property

@@ -37,13 +37,13 @@ def state_hash(rules: np.ndarray, state: np.ndarray, facts: np.ndarray) -> tuple
 
 @routine
 def _record_hash(rules: Words, state: Words, record: int, kind: int, value: int) -> int:
-    value = mixed(mixed(value, wide(state, record + at.FACE_X)), state[record + at.HEALTH])
-    value = mixed(value, wide(state, record + at.SPEED))
+    value = mixed(mixed(value, wide(state, record + at.SPEED)), state[record + at.HEALTH])
     value = mixed(value, min(state[record + at.WAITED], rules[kind + at.COOLDOWN] - 1))
     if rules[kind + at.LIFETIME] != UNBOUNDED:
         value = mixed(value, state[record + at.AGE])
-    if state[record + at.FLAGS] & at.ORIENTED:
-        value = mixed(value, state[record + at.FLAGS])
+    # A box faces the way that it was last pushed, which changes nothing.
+    if state[record + at.FLAGS] & at.ORIENTED or rules[kind + at.BEHAVIOUR] != at.PLAIN:
+        value = mixed(mixed(value, wide(state, record + at.FACE_X)), state[record + at.FLAGS])
     for store in range(rules[at.FIRST_STORE], rules[at.RECORD_SIZE]):
         value = mixed(value, state[record + store])
     return value

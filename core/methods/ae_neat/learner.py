@@ -12,7 +12,6 @@ from core import stored
 from core.contracts.agent import Agent
 from core.contracts.learner import Training
 from core.contracts.records import Generation
-from core.contracts.settings import SettingsView
 from core.contracts.work import Work
 from core.errors import NeatbenchError
 from core.execution.batch import gather
@@ -39,10 +38,6 @@ class AeNeat(NeatLearner):
         self._own, self._players, self._helper = own, training.players, training.helper
         self.preparation = "" if sensor else ENCODING.name
         self.notices += left_out(training.opened)
-
-    def configure(self, settings: SettingsView) -> None:
-        super().configure(settings)
-        self.neat = self.neat.model_copy(update={"by_axis": False})
 
     def preview(self) -> Generation:
         if self.preparation and not (find_spec("jax") and find_spec("optax")):

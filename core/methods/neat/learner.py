@@ -48,9 +48,9 @@ class NeatLearner(Learner):
         )
         self._start = start.policy.shown if start else None
         self.population = self.population_kind(neat, *shape, self.seed, self._start)
-        if neat.joystick and neat.by_axis:
-            axes = np.full(shape[0], NO_AXIS) if sensor is None else sensor.axes(opened)
-            self.population.first_targets = axes
+        # With no input that has an axis, links by axis would leave a network blind.
+        if neat.joystick and neat.by_axis and sensor and (sensor.axes(opened) != NO_AXIS).any():
+            self.population.first_targets = sensor.axes(opened)
         if make := training.extensions.mutation:
             self.population.mutation = make(recurrent=neat.recurrent, biases=True)
         self.evolved = self.tuned = 0  # generations of each stage

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from core.contracts.records import Crowd, Generation
 from core.contracts.settings import SettingsView, TrainingSettings
 from core.contracts.work import Work
 from core.errors import NeatbenchError, suggestion
+from core.execution.ranking import ranking
 from core.execution.trials import Trial
 from core.methods.neat.learner import NeatLearner
 from core.methods.rtneat.member import LIFE, Member
@@ -29,6 +30,15 @@ from core.neat.genome import Genome
 from core.streams import derive
 
 _SHOWN_VALUES = 8
+
+
+class _Rules(NamedTuple):
+    """A change to any of these starts every episode anew."""
+
+    activation: str
+    steps: int
+    patience: int
+    random_starts: int
 
 
 class RtNeat(NeatLearner):
@@ -47,12 +57,11 @@ class RtNeat(NeatLearner):
 
     def configure(self, settings: SettingsView) -> None:
         super().configure(settings)
-        self.neat = self.neat.model_copy(update={"by_axis": False})  # its inputs have no axes
         self.tuning = self.tuning.model_copy(update={"tune": 0, "tuning_turns": 0})
         self.own, rewards = settings.section(RealTimeSettings), settings.section(RewardSettings)
         training = settings.section(TrainingSettings)
         limits = training.episode_steps, training.patience, training.random_starts
-        self._wanted_rules: list[Any] = [self.neat.activation, *limits]
+        self._wanted_rules = _Rules(self.neat.activation, *limits)
         nearness = self._nearness(settings.section(NearnessSettings))
         self._rewards = np.array([rewards.score, rewards.survival, *nearness])
         self.aims_at_score = rewards.score > 0
@@ -68,7 +77,12 @@ class RtNeat(NeatLearner):
         return [settings.nearness * (each in chosen) for each in self._types]
 
     def ask(self, generation: int) -> Work[Batch]:
-        yield from self._get_ready(generation)
+        if not self._members:
+            yield from self._open_games()
+        if self._rules != self._wanted_rules:
+            self._take_up_rules()
+        if len(self._members) != self.neat.population:
+            self._resize(generation)
         own = self.own
         period = max(round(own.minimum_age / (len(self._members) * own.young_share)), 1)
         for tick in range(own.ticks):
@@ -121,10 +135,10 @@ class RtNeat(NeatLearner):
         self._members[worst].begin()
         self._replaced += 1
 
-    def _get_ready(self, generation: int) -> Work[None]:
-        """Give each genome its game as it stood, and take up a new size and new rules."""
-        genomes, members = self.population.genomes, list[Member]()
-        for place, genome in enumerate(genomes if not self._members else ()):
+    def _open_games(self) -> Work[None]:
+        """Give each genome its game, as it stood in any snapshot."""
+        members = []
+        for place, genome in enumerate(self.population.genomes):
             members.append(member := self._member(genome, self.game.open()))
             ticks = 0
             if self._stored:
@@ -132,22 +146,18 @@ class RtNeat(NeatLearner):
                 member.earned[:] = self._stored[1][place]
             member.begin(ticks)
             yield 0.0
-        self._members, self._stored = self._members or members, None
-        if self._rules != self._wanted_rules:
-            self._rules, self._activation = self._wanted_rules, self.neat.activation
-            for member, genome in zip(self._members, genomes, strict=True):
-                member.trial = self._trial(genome)
-                member.begin()
-        if len(self._members) != self.neat.population:
-            self._resize(generation)
+        self._members, self._stored = members, None
+
+    def _take_up_rules(self) -> None:
+        self._rules, self._activation = self._wanted_rules, self.neat.activation
+        for member, genome in zip(self._members, self.population.genomes, strict=True):
+            member.trial = self._trial(genome)
+            member.begin()
 
     def _resize(self, generation: int) -> None:
         """Keep the fittest that there is room for, and fill up with children."""
         size, fitness = self.neat.population, self._fitness()
-        kept, everyone = (
-            np.sort(np.argsort(-fitness, kind="stable")[:size]).tolist(),
-            np.arange(len(fitness)),
-        )
+        kept, everyone = np.sort(ranking(fitness)[:size]).tolist(), np.arange(len(fitness))
         births = [
             self.population.parents(fitness, everyone, self.neat.survival)
             for _ in range(size - len(kept))
@@ -162,7 +172,7 @@ class RtNeat(NeatLearner):
         return Member(game, self._trial(genome), len(self._types))
 
     def _trial(self, genome: Genome) -> Trial:
-        steps, patience, starts = map(int, self._rules[1:])
+        _, steps, patience, starts = self._rules
         seed = derive(self.seed, "copies", int(genome.head["id"]))
         return Trial(self.agent(genome), seed, steps, patience, random_starts=starts)
 
@@ -197,7 +207,7 @@ class RtNeat(NeatLearner):
             np.array([(each.age, each.episodes, each.ticks) for each in self._members], LIFE),
             np.array([each.earned for each in self._members]),
         )
-        own = {"lives": lives, "earned": earned, "limits": self._rules[1:]}
+        own = {"lives": lives, "earned": earned, "limits": list(self._rules[1:])}
         return super().state() | own | {"clock": [self._ticks, self._replaced]}
 
     def restore(self, state: dict[str, Any]) -> None:
@@ -206,7 +216,7 @@ class RtNeat(NeatLearner):
         steps, patience, starts = (
             stored.whole(each, "a limit", high=100_000) for each in state["limits"]
         )
-        self._rules = [self._activation, steps, patience, starts]
+        self._rules = _Rules(self._activation, steps, patience, starts)
         self._members, self._pictured, self._stored = [], 0, None
         if self.evolved:
             count = len(self.population.heads)

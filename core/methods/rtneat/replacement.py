@@ -1,4 +1,4 @@
-"""Who leaves the population, and whose child takes its place (the paper, section III-A)."""
+"""Who leaves the population, and whose child takes its place (Stanley and others, 2005)."""
 
 import math
 

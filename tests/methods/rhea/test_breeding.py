@@ -58,7 +58,9 @@ def test_children_match_the_slow_version(seed, elites, tournament, mutated_genes
 def test_elites_of_equal_fitness_are_distinct_and_go_by_lot():
     parents, stream, seen = np.zeros((4, LENGTH), np.int8), new_stream(0, "test"), set()
     for _ in range(100):
-        kept = breed(parents, np.array([1.0, 0, 1, 1]), parents.copy(), (2, 2, 1, ACTIONS), stream)
+        kept = breed(
+            parents, np.array([1.0, 0, 1, 1]), parents.copy(), Rules(2, 2, 1, ACTIONS)[:], stream
+        )
         seen.add(tuple(kept.tolist()))
     assert seen == {(0, 2), (0, 3), (2, 0), (2, 3), (3, 0), (3, 2)}
 
