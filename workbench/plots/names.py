@@ -57,6 +57,13 @@ def has_networks(setup: Setup | None) -> bool:
     return setup is None or network_of(setup) is not None
 
 
+def is_searching(setup: Setup | None, moment: Moment | None) -> bool:
+    """Whether a search chose this tick's action, in the planner's place."""
+    if not (setup and setup.method and moment and moment.decision) or setup.training:
+        return False
+    return moment.population is None and moment.decision.path is not None
+
+
 def without_population(setup: Setup | None, moment: Moment | None) -> str:
     """Why a run shows no population of genomes; nothing if it does, or is yet to."""
     if setup is None:
@@ -66,6 +73,8 @@ def without_population(setup: Setup | None, moment: Moment | None) -> str:
     title = setup.method.title if setup.method else "This agent"
     if not has_networks(setup):
         return f"{title} has no genomes. Choose an agent that evolves networks to watch them."
+    if is_searching(setup, moment):
+        return "A search is playing, so nothing evolves. Switch off planner.search to see networks."
     if moment and moment.population and moment.population.genomes is None:
         return f"{title} keeps no genomes of its candidates, so they have no parents or species."
     return ""
@@ -73,7 +82,7 @@ def without_population(setup: Setup | None, moment: Moment | None) -> str:
 
 def without_network(setup: Setup | None, moment: Moment | None) -> str:
     """Why the agent at play has no network to show; nothing if it has, or is yet to."""
-    if not has_networks(setup):
+    if not has_networks(setup) or is_searching(setup, moment):
         return without_population(setup, moment)
     if setup and moment and (moment.episode or setup.plays_saved_agent):
         played = moment.episode or moment.decision

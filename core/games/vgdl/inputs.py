@@ -40,13 +40,12 @@ _OF_A_TYPE = {
     r"beside (\S+)": "1 if the move ends on a {}, and less up to 3 cells from one that moves.",
     r"aimed at (\S+)": "For the use action, with the nearest {} in line: 1, or less if far off.",
 }
-TO_A_TYPE = "towards", "beside", "aimed at"
 OF_A_MOVE = {
-    "is use": "1 for the use action, which shoots or strikes.",
     "is waiting": "1 for doing nothing.",
     "same way": "1 for a move the way of the rollout's last one, and −1 for one back.",
     "been there": "1 for a move to a place of this rollout's, or one that has just led nowhere.",
 }
+_USE = {"is use": "1 for the use action, which shoots or strikes."}
 
 
 def sensed_types(description: Description) -> dict[str, int]:
@@ -64,13 +63,15 @@ def type_inputs(types: Collection[str]) -> tuple[str, ...]:
     return *_POSE, *directions, *(f"{name} closeness" for name in types)
 
 
-def move_inputs(types: Collection[str]) -> tuple[str, ...]:
-    return *OF_A_MOVE, *(f"{relation} {name}" for name in types for relation in TO_A_TYPE)
+def move_inputs(types: Collection[str], can_use: bool) -> tuple[str, ...]:
+    moving = (f"{relation} {name}" for name in types for relation in ("towards", "beside"))
+    using = *_USE, *(f"aimed at {name}" for name in types)
+    return *OF_A_MOVE, *moving, *using * can_use
 
 
 def meaning(name: str, look: Look | None) -> str:
     """Nothing for an input that is not this sensor's."""
-    if name in (known := _POSE | OF_A_MOVE | {"health": _HEALTH}):
+    if name in (known := _POSE | OF_A_MOVE | _USE | {"health": _HEALTH}):
         return known[name]
     for category, member in zip(CATEGORIES, _MEMBERS, strict=True):
         if name == f"{category} near":

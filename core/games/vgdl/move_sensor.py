@@ -6,7 +6,7 @@ import numpy as np
 
 from core.games.vgdl import layout as at
 from core.games.vgdl.game import GridGame
-from core.games.vgdl.inputs import OF_A_MOVE, TO_A_TYPE, move_inputs, sensed_types
+from core.games.vgdl.inputs import OF_A_MOVE, move_inputs, sensed_types
 from core.games.vgdl.memory import Words, constants, words
 from core.games.vgdl.nearest import nearest_tile
 from core.games.vgdl.sprites import arrow, position, tile_state
@@ -16,8 +16,9 @@ from core.neat.forward import Network
 from core.neat.network import output_sum
 from core.streams import below
 
-_USE, _WAIT, _AGAIN, _BEEN = range(_OWN := len(OF_A_MOVE))
-_TOWARDS, _BESIDE, _AIMED = range(_EACH := len(TO_A_TYPE))
+# Places among the inputs, in the order of `move_inputs`.
+_WAIT, _AGAIN, _BEEN = range(_OWN := len(OF_A_MOVE))
+_TOWARDS, _BESIDE = range(2)
 _REACH = 3  # in blocks, at which a sprite is no longer beside a place
 _NOWHERE = 2**40
 
@@ -35,7 +36,7 @@ def move_sensor(game: GridGame) -> tuple[tuple[str, ...], Moves]:
         for name, place in sensed_types(game.description).items()
         if game.rules[kind_of(place) + at.TEMPLATE]
     }
-    names, actions = move_inputs(types), len(game.actions)
+    names, actions = move_inputs(types, "ACTION_USE" in game.actions), len(game.actions)
     room = np.zeros((actions, len(names))), np.zeros((actions, 2), np.int64)
     return names, Moves(np.array(list(types.values()), np.int32), *room)
 
@@ -56,6 +57,7 @@ def sense_moves(
     table, now, inputs, steps = constants(rules), words(state), moves.inputs, len(actions)
     x, y = now[now[at.PLAYER] + at.X], now[now[at.PLAYER] + at.Y]
     last = table[table[at.ACTIONS] + 1 + actions[steps - 1]] if steps else at.NIL
+    use = _OWN + 2 * len(moves.kinds)
     for action in range(len(inputs)):
         move = table[table[at.ACTIONS] + 1 + action]
         across, down = arrow(move) if move < at.USE else (0, 0)
@@ -66,17 +68,23 @@ def sense_moves(
             been |= (path[step, 0] == to_x) & (path[step, 1] == to_y)
         if steps and move == last:  # then the avatar may be pushing against something
             been |= (path[steps - 1, 0] == x) & (path[steps - 1, 1] == y)
-        inputs[action, _USE], inputs[action, _WAIT] = move == at.USE, move == at.NIL
+        inputs[action, _WAIT] = move == at.NIL
+        if use < inputs.shape[1]:
+            inputs[action, use] = move == at.USE
         inputs[action, _AGAIN] = int(move == last) - int(move == last ^ 2) if move < at.USE else 0
         inputs[action, _BEEN] = been and move < at.USE
     for item in range(len(moves.kinds)):
-        first = _OWN + _EACH * item
-        if wanted[first + _TOWARDS] or wanted[first + _BESIDE] or wanted[first + _AIMED]:
-            _sense_type(table, now, constants(moves.kinds)[item], moves, first)
+        first, aimed = _OWN + 2 * item, use + 1 + item
+        can_aim = aimed < inputs.shape[1]
+        if wanted[first + _TOWARDS] or wanted[first + _BESIDE] or (can_aim and wanted[aimed]):
+            aim = _sense_type(table, now, constants(moves.kinds)[item], moves, first)
+            for action in range(len(inputs) if can_aim else 0):
+                inputs[action, aimed] = aim * inputs[action, use]
 
 
 @routine
-def _sense_type(rules: Words, state: Words, kind: int, moves: Moves, first: int) -> None:
+def _sense_type(rules: Words, state: Words, kind: int, moves: Moves, first: int) -> float:
+    """Fill its two inputs from `first`, and return how well the avatar is aimed at it."""
     inputs, targets, block, avatar = moves.inputs, moves.targets, rules[at.BLOCK], state[at.PLAYER]
     x, y = state[avatar + at.X], state[avatar + at.Y]
     least, best_x, best_y, reach = _NOWHERE, 0, 0, _REACH * block
@@ -100,13 +108,13 @@ def _sense_type(rules: Words, state: Words, kind: int, moves: Moves, first: int)
             inputs[action, first + _BESIDE] = max(inputs[action, first + _BESIDE], closeness)
         record = state[record + at.NEXT]
 
-    ahead = best_x * state[avatar + at.FACE_X] + best_y * state[avatar + at.FACE_Y]
-    is_aimed = least < _NOWHERE and min(abs(best_x), abs(best_y)) < block and ahead >= 0
-    aim, scale = is_aimed * reach / (reach + least), 1 / (max(least, 1) * block)
+    scale = 1 / (max(least, 1) * block)
     for action in range(len(inputs)):
         along = (targets[action, 0] - x) * best_x + (targets[action, 1] - y) * best_y
         inputs[action, first + _TOWARDS] = along * scale
-        inputs[action, first + _AIMED] = aim * inputs[action, _USE]
+    ahead = best_x * state[avatar + at.FACE_X] + best_y * state[avatar + at.FACE_Y]
+    is_aimed = least < _NOWHERE and min(abs(best_x), abs(best_y)) < block and ahead >= 0
+    return is_aimed * reach / (reach + least)
 
 
 @inlined

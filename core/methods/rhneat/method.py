@@ -39,10 +39,10 @@ class RhneatMethod(PlannerMethod):
             "starfall", "demo",
         ),
         Example(
-            "rhNEAT solves Vault", "Our strongest settings",
-            "A maze with keys, on the paper's budget. Switch the preset to paper to see what "
-            "changes.",
-            "vault", "strong",
+            "rhNEAT hunts in the Pantry", "Our strongest settings",
+            "Networks rate each move by the sprites around it, on the paper's budget. Switch the "
+            "preset to paper to see what changes.",
+            "pantry", "strong",
         ),
     )  # fmt: skip
     reads_inputs = True

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.games.vgdl.catalogue import find_grid_game
-from core.games.vgdl.layout import FACE_X, FACE_Y, PLAYER, TILE_COUNT
+from core.games.vgdl.layout import FACE_X, FACE_Y, HEAD, PLAYER, TILE_COUNT
 from core.games.vgdl.model import avatar_place
 from core.games.vgdl.move_sensor import move_sensor, sense_moves
 from core.methods.rhneat.breeding import InitialGenome, renew
@@ -49,10 +49,15 @@ def test_each_type_is_sensed_relative_to_each_action(name):
         path = np.array([avatar_place(game.state)], np.int16)
         sense_moves(game.rules, game.state, moves, np.ones(len(names)), np.zeros(0, np.int8), path)
         for action, row in zip(game.actions, moves.inputs, strict=True):
-            assert row[:4].tolist() == [action == "ACTION_USE", action == "ACTION_NIL", 0, 0]
+            read = dict(zip(names, row, strict=True))
+            assert row[:3].tolist() == [action == "ACTION_NIL", 0, 0]
+            assert read.get("is use", 0) == (action == "ACTION_USE")
             for item, kind in enumerate(moves.kinds):
-                towards, beside, aimed = row[4 + 3 * item :][:3]
-                sprite, is_tile = names[4 + 3 * item].split()[1], game.state[kind + TILE_COUNT] > 0
+                sprite, is_tile = names[3 + 2 * item].split()[1], game.state[kind + TILE_COUNT] > 0
+                relations = "towards", "beside", "aimed at"
+                towards, beside, aimed = (read.get(f"{each} {sprite}", 0) for each in relations)
+                if is_tile and game.state[kind + HEAD]:
+                    continue  # the level's own are tiles, and these were made later
                 expected, pairs = possible(game, sprite, is_tile, action)
                 assert beside == pytest.approx(float(expected))
                 assert any((towards, aimed) == pytest.approx(pair) for pair in pairs)
@@ -68,7 +73,7 @@ def test_a_move_knows_the_rollout_so_far(hall):
     sense_moves(
         game.rules, game.state, moves, np.ones(len(names)), np.array([right], np.int8), path
     )
-    read = dict(zip(game.actions, moves.inputs[:, 2:4].tolist(), strict=True))
+    read = dict(zip(game.actions, moves.inputs[:, 1:3].tolist(), strict=True))
     assert [read[f"ACTION_{way}"] for way in WAYS] == [[0, 0], [-1, 1], [0, 0], [1, 0]]
 
 

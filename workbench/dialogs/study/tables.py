@@ -10,7 +10,7 @@ from core.studies.plan import Plan, Play
 from core.studies.report import interval, number
 from core.studies.result import Result
 from core.studies.statistics import Estimate
-from core.studies.summary import Summary
+from core.studies.summary import Paired, Summary
 from workbench.shell.theme import current_theme
 
 Index = QModelIndex | QPersistentModelIndex
@@ -34,12 +34,9 @@ class VariantsModel(QStandardItemModel):
             texts += [_spread(figures.win_percent)] * wins
             texts += [_spread(figures.score)]
             if name in rivals and (paired := summary.paired[name, rivals[name], None]).pairs:
-                sign = paired.win_sign if wins else paired.score_sign
-                words = ("wins more", "wins less") if wins else ("scores higher", "scores lower")
-                gap = _spread(paired.win_points if wins else paired.score, "+")
-                chance = paired.corrected_p if wins else paired.score_corrected_p
-                gap += f", corrected p = {chance:.2g}"
-                texts.append(f"{gap}: {('no detectable difference', *words)[sign]}")
+                # Where every pair has one outcome, only the score can tell them apart.
+                by_wins = wins and (paired.gained + paired.lost > 0 or len(summary.titles) > 1)
+                texts.append(_verdict(paired, by_wins))
             for column, text in enumerate(texts):
                 self.setItem(row, column, QStandardItem(text))
 
@@ -52,6 +49,16 @@ class VariantsModel(QStandardItemModel):
         ]
         rows += [[LABEL]] * self._is_earlier
         return "".join("\t".join(map(_pasted, row)) + "\n" for row in rows)
+
+
+def _verdict(paired: Paired, by_wins: bool) -> str:
+    if by_wins:
+        gap, chance = f"{_spread(paired.win_points, '+')} points", paired.corrected_p
+        words = ("no detectable difference", "wins more", "wins less")[paired.win_sign]
+    else:
+        gap, chance = f"score {_spread(paired.score, '+')}", paired.score_corrected_p
+        words = ("no detectable difference", "scores higher", "scores lower")[paired.score_sign]
+    return f"{gap}, corrected p = {chance:.2g}: {words}"
 
 
 def _pasted(cell: str) -> str:

@@ -18,7 +18,7 @@ from workbench.panels.inspector.answer import answer, consequence, is_tied, stic
 from workbench.panels.inspector.page import Page
 from workbench.plots.buttons import Button
 from workbench.plots.canvas import LARGE, figure, fitness_figure, signed, text_width
-from workbench.plots.names import action_name, has_networks, without_network
+from workbench.plots.names import action_name, has_networks, is_searching, without_network
 from workbench.plots.sheet import COLUMN, Line, Sheet
 from workbench.plots.sources import contribution, share_figures, title
 
@@ -238,7 +238,7 @@ class WhyPage(Page):
             sheet.canvas.message("The episode has ended. Step back to see its last action.")
         elif decision and decision.by_player and genome is None:
             sheet.canvas.message("You played this action yourself.")
-        elif decision and is_planner and moment.population is None and decision.path is not None:
+        elif decision and is_searching(setup, moment):
             sheet.title(f"Why {action_name(setup.actions[decision.action])}?")
             sheet.say(_SEARCH)
         elif not has_networks(setup):
