@@ -58,7 +58,7 @@ def test_the_example_that_says_it_solves_vault_does():
     with start(example.settings().changed({"run.episodes": 1}), genomes=False) as run:
         while not run.finished:
             tally.add(run.step())
-    assert example.example.title == "rhNEAT solves Vault" and tally.win
+    assert example.example.title == "rhNEAT hunts in the Pantry" and tally.win
 
 
 def test_agents_are_found_by_listing(tmp_path, monkeypatch):
