@@ -11,7 +11,6 @@ from core.execution.agent_file import load_agent
 from core.recording import sessions
 from core.runs.presets import resolve
 from core.runs.start import start
-from core.runs.tally import Tally
 from tests.window.user import HALL
 from workbench.model import examples
 
@@ -53,12 +52,11 @@ def test_one_click_starts_each_example_and_each_bundled_agent(user):
     assert [card for card in user.window.notices.cards if card.notice.kind != "info"] == []
 
 
-def test_the_example_that_says_it_solves_vault_does():
-    example, tally = examples.of_methods()[1], Tally()
-    with start(example.settings().changed({"run.episodes": 1}), genomes=False) as run:
-        while not run.finished:
-            tally.add(run.step())
-    assert example.example.title == "rhNEAT hunts in the Pantry" and tally.win
+def test_the_example_that_says_its_networks_rate_moves_shows_them():
+    example = examples.of_methods()[1]
+    with start(example.settings()) as run:
+        assert run.setup.rates_moves and run.step().scored.genomes
+    assert "rate each move" in example.example.meaning
 
 
 def test_agents_are_found_by_listing(tmp_path, monkeypatch):

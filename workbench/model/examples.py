@@ -63,7 +63,7 @@ def bundled_agents() -> list[Offer]:
     offers = []
     for file, agent in sorted(agents.items(), key=lambda each: each[1].sensor is None):
         game, method = agent.game, registry.methods()[learner_for(agent, Settings())]
-        seen = "patches and " if agent.sensor else ""
+        seen = "patches and " if agent.sensor and agent.sensor.attends else ""
         example = Example(
             game.title,
             f"{method.title}, {agent.parameter_count:,} parameters",
