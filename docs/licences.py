@@ -28,7 +28,7 @@ def licence(name: str) -> str:
     facts = metadata(name)
     classifiers = [each for each in facts.get_all("Classifier", []) if each.startswith("License")]
     declared = facts.get("License-Expression") or facts.get("License")
-    if classifiers and (not declared or declared.startswith("Copyright")):
+    if classifiers and (not declared or "\n" in declared or declared.startswith("Copyright")):
         return classifiers[0].rpartition(" :: ")[2]
     return declared.splitlines()[0]
 

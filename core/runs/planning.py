@@ -3,6 +3,7 @@
 from concurrent.futures import Executor
 from dataclasses import replace
 from time import perf_counter
+from typing import Any
 
 from core import stored
 from core.contracts.game import RUNNING
@@ -177,7 +178,7 @@ class PlanningRun(PlayingRun):
                 self._population = None  # its rollouts start from an earlier scene
         elif not self._repeats:
             self._decision, self._repeats = decision, self._model.repeat
-        spent = {"model_calls": self._calls, "seconds": self._seconds}
+        spent: dict[str, Any] = {"model_calls": self._calls, "seconds": self._seconds}
         decision = quickly(Decision, **vars(decision) | spent)
         moment = self._moment(self.generation, edits, decision=decision)
         inputs_changed = self._model.play(decision.action)
