@@ -1,9 +1,10 @@
 """Compile functions with numba, cached in the user's folder and never stale."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast, overload
+from typing import Any, Generic, TypeVar, cast, overload
 
 import numba
+import numpy as np
 from numba.extending import register_jitable
 
 from core.kernel_cache import KernelCache
@@ -11,6 +12,8 @@ from core.kernel_linking import KernelPipeline, RoutinePipeline
 
 F = TypeVar("F", bound=Callable[..., Any])
 _SHARED = {"error_model": "numpy", "no_cfunc_wrapper": True}
+int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # one width, one compilation
+unsigned: Callable[[Any], int] = np.uint32  # type: ignore[assignment]  # indexes with no test of sign
 
 
 @overload
@@ -40,17 +43,15 @@ def inlined(function: F) -> F:
     return routine(function, forceinline=True)
 
 
-def same_types(function: F) -> F:
-    """A kernel for a caller whose arguments always have the types of the first call's.
+class SameTypes(Generic[F]):
+    """A kernel to `call` with arguments that always have the types of the first call's.
 
     Working out their types takes longer than a small kernel does.
     """
-    compiled = None
 
-    def call(*arguments: Any) -> Any:
-        nonlocal compiled
-        if compiled is None:
-            compiled = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
-        return compiled(*arguments)
+    def __init__(self, function: F) -> None:
+        def first(*arguments: Any) -> Any:
+            self.call = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+            return self.call(*arguments)
 
-    return cast(F, call)
+        self.call: F = cast(F, first)

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, TypeVar, cast, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from core.errors import NeatbenchError
 
 Value = bool | int | float | str
+_S = TypeVar("_S", bound="Section")
 _DEFAULT: Any = object()
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {
     kind: TypeAdapter(kind, config=ConfigDict(coerce_numbers_to_str=True))
@@ -141,3 +142,18 @@ class Section(BaseModel):
     def values(self) -> dict[str, Value]:
         """By key."""
         return {f"{self.table}.{name}": value for name, value in self}
+
+
+class _Values:
+    pass
+
+
+def values_of(section: _S) -> _S:
+    """A section's fields alone, for code that reads them in every generation of a planner.
+
+    Python reads those of a pydantic model several times as slowly.
+    """
+    values = _Values()
+    for name, value in vars(section).items():
+        setattr(values, name, value)
+    return cast(_S, values)

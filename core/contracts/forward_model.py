@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from core.contracts.game import Game
-from core.contracts.quick_record import quickly
 from core.contracts.records import Decision, Rollouts, Sight
 from core.contracts.settings import PlannerSettings, SettingsView
 from core.neat.pool import Pool
 
 Steering = Callable[[np.ndarray], int]  # chooses an action for some inputs
-_BYTE, _SHORT = np.dtype(np.int8), np.dtype(np.int16)
+_STEPS_AT_ONCE = 4096
 
 
 class ForwardModel(ABC):
@@ -35,9 +34,10 @@ class ForwardModel(ABC):
         self.length = 1  # of a rollout
         self.discount = -1.0  # of each tick's value; negative counts only the last state
         self.novelty = 0.0  # the most that a rollout earns for going somewhere new
-        self.opening = np.zeros(0, np.int8)  # with `sheets`: the actions before a network's own
         self.notices: tuple[str, ...] = ()  # for the user; the run takes them away
         self.calls_left = 0  # no rollout starts unless it can finish within these
+        self._batch_shape = 0, 0
+        self._batches: list[tuple[np.ndarray, Rollouts]] = []
 
     def configure(self, settings: SettingsView) -> None:
         """Take up the settings."""
@@ -87,14 +87,9 @@ class ForwardModel(ABC):
 
     def new_batch(self, size: int) -> tuple[np.ndarray, Rollouts]:
         """Room for the fitness and the course of some rollouts."""
-        fitness = np.empty(size)
-        fitness.fill(np.nan)
-        return fitness, quickly(
-            Rollouts,
-            lengths=np.zeros(size, _SHORT),
-            actions=np.zeros((size, self.length), _BYTE),
-            paths=np.zeros((size, self.length + 1, 2), _SHORT),
-        )
+        if not self._batches or self._batch_shape != (size, self.length):
+            self._batch_shape, self._batches = (size, self.length), _batches(size, self.length)
+        return self._batches.pop()
 
     @abstractmethod
     def run_plans(
@@ -134,3 +129,14 @@ class ForwardModel(ABC):
     def move_inputs(self, action: int) -> np.ndarray:
         """After `rate_moves`: an action's inputs in the real game."""
         raise NotImplementedError
+
+
+def _batches(size: int, length: int) -> list[tuple[np.ndarray, Rollouts]]:
+    """Small ones are made several at a time, which is quicker."""
+    shape = _STEPS_AT_ONCE // max(size * length, 1) or 1, size
+    fitness, lengths = np.full(shape, np.nan), np.zeros(shape, np.int16)
+    actions, paths = (
+        np.zeros((*shape, length), np.int8),
+        np.zeros((*shape, length + 1, 2), np.int16),
+    )
+    return list(zip(fitness, map(Rollouts, lengths, actions, paths), strict=True))

@@ -1,4 +1,7 @@
-"""What agents report of their work. Plain, immutable data: the views draw nothing else."""
+"""What agents report of their work. Plain data, never changed: the views draw nothing else.
+
+Those that a planner makes in every tick are not frozen, since that triples the time to make one.
+"""
 
 import math
 from collections.abc import Mapping
@@ -40,7 +43,7 @@ class Sight:
         return frame.rgb if self.difference is None else frame.rgb ^ self.difference.rgb
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Scene:
     """The game before an action, or at its end, and what the agent senses of it."""
 
@@ -56,7 +59,7 @@ class Scene:
     reconstruction: PixelFrame | None = None  # the frame, as an autoencoder gives it back
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Rollouts:
     """A batch of imagined futures, all from one scene."""
 
@@ -65,7 +68,7 @@ class Rollouts:
     paths: np.ndarray  # int16 (n, longest + 1, 2): the avatar's top left, in GVGAI's pixels
 
     def path(self, place: int) -> np.ndarray:
-        return self.paths[place, : self.lengths[place] + 1]
+        return self.paths[place, : self.lengths.item(place) + 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +80,7 @@ class SeedLists:
     seeds: np.ndarray  # int32 (k, longest), and −1 past a list's end
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Generation:
     """One batch of candidates, as they were scored, before they bred."""
 
@@ -116,7 +119,7 @@ class Crowd:
     pictured: int = 0  # its place
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Decision:
     """The action taken in a scene, and why."""
 

@@ -5,7 +5,7 @@ See the rhNEAT paper, section 1.3.2.
 
 import numpy as np
 
-from core.kernels import kernel
+from core.kernels import inlined, kernel, unsigned
 from core.neat.pool import Pool, assign_id, copy_genome, place_of_node
 from core.streams import bits
 
@@ -27,24 +27,27 @@ def crossover(
     copy_genome(parents, one, children, child)
     assign_id(children, child, heads[one].id, heads[other].id, counters)
 
-    theirs, their_end = 0, heads[other].links
+    ours, others = children.links[child], links[other]
+    theirs, their_end = unsigned(0), heads[other].links
     for place in range(heads[one].links):
-        link = children.links[child, place]
-        while theirs < their_end and links[other, theirs].innovation < link.innovation:
-            theirs += 1
+        link = ours[unsigned(place)]
+        while theirs < their_end and others[theirs].innovation < link.innovation:
+            theirs = unsigned(theirs + 1)
         if theirs == their_end:
             break
-        match = links[other, theirs]
-        differs = match.weight != link.weight or match.enabled != link.enabled
-        if match.innovation == link.innovation and differs and bits(stream) & 1:
+        match = others[theirs]
+        differs = (match.weight != link.weight) | (match.enabled != link.enabled)
+        if (match.innovation == link.innovation) & differs and bits(stream) & 1:
             link.weight, link.enabled = match.weight, match.enabled
 
+    if _are_plain(parents, one) and _are_plain(parents, other):
+        return
     for place in range(heads[one].inputs, heads[one].nodes):
         node = children.nodes[child, place]
-        theirs = place_of_node(parents, other, node.id)
-        if theirs < 0:
+        found = place_of_node(parents, other, node.id)
+        if found < 0:
             continue
-        twin = nodes[other, theirs]
+        twin = nodes[other, found]
         if twin.bias != node.bias and bits(stream) & 1:
             node.bias = twin.bias
         if twin.extra_response != node.extra_response and bits(stream) & 1:
@@ -53,3 +56,14 @@ def crossover(
             node.activation = twin.activation
         if twin.aggregation != node.aggregation and bits(stream) & 1:
             node.aggregation = twin.aggregation
+
+
+@inlined
+def _are_plain(pool: Pool, row: int) -> bool:
+    """Whether a genome's nodes have nothing of their own to hand down."""
+    nodes, differs = pool.nodes[row], False
+    for place in range(pool.heads[row].inputs, pool.heads[row].nodes):
+        node = nodes[unsigned(place)]
+        differs |= (node.bias != 0) | (node.extra_response != 0)
+        differs |= (node.activation | node.aggregation) != 0
+    return not differs

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.kernels import inlined, kernel, routine
+from core.kernels import inlined, kernel, routine, unsigned
 from core.neat.pool import NEXT_INNOVATION, NEXT_NODE, Pool, place_of_link, place_of_node
 
 _NEW_GENES = 8  # the most that mutation gives one genome: two nodes, their five links, and another
@@ -71,13 +71,15 @@ def _number_in(pool: Pool, other: int, row: int, one: int, two: int) -> int:
     if two == _SPLIT:
         head = pool.heads[other]
         for place in range(head.inputs + head.outputs, head.nodes):
-            node = pool.nodes[other, place]
+            node = pool.nodes[other, unsigned(place)]
             if node.split == one and place_of_node(pool, row, node.id) < 0:
                 return node.id
         return -1
-    source = place_of_node(pool, other, one)
-    target = place_of_node(pool, other, two) if source >= 0 else -1
-    place = place_of_link(pool, other, source, target) if target >= 0 else -1
+    # The younger node is the likelier to be missing.
+    younger = place_of_node(pool, other, max(one, two))
+    older = place_of_node(pool, other, min(one, two)) if younger >= 0 else -1
+    source, target = (younger, older) if one > two else (older, younger)
+    place = place_of_link(pool, other, source, target) if older >= 0 else -1
     return pool.links[other, place].innovation if place >= 0 else -1
 
 
@@ -89,7 +91,7 @@ def _number(
     number = -1
     if index is None:
         for other in range(len(pool.heads)):
-            number = _number_in(pool, other, row, one, two)
+            number = -1 if other == row else _number_in(pool, other, row, one, two)
             if number >= 0:
                 break
     else:

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.kernels import inlined, kernel, routine
 from core.neat import forward
-from core.neat.activations import LOGISTIC, activate, rarer_activation
+from core.neat.activations import activate, rarer_activation
 from core.neat.forward import (
     ACTIVATION,
     AGGREGATION,
@@ -17,8 +17,6 @@ from core.neat.forward import (
     weighted_sum,
 )
 from core.neat.pool import Pool
-
-_STEEPEST = 0.25  # the logistic's slope
 
 for _function in (activate, weighted_sum, forward.brought, forward.node_total, compute_nodes):
     inlined(_function)
@@ -111,54 +109,3 @@ def step(network: Network, before: np.ndarray, values: np.ndarray, activation: i
     for node in range(len(values)):
         before[node] = values[node]
     propagate(network, before, values, activation)
-
-
-@kernel(_nrt=False)
-def choose(network: Network, values: np.ndarray, outputs: int) -> int:
-    """The highest output, or the first of them, of a feed-forward network of plain logistic nodes.
-
-    `values` starts with the inputs. The logistic keeps order, so the outputs' sums are compared.
-    """
-    return choose_with_lead(network, values, outputs)[0]
-
-
-@inlined
-def choose_with_lead(network: Network, values: np.ndarray, outputs: int) -> tuple[int, float]:
-    """As `choose`, and by how much that output's sum leads the next."""
-    hidden, best, highest, second = network.order[0] - outputs, 0, -np.inf, -np.inf
-    _compute_hidden(network, values, hidden)
-    for output in range(outputs):
-        total = weighted_sum(network, network.order[1 + hidden + output], values)
-        second = max(second, min(total, highest))
-        best = output if total > highest else best
-        highest = max(highest, total)
-    return best, highest - second
-
-
-@inlined
-def output_sum(network: Network, values: np.ndarray) -> float:
-    """Of such a network with one output."""
-    _compute_hidden(network, values, network.order[0] - 1)
-    return weighted_sum(network, network.order[network.order[0]], values)
-
-
-@inlined
-def _compute_hidden(network: Network, values: np.ndarray, hidden: int) -> None:
-    for turn in range(1, hidden + 1):
-        node = network.order[turn]
-        values[node] = activate(weighted_sum(network, node, values), LOGISTIC)
-
-
-@inlined
-def bound_influence(network: Network, inputs: int, outputs: int, influence: np.ndarray) -> None:
-    """For each input of such a network, the most that a change of 1 can take from a lead."""
-    count = network.order[0]
-    for node in range(inputs):
-        influence[node] = 0.0
-    for turn in range(1, count + 1):
-        influence[network.order[turn]] = 0.0
-    for turn in range(count, 0, -1):
-        node = network.order[turn]
-        gain = 1.0 if turn > count - outputs else influence[node] * _STEEPEST
-        for slot in range(network.starts[node], network.starts[node + 1]):
-            influence[network.sources[slot]] += gain * abs(network.weights[slot])

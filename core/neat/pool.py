@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.kernels import inlined, kernel
+from core.kernels import inlined, kernel, unsigned
 from core.neat.genome import FIRST_HIDDEN_ID, HEAD, LINK, NODE, Genome, Genomes
 
 # A named tuple's fields, as `tuple(named)`. numba takes that from Python three times as fast, so a
@@ -140,8 +140,9 @@ def place_of_node(pool: Pool, row: int, node_id: int) -> int:
     head = pool.heads[row]
     if node_id < head.inputs + head.outputs:
         return node_id
+    nodes = pool.nodes[row]
     for place in range(head.inputs + head.outputs, head.nodes):
-        if pool.nodes[row, place].id == node_id:
+        if nodes[unsigned(place)].id == node_id:
             return place
     return -1
 
@@ -149,8 +150,9 @@ def place_of_node(pool: Pool, row: int, node_id: int) -> int:
 @inlined
 def place_of_link(pool: Pool, row: int, source: int, target: int) -> int:
     """Where a genome holds the link between the nodes in these places, or -1."""
-    links = pool.links
+    links, ends = pool.links[row], unsigned(source | target << 16)
     for place in range(pool.heads[row].links):
-        if (links[row, place].source == source) & (links[row, place].target == target):
+        link = links[unsigned(place)]
+        if unsigned(np.uint16(link.source) | np.uint16(link.target) << 16) == ends:
             return place
     return -1

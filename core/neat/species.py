@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.kernels import kernel
+from core.kernels import kernel, unsigned
 from core.neat.genome import SMALL_GENOME
 from core.neat.pool import (
     NEXT_SPECIES,
@@ -44,13 +44,14 @@ def tally_links(pool: Pool, row: int, others: Pool, other: int) -> Tally:
     i = j = matching = switched = 0
     difference = 0.0
     while i < our_end and j < their_end:
-        if ours[i].innovation == theirs[j].innovation:
+        one, two = ours[unsigned(i)], theirs[unsigned(j)]
+        if one.innovation == two.innovation:
             matching += 1
-            difference += abs(ours[i].weight - theirs[j].weight)
-            switched += ours[i].enabled != theirs[j].enabled
+            difference += abs(one.weight - two.weight)
+            switched += one.enabled != two.enabled
             i += 1
             j += 1
-        elif ours[i].innovation < theirs[j].innovation:
+        elif one.innovation < two.innovation:
             i += 1
         else:
             j += 1

@@ -4,9 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.kernels import kernel, routine
+from core.kernels import kernel, routine, unsigned
 from core.neat.innovations import Index, link_innovation, node_id
-from core.neat.pool import GENERATION, Pool, place_of_link, set_plain_node
+from core.neat.pool import (
+    GENERATION,
+    NEXT_INNOVATION,
+    NEXT_NODE,
+    Pool,
+    place_of_link,
+    set_plain_node,
+)
 from core.streams import below
 
 _DRAWS = 100  # of two nodes, to find a pair that may be linked and is not
@@ -32,8 +39,21 @@ def connect(
     index: Index | None = None,
 ) -> int:
     """Link two unlinked nodes, given by place, in a genome that has room. Returns the link's."""
-    head, links = pool.heads[row], pool.links[row]
     innovation = link_innovation(pool, row, source, target, counters, index)
+    return _insert_link(pool, row, source, target, weight, innovation, counters)
+
+
+@routine
+def _insert_link(
+    pool: Pool,
+    row: int,
+    source: int,
+    target: int,
+    weight: float,
+    innovation: int,
+    counters: np.ndarray,
+) -> int:
+    head, links = pool.heads[row], pool.links[row]
     place = head.links
     while place > 0 and links[place - 1].innovation > innovation:
         links[place] = links[place - 1]
@@ -55,9 +75,9 @@ def _remove_link(pool: Pool, row: int, place: int) -> None:
 
 @routine
 def _count_enabled(pool: Pool, row: int) -> int:
-    count = 0
+    count, links = 0, pool.links[row]
     for place in range(pool.heads[row].links):
-        count += pool.links[row, place].enabled
+        count += links[unsigned(place)].enabled
     return count
 
 
@@ -96,7 +116,7 @@ def new_link(
     An input in `axes` has one output that it may lead to, or −1 for no link.
     """
     head, nodes = pool.heads[row], pool.nodes[row]
-    if _count_enabled(pool, row) == pool.links.shape[1]:
+    if head.links == pool.links.shape[1] and _count_enabled(pool, row) == head.links:
         return -1
     tries = linking.tries
     for _ in range(_DRAWS):
@@ -148,7 +168,7 @@ def new_node(
     chosen, to_skip = -1, below(stream, enabled)
     while to_skip >= 0:
         chosen += 1
-        to_skip -= links[chosen].enabled
+        to_skip -= links[unsigned(chosen)].enabled
     link = links[chosen]
     start, end = nodes[link.source].depth, nodes[link.target].depth
     depth = (start + end) / 2 if start + end < 2 else 0.75  # a loop among outputs has no middle
@@ -156,6 +176,7 @@ def new_node(
         return -1  # halved so often that no number lies between
 
     split = np.int32(-2 - link.innovation) if gated else link.innovation
+    unused = counters[NEXT_NODE]
     number = node_id(pool, row, split, counters, index)  # type: ignore[arg-type]
     place = head.nodes
     while place > head.inputs + head.outputs and nodes[place - 1].depth > depth:
@@ -174,7 +195,13 @@ def new_node(
         nodes[target].gate = number + 1
     for half in ((source, np.int64(place), 1.0), (np.int64(place), target, weight)):
         _make_room(pool, row)
-        connect(pool, row, half[0], half[1], half[2], counters, index)  # type: ignore[arg-type]
+        if index is None and number == unused:  # then no other genome can have its links
+            counters[NEXT_INNOVATION] += 1
+            _insert_link(
+                pool, row, half[0], half[1], half[2], counters[NEXT_INNOVATION] - 1, counters
+            )  # type: ignore[arg-type]
+        else:
+            connect(pool, row, half[0], half[1], half[2], counters, index)  # type: ignore[arg-type]
     if gated:
         gate = below(stream, head.nodes - 2)
         gate += int(gate >= min(source, place))

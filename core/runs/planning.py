@@ -3,14 +3,13 @@
 from concurrent.futures import Executor
 from dataclasses import replace
 from time import perf_counter
-from typing import Any
 
 from core import stored
 from core.contracts.game import RUNNING
 from core.contracts.method import PlannerMethod
-from core.contracts.quick_record import quickly
 from core.contracts.records import Decision, Generation, Scene
 from core.execution.workers import Workers
+from core.parameters import values_of
 from core.runs.playing import PlayingRun
 from core.runs.records import Edit, Moment, Setup
 from core.runs.run import Snapshot
@@ -88,7 +87,7 @@ class PlanningRun(PlayingRun):
             if scored := self._think(started):
                 self.generation += 1
                 return self._moment(self.generation - 1, edits, scored=scored)
-        elif self.settings.planner.budget_unit == "milliseconds" and "calls" not in orders:
+        elif self._budget.budget_unit == "milliseconds" and "calls" not in orders:
             edits += (Edit(self.tick, self.generation, "calls", self._calls),)
             self.edits.append(edits[-1])
         decision = self._planner.decide()
@@ -96,6 +95,7 @@ class PlanningRun(PlayingRun):
         return self._play(decision, edits)
 
     def _configure(self) -> None:
+        self._budget = values_of(self.settings.planner)
         self._planner.configure(self.settings)
         self._model.configure(self.settings)
 
@@ -127,17 +127,16 @@ class PlanningRun(PlayingRun):
         game, model = self._game, self._model
         if not self._repeats:
             model.look(self._decisions)
-        self.scene = quickly(
-            Scene, episode=episode, seed=seed, ticks=game.ticks, score=game.score,
-            outcome=game.outcome, frame=game.frame(), input_names=model.input_names,
-            inputs=model.inputs, sight=model.sight,
+        self.scene = Scene(
+            episode, seed, game.ticks, game.score, game.outcome, game.frame(),
+            model.input_names, model.inputs, model.sight,
         )  # fmt: skip
         self._thinking = self._has_thought = False
         self._generations = self._calls = 0
         self._seconds = 0.0
 
     def _budget_is_spent(self) -> bool:
-        planner = self.settings.planner
+        planner = self._budget
         if planner.hold:
             return False
         if planner.budget_unit == "calls":
@@ -149,7 +148,7 @@ class PlanningRun(PlayingRun):
         return 1000 * self._seconds * (1 + 1 / max(self._generations, 1)) > planner.milliseconds
 
     def _look_ahead(self, started: float) -> Decision | None:
-        planner, model = self.settings.planner, self._model
+        planner, model = self._budget, self._model
         if planner.hold or not (planner.search or planner.safety):
             return None
         model.calls_left = allowed = max(planner.calls - planner.rollout_length, 0)
@@ -161,7 +160,7 @@ class PlanningRun(PlayingRun):
         return found
 
     def _think(self, started: float) -> Generation | None:
-        planner = self.settings.planner
+        planner = self._budget
         limited = planner.budget_unit == "calls" and not planner.hold
         allowed = self._model.calls_left = planner.calls - self._calls if limited else _UNLIMITED
         self._population, self._has_thought = self._planner.think(self.generation), True
@@ -178,8 +177,9 @@ class PlanningRun(PlayingRun):
                 self._population = None  # its rollouts start from an earlier scene
         elif not self._repeats:
             self._decision, self._repeats = decision, self._model.repeat
-        spent: dict[str, Any] = {"model_calls": self._calls, "seconds": self._seconds}
-        decision = quickly(Decision, **vars(decision) | spent)
+        else:
+            decision = replace(decision)  # the last tick's is in a moment already
+        decision.model_calls, decision.seconds = self._calls, self._seconds
         moment = self._moment(self.generation, edits, decision=decision)
         inputs_changed = self._model.play(decision.action)
         self._played.append(decision.action)
@@ -201,21 +201,13 @@ class PlanningRun(PlayingRun):
         scored: Generation | None = None,
         decision: Decision | None = None,
     ) -> Moment:
-        events, self._events = self._events, ()
-        notices = self._notices + self._planner.notices
-        self._notices = self._planner.notices = ()
-        return quickly(
-            Moment,
-            tick=self.tick,
-            generation=generation,
-            scene=self.scene,
-            decision=decision,
-            scored=scored,
-            population=self._population,
-            edits=edits,
-            events=events,
-            notices=notices,
-        )
+        events, notices = self._events, self._notices + self._planner.notices
+        if events or notices:
+            self._events = self._notices = self._planner.notices = ()
+        return Moment(
+            self.tick, generation, self.scene, decision, scored, self._population, None, None,
+            edits, events, notices,
+        )  # fmt: skip
 
     def _episode_state(self) -> Snapshot:
         return self._model.state() | {

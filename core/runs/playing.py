@@ -9,13 +9,16 @@ from core.contracts.records import Generation
 from core.errors import NeatbenchError
 from core.runs.records import Edit, Moment
 from core.runs.run import Run, Snapshot
+from core.runs.settings import Settings
 
 
 class PlayingRun(Run):
     """An episode's end is a step of its own, and the next step begins the next episode."""
 
-    _end_reported = False
-    _population: Generation | None = None  # the latest to show
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._end_reported = False
+        self._population: Generation | None = None  # the latest to show
 
     def act(self, action: int) -> None:
         if not 0 <= action < len(self.setup.actions):

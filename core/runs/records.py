@@ -105,7 +105,7 @@ class Progress:
     turns: tuple[Turn, ...] = field(default=(), compare=False)  # the latest is last
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # not frozen, as a `Generation` is not
 class Moment:
     """What one step did, with all that the views need to show the run at that point.
 

@@ -16,7 +16,8 @@ from core.games.vgdl.memory import constants, words
 from core.games.vgdl.nearest import nearest
 from core.neat.activations import ACTIVATIONS, FUNCTIONS
 from core.neat.genome import Genome
-from core.neat.network import choose, network_for, propagate, wire
+from core.neat.network import network_for, propagate, wire
+from core.neat.plain import choose, plain_network, wire_plain
 from core.neat.pool import pool_of
 from core.runs.network import network_of
 from core.sensors.settings import AttentionSettings
@@ -98,7 +99,8 @@ def test_a_planners_action_is_explained_and_altered_as_its_kernel_would(play):
         why = explain(scene, setup, why.forward, Question(masked=frozenset({"x"}), cut=cut), None)
         links["enabled"][strongest], values = 0, decision.activations.copy()
         values[scene.input_names.index("x")] = 0
-        network = wired(replace(decision.genome, links=links))
+        pool = pool_of([replace(decision.genome, links=links)])
+        wire_plain(pool, 0, network := plain_network(pool))
         assert why.altered_choice == choose(network, values, len(setup.actions))
         changed += why.altered_choice != why.choice
         assert decision.genome.links["enabled"][strongest] or not why.links[strongest]

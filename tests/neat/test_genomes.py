@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from core.neat import activations
 from core.neat.activations import ACTIVATIONS, LOGISTIC
 from core.neat.crossover import crossover
-from core.neat.network import choose, network_for, propagate, wire
+from core.neat.network import network_for, propagate, wire
+from core.neat.plain import choose, choose_with_lead, plain_network, wire_plain
 from core.neat.pool import clear_genome, copy_genome, new_counters, new_pool, pack, put
 from core.neat.species import Rule, distance, speciate
 from core.neat.structure import add_link, add_node, connect, delete_link, delete_node
@@ -187,6 +188,23 @@ def test_a_feed_forward_network_matches_the_slow_version(seed):
         assert network.order[0] == useful[INPUTS:].sum()
 
 
+@quick
+@given(seeds)
+def test_a_plain_network_chooses_as_the_slow_version_and_its_influence_bounds_the_lead(seed):
+    pool, _ = evolved(seed)
+    network, rng = plain_network(pool), np.random.default_rng(seed)
+    for row, genome in enumerate(pack(pool, ROWS)):
+        wire_plain(pool, row, network)
+        inputs, leads = rng.normal(size=(2, INPUTS)), []
+        for each in inputs:
+            slow = feed_forward(genome, each)[INPUTS:][:OUTPUTS]
+            values = np.pad(each, (0, 15))
+            assert slow[choose(network, values, OUTPUTS)] == pytest.approx(slow.max())
+            leads.append(choose_with_lead(network, values, OUTPUTS))
+        swing = network.influence[:INPUTS] @ abs(inputs[0] - inputs[1])
+        assert leads[0][0] == leads[1][0] or leads[0][1] <= swing + 1e-9
+
+
 _THEIRS = neat.activations.ActivationFunctionSet().functions
 
 
@@ -247,7 +265,7 @@ def test_the_first_of_equal_outputs_wins():
     clear_genome(pool, 0, 1, 3, counters)
     for output, weight in ((1, 0.2), (2, 0.7), (3, 0.7)):
         connect(pool, 0, 0, output, weight, counters)
-    wire(pool, 0, network := network_for(pool))
+    wire_plain(pool, 0, network := plain_network(pool))
     assert choose(network, np.ones(4), 3) == 1
 
 

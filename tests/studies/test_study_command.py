@@ -49,8 +49,8 @@ def test_options_choose_which_stored_plays_count(neatbench, study_file, store, r
     ("arguments", "message"),
     [
         (
-            ["nothing"],
-            "no study 'nothing'. The bundled ones are ablation, atari, figure5, mutations",
+            ["xyz"],
+            "no study 'xyz'. The bundled ones are ablation, atari, figure5, mutations",
         ),
         (["gone.toml"], "Cannot read gone.toml"),
         (["small", "--repeats", "0"], "repeats must be"),

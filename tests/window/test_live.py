@@ -97,7 +97,7 @@ def test_a_bad_value_is_refused_with_its_range_and_reset_gives_the_papers(user):
 
 def test_a_change_that_needs_a_restart_waits_for_one(user):
     user.play_to(1)
-    key = next(key for key in user.window.parameters.editors if PARAMETERS[key].restart)
+    key = "rhneat.max_links"
     value = user.bench.settings[key] + 1
     user.set(key, str(value))
     assert user.window.parameters.waiting.text() == "1 change waits for a restart."

@@ -114,7 +114,7 @@ def test_search_finds_every_mutation_and_what_bears_on_crossover():
     assert "mutated_genes" in found("mutation", agent="rhea")
     assert found("crossover") == {"discard", "speciation", "elites"}
     assert found("crossover", "xor", "neat") == {"survival", "elites"}
-    assert found("crossover", agent="rhea") == {"tournament"}
+    assert found("crossover", agent="rhea") == {"tournament", "crossover"}
 
 
 @pytest.mark.parametrize(

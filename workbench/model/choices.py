@@ -90,7 +90,11 @@ def with_agent(settings: Settings, preset: str, agent: str) -> tuple[Settings, s
     if chosen.method is None:  # a saved agent brings its own rules and level
         return chosen.given_only(()), preset
     is_alike = settings.method is not None and chosen.method.kind == settings.method.kind
-    if is_alike and (chosen.plans or not chosen.method.presets or agent == settings.run.agent):
+    if is_alike and chosen.plans:  # what the user left as the preset had it follows the preset
+        before, after = (with_preset(each, preset).flat() for each in (settings, chosen))
+        left = [key for key, value in before.items() if value == settings[key] != after.get(key)]
+        return chosen.changed({key: after[key] for key in left if key in after}), preset
+    if is_alike and (not chosen.method.presets or agent == settings.run.agent):
         return chosen, preset
     preset = _watch_preset(chosen)
     return with_preset(chosen, preset), preset

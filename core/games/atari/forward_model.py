@@ -20,8 +20,7 @@ from core.execution.batch import finish, gather
 from core.execution.trials import game_of
 from core.games.atari.game import AtariGame
 from core.games.atari.settings import LookaheadSettings
-from core.neat.forward import Network
-from core.neat.network import choose, network_for, wire
+from core.neat.plain import PlainNetwork, choose, plain_network, wire_plain
 from core.neat.pool import Pool
 from core.sensors.clock import Clock, tell_time, with_clock
 from core.streams import bits
@@ -128,7 +127,7 @@ class AtariModel(ForwardModel):
 
     def run_networks(self, pool: Pool) -> tuple[np.ndarray, Rollouts, int]:
         def steering(row: int) -> Steering:
-            wire(pool, row, network := network_for(pool))
+            wire_plain(pool, row, network := plain_network(pool))
             return partial(_choose, network, pool.nodes.shape[1], self.action_count)
 
         fitness, rollouts = self.new_batch(len(pool.heads))
@@ -209,7 +208,7 @@ def _steered(start: RolloutStart, steering: Steering, game: AtariGame) -> Callab
     return act
 
 
-def _choose(network: Network, nodes: int, outputs: int, inputs: np.ndarray) -> int:
+def _choose(network: PlainNetwork, nodes: int, outputs: int, inputs: np.ndarray) -> int:
     values = np.zeros(nodes)
     values[: len(inputs)] = inputs
     return choose(network, values, outputs)

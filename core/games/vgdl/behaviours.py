@@ -2,7 +2,7 @@
 
 from core.games.vgdl import layout as at
 from core.games.vgdl.chasing import chase, errs, track, wander
-from core.games.vgdl.java_random import coarse, fine, pick
+from core.games.vgdl.java_random import fine, happens, pick
 from core.games.vgdl.memory import Words, real
 from core.games.vgdl.sprites import (
     arrow,
@@ -16,7 +16,7 @@ from core.games.vgdl.sprites import (
     walk,
 )
 from core.games.vgdl.strays import set_aside
-from core.kernels import inlined, routine
+from core.kernels import inlined, routine, unsigned
 
 
 @inlined
@@ -51,12 +51,12 @@ def play(rules: Words, state: Words, action: int) -> None:
         steers = behaviour == at.ONGOING or (behaviour == at.ONGOING_TURNING and ahead == 0)
         if steers and action < at.USE and state[record + at.FLAGS] & at.ORIENTED:
             face(state, record, x, y)
-        drift(rules, state, record, rules[kind + at.TRAITS])
+        drift(rules, state, record, kind)
         if behaviour == at.ONGOING_TURNING and has_left(rules, state, record):
             x, y = state[record + at.LAST_X], state[record + at.LAST_Y]
             create(rules, state, rules[rules[kind + at.MAKES] + 1], x, y, False)
     elif action < at.USE:
-        stepped = walk(rules, state, record, x, y, real(state, record + at.SPEED))
+        stepped = walk(rules, state, record, kind, x, y, real(state, record + at.SPEED))
         if stepped and behaviour == at.TURNING:
             x, y = heading(state, record)
             face(state, record, x, y)
@@ -95,6 +95,8 @@ def update(rules: Words, state: Words, kind: int) -> None:
         _drift_all(rules, state, kind)
         if rules[kind + at.TRAITS] & at.MAY_STRAY:
             set_aside(rules, state, kind)
+    elif behaviour == at.WANDERER:
+        _wander_all(rules, state, kind)
     elif at.IDLE < behaviour < at.WALKING:
         _act_all(rules, state, kind)
     note_places(rules, state, state[kind + at.HEAD], 0, kind)
@@ -103,11 +105,10 @@ def update(rules: Words, state: Words, kind: int) -> None:
 @routine
 def _drift_all(rules: Words, state: Words, kind: int) -> None:
     """Missiles, flickers and boxes are most of what moves, so they have a short loop."""
-    record, traits = state[kind + at.HEAD], rules[kind + at.TRAITS]
-    lifetime = rules[kind + at.LIFETIME]
+    record, lifetime = state[kind + at.HEAD], rules[kind + at.LIFETIME]
     while record:
         _prepare(state, record)
-        drift(rules, state, record, traits)
+        drift(rules, state, record, kind)
         state[record + at.AGE] = age = state[record + at.AGE] + 1
         if age > lifetime:
             kill(rules, state, record, False)
@@ -115,19 +116,36 @@ def _drift_all(rules: Words, state: Words, kind: int) -> None:
 
 
 @routine
+def _wander_all(rules: Words, state: Words, kind: int) -> None:
+    record = state[kind + at.HEAD]
+    while record:
+        _prepare(state, record)
+        drift(rules, state, record, kind)
+        _go(rules, state, record, kind, wander(rules, state, record, kind))
+        record = state[record + at.NEXT]
+
+
+@inlined
+def _go(rules: Words, state: Words, record: int, kind: int, direction: int) -> None:
+    if direction != at.NIL:
+        x, y = arrow(direction)
+        walk(rules, state, record, kind, x, y, real(state, record + at.SPEED))
+
+
+@routine
 def _act_all(rules: Words, state: Words, kind: int) -> None:
-    behaviour, traits = rules[kind + at.BEHAVIOUR], rules[kind + at.TRAITS]
+    behaviour = rules[kind + at.BEHAVIOUR]
     record, last = state[kind + at.HEAD], state[kind + at.TAIL]
     while True:
         _prepare(state, record)
-        _act(rules, state, record, kind, behaviour, traits)
+        _act(rules, state, record, kind, behaviour)
         if record == last:
             return
         record = state[record + at.NEXT]
 
 
 @inlined
-def _act(rules: Words, state: Words, record: int, kind: int, behaviour: int, traits: int) -> None:
+def _act(rules: Words, state: Words, record: int, kind: int, behaviour: int) -> None:
     spawns = at.SPAWNER <= behaviour <= at.MIXED_BOMBER
     if spawns:
         _spawn(rules, state, record, kind, behaviour)
@@ -136,11 +154,9 @@ def _act(rules: Words, state: Words, record: int, kind: int, behaviour: int, tra
     ):
         x, y = arrow(pick(state, 4))
         face(state, record, x, y)
-    drift(rules, state, record, traits)
+    drift(rules, state, record, kind)
 
-    if behaviour == at.WANDERER:
-        direction = wander(rules, state, record, kind)
-    elif behaviour == at.CHASER:
+    if behaviour == at.CHASER:
         direction = chase(rules, state, record, kind)
     elif behaviour >= at.PATH_CHASER:
         direction = (
@@ -154,9 +170,7 @@ def _act(rules: Words, state: Words, record: int, kind: int, behaviour: int, tra
         if behaviour == at.SPREADER and age == 2:
             _spread(rules, state, record, kind)
         return
-    if direction != at.NIL:
-        x, y = arrow(direction)
-        walk(rules, state, record, x, y, real(state, record + at.SPEED))
+    _go(rules, state, record, kind, direction)
 
 
 @inlined
@@ -164,16 +178,18 @@ def _spawn(rules: Words, state: Words, record: int, kind: int, behaviour: int) -
     item, end = rules[kind + at.MAKES] + 1, rules[rules[kind + at.MAKES]]
     if behaviour == at.RANDOM_BOMBER:
         x, y = arrow(pick(state, 4))
-        walk(rules, state, record, x, y, real(state, record + at.SPEED))
+        walk(rules, state, record, kind, x, y, real(state, record + at.SPEED))
     elif behaviour == at.MIXED_BOMBER:
         item += pick(state, end - item)
         end = item + 1
     if state[record + at.AGE] == 0:
         state[record + at.MEMORY] = state[at.TICK]
-    state[at.CHANCED] |= real(rules, kind + at.CHANCE) < 1
-    if coarse(state) >= real(rules, kind + at.CHANCE):
-        return
-    if (state[record + at.MEMORY] + state[at.TICK]) % rules[kind + at.COOLDOWN]:
+    cooldown = rules[kind + at.COOLDOWN]
+    is_due = (
+        cooldown == 1
+        or unsigned(state[record + at.MEMORY] + state[at.TICK]) % unsigned(cooldown) == 0
+    )
+    if not happens(state, real(rules, kind + at.CHANCE) if is_due else 0.0):
         return
     while item < end:
         child = create(rules, state, rules[item], state[record + at.X], state[record + at.Y], False)

@@ -38,6 +38,7 @@ def _survey(rules: Words, state: Words, record: int, kind: int) -> tuple[int, in
     elif state[rules[item] + at.COUNT]:
         end = item + 1  # a type's own sprites hide its other members
     nearest, least, ways = 0, _FAR, 0
+    from_x, from_y = state[record + at.X], state[record + at.Y]
     while item < end:
         other = rules[item]
         target = state[other + at.HEAD]
@@ -45,7 +46,7 @@ def _survey(rules: Words, state: Words, record: int, kind: int) -> tuple[int, in
             target = following(rules, state, other, 0)
         while target:
             x, y = position(rules, state, target)
-            x, y = x - state[record + at.X], y - state[record + at.Y]
+            x, y = x - from_x, y - from_y
             distance = abs(x) + abs(y)
             if distance <= least and (
                 not traits & at.SEES_AHEAD or _in_sight(state[record + at.MEMORY], x, y)

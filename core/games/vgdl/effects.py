@@ -51,7 +51,7 @@ def _record(rules: Words, state: Words, kind: int, sprite: int) -> int:
 
 @routine
 def _push(rules: Words, state: Words, record: int, x: int, y: int, speed: float) -> None:
-    walk(rules, state, record, x, y, speed)
+    walk(rules, state, record, state[record + at.KIND], x, y, speed)
 
 
 @routine
@@ -99,7 +99,7 @@ def _move(rules: Words, state: Words, rule: int, a: int, b: int) -> None:
             return
         state[a + at.PULLED] = pulled | rules[rule + at.VALUE]
         across, down = heading(state, b)
-        step(rules, state, a, across, down, real(state, b + at.SPEED))
+        step(rules, state, a, state[a + at.KIND], across, down, real(state, b + at.SPEED))
         x, y = state[(b if switch else a) + at.X], state[(b if switch else a) + at.Y]
     elif effect == at.TELEPORT_TO_EXIT:
         kind = rules[state[b + at.KIND] + at.EXIT]

@@ -23,15 +23,15 @@ from core.games.vgdl.novelty import leave_trail, novelty_of
 from core.games.vgdl.object_sensor import MOST_INPUTS, ObjectSensor, sense
 from core.games.vgdl.rollouts import roll_out
 from core.games.vgdl.state_view import GridState
-from core.kernels import same_types
-from core.neat.network import choose, network_for, wire
+from core.kernels import SameTypes
+from core.neat.plain import choose, plain_network, wire_plain
 from core.neat.pool import Pool, new_pool
 from core.sensors.clock import tell_time, with_clock
 from core.streams import bits
 
 _NO_PLANS = np.zeros((0, 0), np.int8)
-_NO_OPENING = np.zeros(0, np.int8)
-_roll_out, _rate = same_types(roll_out), same_types(roll_out)
+_NO_ACTIONS = np.zeros(0, np.int8)
+_roll_out, _rate = SameTypes(roll_out), SameTypes(roll_out)
 _Chooser = Callable[[int], int]  # the action at each step of a rollout
 
 
@@ -66,7 +66,7 @@ class GridModel(ForwardModel):
     def move_inputs(self, action: int) -> np.ndarray:
         assert self._moves is not None
         path = np.array([avatar_place(self.game.state)], np.int16)
-        return self._sensed_moves(self.game, _NO_OPENING, path).inputs[action].copy()
+        return self._sensed_moves(self.game, _NO_ACTIONS, path).inputs[action].copy()
 
     def look_ahead(self) -> Decision | None:
         if self._planner.search:
@@ -82,6 +82,7 @@ class GridModel(ForwardModel):
         self.game.reset(seed)
         self._lookahead.reset(seed)
         self._sensor.reset()
+        self._known.forget()
         if self._own_sensor:
             self._own_sensor.reset()
         self._refresh()
@@ -104,7 +105,7 @@ class GridModel(ForwardModel):
             names, inputs = own.names, np.array(own.read(self.view))
         else:
             names, inputs = own.names, np.zeros(len(own.names))
-        self._now, self._known.size[0] = decisions, 0
+        self._now = decisions
         self.input_names, self.inputs = with_clock(self.clock, decisions, names, inputs)
 
     @cached_property
@@ -142,13 +143,13 @@ class GridModel(ForwardModel):
         rollouts: Rollouts,
     ) -> int:
         moves = None if len(plans) or substrates else self._moves
-        opening = _NO_OPENING if len(plans) else self.opening
         if not self._is_compiled:
             chooser = (lambda row: plans[row].item) if len(plans) else self._wired
             chooser = partial(self._by_cells, substrates) if substrates else chooser
             chooser = partial(self._by_rating, rollouts) if moves else chooser
-            return self._run_in_python(chooser, first, stop, fitness, rollouts, opening)
-        row, self.calls_left = (roll_out if substrates else _rate if moves else _roll_out)(
+            return self._run_in_python(chooser, first, stop, fitness, rollouts)
+        compiled = roll_out if substrates else _rate.call if moves else _roll_out.call
+        row, self.calls_left = compiled(
             self._simulation,
             (self._sensor.plan, self._values, self.clock, self._now),
             self._pool_fields,
@@ -156,7 +157,6 @@ class GridModel(ForwardModel):
             plans,
             substrates,
             moves and tuple(moves),
-            opening,
             first,
             stop,
             (fitness, rollouts.lengths, rollouts.actions, rollouts.paths),
@@ -180,15 +180,16 @@ class GridModel(ForwardModel):
         return fitness, rollouts, self._run_in_python(chooser, 0, len(fitness), fitness, rollouts)
 
     def _refresh(self) -> bool:
-        self._known.size[0] = 0
         self._risks.fill(0)
         has_more = self._moves is None and self._sensor.refresh()
+        if has_more:
+            self._known.forget()
         return self._own_sensor.refresh(self.view) if self._own_sensor else has_more
 
     def _use(self, pool: Pool) -> None:
-        self._pool, self._network = pool, network_for(pool)
+        self._pool, self._network = pool, plain_network(pool)
         self._pool_fields, self._network_fields = tuple(pool), tuple(self._network)
-        self._values = np.zeros((3, pool.nodes.shape[1]))
+        self._values = np.zeros((2, pool.nodes.shape[1]))
 
     # What follows is the kernel `roll_out` a step at a time. It draws the same random numbers.
 
@@ -208,25 +209,22 @@ class GridModel(ForwardModel):
         stop: int,
         fitness: np.ndarray,
         rollouts: Rollouts,
-        opening: np.ndarray = _NO_OPENING,
     ) -> int:
         for row in range(first, stop):
             if self.calls_left < self.length:
                 return row
-            fitness[row] = self._roll_out(chooser(row), row, rollouts, opening)
+            fitness[row] = self._roll_out(chooser(row), row, rollouts)
             self.calls_left -= rollouts.lengths.item(row)
         return stop
 
-    def _roll_out(
-        self, action_at: _Chooser, row: int, rollouts: Rollouts, opening: np.ndarray
-    ) -> float:
+    def _roll_out(self, action_at: _Chooser, row: int, rollouts: Rollouts) -> float:
         game, path = self._scratch_game, rollouts.paths[row]
         copy_state(self.game.state, game.state)
         reseed(game.state, bits(self.stream))
         path[0] = avatar_place(game.state)
         step, total, weight = 0, 0.0, 1.0
         while step < self.length and game.outcome == RUNNING:
-            game.step(action := opening.item(step) if step < len(opening) else action_at(step))
+            game.step(action := action_at(step))
             rollouts.actions[row, step] = action
             step += 1
             path[step] = avatar_place(game.state)
@@ -240,7 +238,7 @@ class GridModel(ForwardModel):
         return total - self._risks[rollouts.actions[row, 0]]
 
     def _wired(self, row: int) -> _Chooser:
-        wire(self._pool, row, self._network)
+        wire_plain(self._pool, row, self._network)
         sensed = partial(self._sensed, self._values[0])
         return lambda step: choose(self._network, sensed(step), self.action_count)
 
@@ -250,7 +248,7 @@ class GridModel(ForwardModel):
             moves = self._sensed_moves(self._scratch_game, played, path)
             return best_rated(moves, self._network, self._values[0], self.stream)
 
-        wire(self._pool, row, self._network)
+        wire_plain(self._pool, row, self._network)
         return action_at
 
     def _sensed_moves(self, game: GridGame, played: np.ndarray, path: np.ndarray) -> Moves:

@@ -48,7 +48,7 @@ class GridGame(Game):
 
     def reset(self, seed: int) -> None:
         """As in GVGAI, the seed is read as a signed 32-bit number."""
-        self.state[: len(self._start)] = self._start
+        self.state[at.KEPT : len(self._start)] = self._start[at.KEPT :]
         reseed(self.state, (int(seed) + 2**31) % 2**32 - 2**31)
 
     def step(self, action: int) -> None:

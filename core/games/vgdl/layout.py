@@ -76,8 +76,8 @@ ANY_VARIETY = -(2**31)
 BY_SCORE = 2  # a VERDICT, beside LOST and WON
 
 # The head of the state. The words before KEPT only matter within a tick, and are not copied.
-STAMP, OUTSIDE, PENDING, _, DOOMED_COUNT, CHANCED, _, _, KEPT = range(9)  # PENDING is wide
-# CHANCED is set by a random draw that could have come out otherwise.
+STAMP, OUTSIDE, PENDING, _, DOOMED_COUNT, DRAWS, FLOOR, _, KEPT = range(9)  # PENDING is wide
+# The tick goes the same way with any seed whose DRAWS, in `happens`, all reach the FLOOR.
 TOP, TICK, OUTCOME, PLAYER, RANDOM, _, SCORE, _ = range(KEPT, KEPT + 8)  # two wides
 FREE, BIRTHS, POPULATION, TIMERS, TIMER_COUNT, CHANGED, RECALL = range(KEPT + 8, KEPT + 15)
 ASKED, DONE = 1, 2  # the RECALL of strays is asked for when a WATCHED sprite goes FAR outside

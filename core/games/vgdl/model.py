@@ -50,4 +50,10 @@ def avatar_place(state: np.ndarray) -> tuple[int, int]:
 @inlined
 def was_chance(state: np.ndarray) -> bool:
     """Whether another seed could have changed the last tick."""
-    return words(state)[at.CHANCED] != 0
+    return words(state)[at.FLOOR] != 0
+
+
+@inlined
+def draws_of(state: np.ndarray) -> tuple[int, int]:
+    """The last tick's DRAWS and FLOOR."""
+    return words(state)[at.DRAWS], words(state)[at.FLOOR]

@@ -12,8 +12,7 @@ from core.games.vgdl.nearest import nearest_tile
 from core.games.vgdl.sprites import arrow, position, tile_state
 from core.games.vgdl.tables import kind_of
 from core.kernels import inlined, kernel, routine
-from core.neat.forward import Network
-from core.neat.network import output_sum
+from core.neat.plain import PlainNetwork, output_sum
 from core.streams import below
 
 # Places among the inputs, in the order of `move_inputs`.
@@ -128,7 +127,7 @@ def _is_on_tile(rules: Words, state: Words, kind: int, x: int, y: int) -> bool:
 
 
 @kernel(_nrt=False)
-def best_rated(moves: Moves, network: Network, values: np.ndarray, stream: np.ndarray) -> int:
+def best_rated(moves: Moves, network: PlainNetwork, values: np.ndarray, stream: np.ndarray) -> int:
     """The action for whose inputs a network's one output is highest. Ties go by lot."""
     best, highest, ties = 0, -np.inf, 0
     for action in range(len(moves.inputs)):

@@ -25,13 +25,16 @@ def nearest(
             across, down = float(tile_x - x), float(tile_y - y)
             if across * across + down * down < least:
                 least, best_x, best_y = across * across + down * down, across, down
-        record, birth = state[kind + at.HEAD], 0
-        while record:
+        record, best, birth = state[kind + at.HEAD], 0, 0
+        while record:  # with no branch on the distance, which a processor cannot foresee
             across, down = float(state[record + at.X] - x), float(state[record + at.Y] - y)
             distance = across * across + down * down
-            if distance < least and state[record + at.FLAGS] & tested == shot:
-                least, best_x, best_y, birth = distance, across, down, state[record + at.BIRTH]
-            record = state[record + at.NEXT]
+            distance = distance if state[record + at.FLAGS] & tested == shot else NOWHERE
+            best += (record - best) * (distance < least)
+            least, record = min(least, distance), state[record + at.NEXT]
+        if best:
+            best_x, best_y = float(state[best + at.X] - x), float(state[best + at.Y] - y)
+            birth = state[best + at.BIRTH]
         record = state[kind + at.STRAYS]
         while record and state[record + at.FLAGS] & tested == shot:
             flown_x, flown_y = flight(state, record, kind)
@@ -44,6 +47,17 @@ def nearest(
                 least, best_x, best_y, birth = distance, across, down, state[record + at.BIRTH]
             record = state[record + at.NEXT]
     return least, best_x, best_y
+
+
+@inlined
+def are_tiles(rules: Words, state: Words, category: int) -> bool:
+    """Whether a category has no other sprites."""
+    kinds, others = rules[at.CATEGORIES + category], 0
+    item = kinds + 1
+    while item < rules[kinds]:
+        others |= state[rules[item] + at.HEAD] | state[rules[item] + at.STRAYS]
+        item += 1
+    return others == 0
 
 
 @inlined
@@ -67,7 +81,7 @@ def _search(rules: Words, state: Words, kind: int, x: int, y: int, column: int, 
     first, end = rules[kind + at.FIRST_TILE], rules[kind + at.END_TILE]
     best, least, ring = 0, NOWHERE, 0
     slack = max(abs(x - column * block), abs(y - row * block))
-    while 4 * ring * ring < end - first - 4:
+    while slack < block and 4 * ring * ring < end - first - 4:
         reach = float(ring * block - slack)
         if reach > 0 and reach * reach > least:
             return best

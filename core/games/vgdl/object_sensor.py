@@ -8,10 +8,10 @@ from core.games.vgdl import layout as at
 from core.games.vgdl.analysis import avatar_resources, store_limit
 from core.games.vgdl.categories import CATEGORIES
 from core.games.vgdl.game import GridGame
-from core.games.vgdl.memory import constants, words
-from core.games.vgdl.nearest import NOWHERE, nearest
+from core.games.vgdl.memory import constants, wide, words
+from core.games.vgdl.nearest import NOWHERE, are_tiles, nearest
 from core.games.vgdl.sprites import unit
-from core.kernels import kernel
+from core.kernels import inlined, kernel
 
 _MAX_RESOURCES, _FULL_STORE = 3, 20.0
 
@@ -85,6 +85,31 @@ def _notice(rules: np.ndarray, state: np.ndarray, plan: np.ndarray) -> bool:
 @kernel(_nrt=False)
 def sense(rules: np.ndarray, state: np.ndarray, plan: np.ndarray, values: np.ndarray) -> int:
     """Write the inputs to the start of `values`, and return their number."""
+    return sense_some(rules, state, plan, values, values, True, False)
+
+
+@inlined
+def standing(state: np.ndarray) -> tuple[int, int, int]:
+    """The avatar's place and facing, and how many sprites have been removed."""
+    now = words(state)
+    avatar, removed = now[at.PLAYER], now[at.BIRTHS] - now[at.POPULATION]
+    return wide(now, avatar + at.X), wide(now, avatar + at.FACE_X), removed
+
+
+@inlined
+def sense_some(
+    rules: np.ndarray,
+    state: np.ndarray,
+    plan: np.ndarray,
+    values: np.ndarray,
+    influence: np.ndarray,
+    every: bool,
+    is_still: bool,
+) -> int:
+    """As `sense`. Unless `every` is wanted, it passes over categories that have no influence.
+
+    `is_still` says that `standing` is as it was when `values` were sensed, so tiles are too.
+    """
     table, now, wanted = constants(rules), words(state), constants(plan)
     avatar = now[at.PLAYER]
     x, y = now[avatar + at.X], now[avatar + at.Y]
@@ -104,6 +129,10 @@ def sense(rules: np.ndarray, state: np.ndarray, plan: np.ndarray, values: np.nda
     for category in range(len(CATEGORIES)):
         if not wanted[_SEEN + category]:
             continue
+        is_needed = every or influence[count] != 0 or influence[count + 1] != 0
+        if not is_needed or (is_still and are_tiles(table, now, category)):
+            count += 2
+            continue
         squared, across, down = nearest(table, now, category, x, y)
         near = angle = 1.0
         if squared < NOWHERE:
@@ -111,9 +140,8 @@ def sense(rules: np.ndarray, state: np.ndarray, plan: np.ndarray, values: np.nda
             near = 1 - distance / diagonal
             cosine = (ahead_x * across + ahead_y * down) / distance if distance else 0.0
             side = ahead_x * down - ahead_y * across
-            angle = (1 - cosine) / 2
-            if side < 0 or (side == 0 and cosine < 0):
-                angle = -angle
+            is_left = (side < 0) | ((side == 0) & (cosine < 0))
+            angle = (1 - cosine) * (0.5 - is_left)
         values[count], values[count + 1] = near, angle
         count += 2
     return count

@@ -13,7 +13,7 @@ def tile_state(rules: Words, state: Words, tile: int) -> int:
     return state[rules[at.TILE_STATES] + (tile >> 3)] >> 2 * (tile & 7) & 3
 
 
-@routine
+@inlined
 def following(rules: Words, state: Words, kind: int, sprite: int) -> int:
     """The next younger sprite of a kind, or 0 after the last. After 0 comes the oldest."""
     if sprite > 0:
@@ -65,11 +65,11 @@ def bit_slot(bit: int) -> int:
 
 
 @inlined
-def _enter(state: Words, entry: int, mark: int) -> int:
-    """Add a visitor to a cell's entry, and return those before. With another STAMP it is empty."""
-    old = wide(state, entry)
-    earlier = old | at.CROWDED if (old ^ mark) >> 32 == 0 else 0
-    set_wide(state, entry, earlier | mark)
+def _enter(state: Words, entry: int, empty: int, bit: int) -> int:
+    """Add a visitor to a cell's entry, and return those before. An earlier STAMP's is `empty`."""
+    earlier = max(wide(state, entry), empty)
+    crowded = earlier + (at.CROWDED - 1) & at.CROWDED  # any BIT carries over into it
+    set_wide(state, entry, earlier | crowded | bit)
     return earlier
 
 
@@ -83,9 +83,12 @@ def note_places(rules: Words, state: Words, record: int, end: int, kind: int) ->
     block, inverse, columns = rules[at.BLOCK], rules[at.INVERSE], rules[at.COLUMNS]
     width, height, grid = rules[at.WIDTH], rules[at.HEIGHT], rules[at.GRID]
     bit, interest = rules[kind + at.BIT], rules[kind + at.INTEREST]
-    under, mark, near = rules[at.TILES_UNDER], state[at.STAMP] << 32 | bit, 0
+    under, empty, near = rules[at.TILES_UNDER], state[at.STAMP] << 32, 0
+    next_x, next_y = state[record + at.X], state[record + at.Y]
     while record != end:
-        x, y = state[record + at.X], state[record + at.Y]
+        # The next place is read early, or the processor would wait for the grid's addresses.
+        x, y, after = next_x, next_y, state[record + at.NEXT]
+        next_x, next_y = state[after + at.X], state[after + at.Y]
         column, row = x * inverse >> 30, y * inverse >> 30
         if x | y | width - block - x | height - block - y < 0:
             state[at.OUTSIDE] |= bit
@@ -97,19 +100,19 @@ def note_places(rules: Words, state: Words, record: int, end: int, kind: int) ->
         if interest:
             cell = (row + 1) * columns + column + 1
             upper, packed = grid + 2 * cell, 4 * cell
-            near |= _enter(state, upper, mark)
+            near |= _enter(state, upper, empty, bit)
             if column * block != x:
                 packed += 1
-                near |= _enter(state, upper + 2, mark)
+                near |= _enter(state, upper + 2, empty, bit)
             if row * block != y:
                 packed += 2
-                near |= _enter(state, upper + 2 * columns, mark)
+                near |= _enter(state, upper + 2 * columns, empty, bit)
                 if packed & 1:
-                    near |= _enter(state, upper + 2 * columns + 2, mark)
+                    near |= _enter(state, upper + 2 * columns + 2, empty, bit)
             state[record + at.CELL] = packed
             state[record + at.TILES_NEAR] = tiles = rules[under + packed]
             near |= tiles
-        record = state[record + at.NEXT]
+        record = after
     near &= interest
     while near:
         lowest = near & -near
@@ -271,9 +274,9 @@ def unit(x: int, y: int) -> tuple[float, float]:
 
 
 @inlined
-def step(rules: Words, state: Words, record: int, x: int, y: int, speed: float) -> bool:
+def step(rules: Words, state: Words, record: int, kind: int, x: int, y: int, speed: float) -> bool:
     """Move along a facing if the cooldown allows, by `speed` blocks in whole pixels."""
-    if state[record + at.WAITED] < rules[state[record + at.KIND] + at.COOLDOWN] or x | y == 0:
+    if state[record + at.WAITED] < rules[kind + at.COOLDOWN] or x | y == 0:
         return False
     length = int(speed * rules[at.BLOCK])
     if length == 0:
@@ -292,23 +295,23 @@ def step(rules: Words, state: Words, record: int, x: int, y: int, speed: float) 
 
 
 @inlined
-def drift(rules: Words, state: Words, record: int, traits: int) -> None:
+def drift(rules: Words, state: Words, record: int, kind: int) -> None:
     """The passive move: an oriented sprite goes on its way, from its second tick."""
     flags = state[record + at.FLAGS]
-    if traits & at.STATIC:
+    if rules[kind + at.TRAITS] & at.STATIC:
         return
     if not flags & at.STARTED:
         state[record + at.FLAGS] = flags | at.STARTED
     elif flags & at.ORIENTED:
         speed = real(state, record + at.SPEED)
         x, y = state[record + at.FACE_X], state[record + at.FACE_Y]
-        step(rules, state, record, x, y, 1.0 if speed == -1 else speed)
+        step(rules, state, record, kind, x, y, 1.0 if speed == -1 else speed)
 
 
 @inlined
-def walk(rules: Words, state: Words, record: int, x: int, y: int, speed: float) -> bool:
+def walk(rules: Words, state: Words, record: int, kind: int, x: int, y: int, speed: float) -> bool:
     """The active move: turn on the spot if the sprite must, or step. Tells whether it stepped."""
-    traits = rules[state[record + at.KIND] + at.TRAITS]
+    traits = rules[kind + at.TRAITS]
     if traits & (at.STATIONARY | at.ROTATES):
         if traits & at.STATIONARY or x | y == 0:
             return False
@@ -319,4 +322,4 @@ def walk(rules: Words, state: Words, record: int, x: int, y: int, speed: float) 
     if speed == 0:
         speed = real(state, record + at.SPEED)
         speed = speed if speed > 0 else 1.0
-    return step(rules, state, record, x, y, speed)
+    return step(rules, state, record, kind, x, y, speed)

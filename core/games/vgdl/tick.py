@@ -24,7 +24,9 @@ _NONE = 2**31
 @routine
 def tick(rules: Words, state: Words, action: int) -> None:
     state[at.STAMP] = state[at.STAMP] + 1 & 0x7FFFFFFF
-    state[at.OUTSIDE] = state[at.DOOMED_COUNT] = state[at.CHANCED] = 0
+    for word in range(rules[at.GRID], 0 if state[at.STAMP] else rules[at.DOOMED]):
+        state[word] = 0  # the stamps have begun again
+    state[at.OUTSIDE] = state[at.DOOMED_COUNT] = state[at.DRAWS] = state[at.FLOOR] = 0
     set_wide(state, at.PENDING, 0)
     play(rules, state, action)
     for item in range(rules[at.ORDER] + 1, rules[rules[at.ORDER]]):

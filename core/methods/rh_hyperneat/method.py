@@ -27,12 +27,8 @@ class RhHyperneatMethod(RhneatMethod):
     order = 4
     sections = *RhneatMethod.sections, CellSettings
     ignores = tuple(
-        f"rhneat.{name}"
-        for name in (
-            "sensor", "clock_phases", "clock_ticks", "rates_moves", "carried_plan", "plan_trials",
-            "from_the_start",
-        )
-    )  # fmt: skip
+        f"rhneat.{name}" for name in ("sensor", "clock_phases", "clock_ticks", "rates_moves")
+    )
     compiled_on_use = PlannerMethod.compiled_on_use
     presets = *RhneatMethod.presets, Path(__file__).with_name("presets")
     examples = (

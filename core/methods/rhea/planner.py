@@ -7,7 +7,6 @@ import numpy as np
 from core.contracts.forward_model import ForwardModel
 from core.contracts.method import PLANS
 from core.contracts.planner import Planner
-from core.contracts.quick_record import quickly
 from core.contracts.records import Decision, Generation
 from core.contracts.settings import SettingsView
 from core.methods.rhea.plans import Plans
@@ -33,8 +32,8 @@ class Rhea(Planner):
 
     def think(self, generation: int) -> Generation:
         (plans := self._plans).evolve(self.settings)
-        return quickly(
-            Generation, number=generation, stage=PLANS.name, fitness=plans.fitness,
+        return Generation(
+            number=generation, stage=PLANS.name, fitness=plans.fitness,
             species=np.zeros(len(plans.fitness), np.int32), best=plans.best,
             rollouts=plans.rollouts,
         )  # fmt: skip

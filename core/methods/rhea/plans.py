@@ -8,11 +8,11 @@ from core import stored
 from core.contracts.forward_model import ForwardModel
 from core.contracts.records import Rollouts
 from core.execution.ranking import fittest
-from core.kernels import same_types
+from core.kernels import SameTypes
 from core.methods.rhea.breeding import breed, draw_plans, shift
 from core.methods.rhea.settings import RheaSettings
 
-_breed, _fittest = same_types(breed), same_types(fittest)
+_breed, _fittest = SameTypes(breed), SameTypes(fittest)
 
 
 class Plans:
@@ -47,7 +47,7 @@ class Plans:
                 settings.mutated_genes, model.action_count, settings.run_length,
                 settings.early_mutations, settings.crossover,
             )  # fmt: skip
-            elites = _breed(self.actions, self.fitness, plans, rules, self._stream)
+            elites = _breed.call(self.actions, self.fitness, plans, rules, self._stream)
             kept = [] if self._is_stale else elites.tolist()
         model.run_plans(plans, 0 if settings.retest else len(kept), len(plans), fitness, rollouts)
         for place, row in enumerate(kept):
@@ -55,17 +55,7 @@ class Plans:
                 fitness[place] = self.fitness[row]
                 _copy(self.rollouts, row, rollouts, place)
         self.actions, self.fitness, self.rollouts = plans, fitness, rollouts
-        self.best, self._is_stale = _fittest(fitness, self._stream), False
-
-    def offer(self, fitness: float, rollouts: Rollouts, row: int) -> bool:
-        """Put another's rollout in place of the best plan, if it is at least as fit."""
-        if not fitness >= self.fitness[self.best]:
-            return False
-        length = rollouts.lengths[row]
-        self.fitness[self.best] = fitness
-        self.actions[self.best, :length] = rollouts.actions[row, :length]
-        _copy(rollouts, row, self.rollouts, self.best)
-        return True
+        self.best, self._is_stale = _fittest.call(fitness, self._stream), False
 
     def state(self) -> dict[str, Any]:
         return {"plans": self.actions.ravel().copy(), "plan_fitness": self.fitness.copy()}

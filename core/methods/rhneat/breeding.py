@@ -27,6 +27,11 @@ class Rates(NamedTuple):
     mutation_rounds: float
 
 
+def new_room(size: int) -> tuple[np.ndarray, np.ndarray]:
+    """For `breed_species` and `carry` to work in."""
+    return np.zeros((5, size + 1), np.int64), np.zeros(size)
+
+
 class InitialGenome(NamedTuple):
     inputs: int
     outputs: int
@@ -79,7 +84,7 @@ def _share(discard: float, count: int) -> int:
     return math.ceil(discard * count - 1e-9)  # 0.2 × 15 is a hair over 3 in floating point
 
 
-@kernel(_nrt=False)
+@routine
 def classify(
     pool_fields: Fields,
     representative_fields: Fields,
@@ -128,7 +133,7 @@ def _roulette(means: np.ndarray, stream: np.ndarray) -> int:
     return len(means) - 1
 
 
-@kernel
+@routine
 def breed_species(
     pool_fields: Fields,
     fitness: np.ndarray,
@@ -139,18 +144,21 @@ def breed_species(
     rate_fields: Fields,
     counters: np.ndarray,
     stream: np.ndarray,
+    room: tuple[np.ndarray, np.ndarray],
 ) -> int:
     """Cull each species, refill its places, mutate all but the elites. Returns species left."""
     pool, representatives = Pool(*pool_fields), Pool(*representative_fields)
     heads, rates, size = pool.heads, Rates(*rate_fields), len(fitness)
-    ranking, survivors = np.empty(size, np.int64), np.empty(size, np.int64)
-    starts, means = np.zeros(count + 1, np.int64), np.empty(count)
-    free = np.ones(size, np.bool_)
+    lists, means = room
+    ranking, survivors, starts, free, elite = lists[0], lists[1], lists[2], lists[3], lists[4]
+    for place in range(size):
+        free[place], elite[place] = True, False
     _rank(fitness, ranking, stream)
     alive = 0
     for representative in range(count):
         first, members, total = starts[alive], 0, 0.0
-        for place in ranking[::-1]:
+        for rank in range(size):
+            place = ranking[size - 1 - rank]
             if heads[place].species == representatives.heads[representative].species:
                 survivors[first + members] = place
                 members += 1
@@ -163,7 +171,6 @@ def breed_species(
             starts[alive + 1], means[alive] = first + left, total / members
             alive += 1
 
-    elite = np.zeros(size, np.bool_)
     for rank in range(min(elites, size - 1)):
         elite[ranking[size - 1 - rank]] = True
     for place in range(size):
@@ -212,7 +219,21 @@ def renew(
         add_link(pool, row, weight, False, counters, stream)
 
 
-@kernel
+@kernel(_nrt=False)
+def fill(
+    pool_fields: Fields,
+    first: int,
+    initial_fields: Fields,
+    counters: np.ndarray,
+    stream: np.ndarray,
+) -> None:
+    """`renew` the rows from the `first` on."""
+    pool = Pool(*pool_fields)
+    for row in range(first, len(pool.heads)):
+        renew(pool, row, InitialGenome(*initial_fields), counters, stream)
+
+
+@kernel(_nrt=False)
 def carry(
     pool_fields: Fields,
     fitness: np.ndarray,
@@ -221,10 +242,11 @@ def carry(
     initial_fields: Fields,
     counters: np.ndarray,
     stream: np.ndarray,
+    room: tuple[np.ndarray, np.ndarray],
 ) -> None:
     """Replace the worst share of a population with new genomes, which have had no `trials`."""
     pool, initial = Pool(*pool_fields), InitialGenome(*initial_fields)
-    ranking = np.empty(len(fitness), np.int64)
+    ranking = room[0][0]
     _rank(fitness, ranking, stream)
     for place in ranking[: _share(discard, len(fitness))]:
         renew(pool, place, initial, counters, stream)

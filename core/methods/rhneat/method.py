@@ -46,7 +46,7 @@ class RhneatMethod(PlannerMethod):
         ),
     )  # fmt: skip
     reads_inputs = True
-    compiled_on_use = *PlannerMethod.compiled_on_use, "rhneat.rates_moves", "rhneat.carried_plan"
+    compiled_on_use = *PlannerMethod.compiled_on_use, "rhneat.rates_moves"
     exercises = (
         {},
         {"rhneat.speciation": False, "rhneat.caution": 1, "rhneat.clock_phases": 1},
@@ -67,10 +67,8 @@ class RhneatMethod(PlannerMethod):
         extensions: Extensions,
     ) -> "Planner":
         from core.methods.rhneat.planner import Rhneat
-        from core.methods.rhneat.with_plan import RhneatWithPlan
 
-        has_plan = settings.section(RhneatSettings).carried_plan and model.sheets
-        return (RhneatWithPlan if has_plan else Rhneat)(model, settings, stream, extensions)
+        return Rhneat(model, settings, stream, extensions)
 
 
 register(RhneatMethod())

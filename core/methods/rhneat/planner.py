@@ -1,5 +1,6 @@
 """Evolve networks against the forward model, and play the best one's move (section 3.3.1)."""
 
+from collections import deque
 from dataclasses import asdict
 from operator import itemgetter
 from typing import Any
@@ -11,37 +12,26 @@ from core.contracts.extensions import Extensions
 from core.contracts.forward_model import ForwardModel
 from core.contracts.method import THRESHOLD
 from core.contracts.planner import Planner
-from core.contracts.quick_record import quickly
 from core.contracts.records import DECIDED, Decision, Generation, Rollouts
 from core.contracts.settings import SettingsView
-from core.execution.ranking import fittest
-from core.kernels import kernel, same_types
-from core.methods.rhneat.breeding import (
-    InitialGenome,
-    Rates,
-    breed_species,
-    breed_unselected,
-    carry,
-    classify,
-    renew,
-)
+from core.execution.ranking import ranking
+from core.kernels import SameTypes, kernel
+from core.methods.rhneat.breeding import Rates, breed_unselected, carry, fill, new_room
+from core.methods.rhneat.generation import finish, fittest_latest, score
 from core.methods.rhneat.settings import RhneatSettings
 from core.neat.activations import LOGISTIC
 from core.neat.checks import checked_counters, checked_genomes
 from core.neat.forward import Network
 from core.neat.genome import Genome
 from core.neat.network import network_for, propagate, wire
-from core.neat.pool import GENERATION, Fields, Pool, new_counters, new_pool, pack, put
+from core.neat.pool import GENERATION, Fields, Pool, new_counters, new_pool, pack, pool_of, put
 from core.neat.threshold import MovingThreshold, are_mostly_alone, threshold_notice
+from core.parameters import values_of
 
 _GENES = itemgetter("heads", "nodes", "links")
 _SINGLETON_GENERATIONS = 100  # in a row, with most genomes alone in a species, before a notice
 _ID = np.dtype(np.int32)
-_carry, _classify, _breed_species = (
-    same_types(carry),
-    same_types(classify),
-    same_types(breed_species),
-)
+_carry, _finish, _fittest_latest = SameTypes(carry), SameTypes(finish), SameTypes(fittest_latest)
 
 
 class Rhneat(Planner):
@@ -61,14 +51,16 @@ class Rhneat(Planner):
         make = extensions.mutation
         self.mutation = make(recurrent=False, biases=False) if make else None
         self._counters, self._threshold = new_counters(), MovingThreshold()
-        self._scored: list[Generation] = []  # this tick's last two
+        self._scored: deque[Generation] = deque(maxlen=2)  # this tick's last
+        self._losses = np.zeros((2, model.action_count))
         self._singleton_generations = 0  # it stays at the limit once the notice is given
         self.restart()
 
     def configure(self, settings: SettingsView) -> None:
-        self.settings = settings.section(RhneatSettings)
-        self._rule = self.settings.rule
-        self._rates = tuple(float(getattr(self.settings, name)) for name in Rates._fields)
+        section = settings.section(RhneatSettings)
+        self.settings, self._rule = values_of(section), section.rule
+        self._rates = tuple(float(getattr(section, name)) for name in Rates._fields)
+        self._breeding = section.discard, section.elites, self._rates
 
     @property
     def clock(self) -> tuple[int, int]:
@@ -83,65 +75,68 @@ class Rhneat(Planner):
 
     def begin(self, generation: int) -> None:
         self._counters[GENERATION] = generation
-        self._scored = []
-        self._losses = np.zeros((2, self.model.action_count))
+        self._scored.clear()
+        self._losses.fill(0)
         if not self.settings.carrying:
             self._make_room(0)
         elif len(self._fitness):
-            rules = self.settings.discard, tuple(self._initial_genome())
-            _carry(
-                self._pool_fields, self._fitness, self._trials, *rules, self._counters, self.stream
+            pool, _, latest, *shared = self._population
+            _carry.call(
+                pool, latest, self._trials, self.settings.discard, self._initial_genome(), *shared
             )
 
     def think(self, generation: int) -> Generation:
-        settings, heads = self.settings, self._pool.heads
-        if len(heads) != settings.population:
+        settings = self.settings
+        if len(self._fitness) != (size := settings.population):
             self._resize()
-            heads = self._pool.heads
+        fitness, rollouts, count = self._roll_out()
+        if settings.fitness_memory != "last":
+            self._remember(fitness, count)
+        genomes = pack(self._pool, size) if self.shows_genomes else None
+        ids = self._pool.heads["id"].copy() if self.mutation else None
         recorded = metrics = None
-        species = np.zeros(len(heads), _ID)
+        species = np.zeros(size, _ID)
         if settings.speciation:
             recorded = np.empty((self._species, 2), _ID)
             threshold = self._threshold.use(settings.threshold, settings.target_species)
-            self._species = _classify(
-                self._pool_fields,
-                self._representative_fields,
-                (threshold, *self._rule[1:]),
-                self._counters,
+            rule = (threshold, *self._rule[1:]) if settings.target_species else self._rule
+            best, found, self._species = _finish.call(
+                self._population,
+                rule,
+                self._breeding,
+                generation,
+                fitness,
+                count,
                 recorded,
                 species,
             )
             if settings.target_species:
-                self._threshold.follow(self._species, settings.target_species)
+                self._threshold.follow(found, settings.target_species)
                 metrics = {THRESHOLD.name: threshold}
+            if self._singleton_generations or 2 * found > size:
+                self._watch_species(species)
         else:
-            self._species = heads["species"] = 0
-
-        fitness, rollouts, count = self._roll_out()
-        if settings.fitness_memory != "last":
-            self._remember(fitness, count)
-        best = _score(heads, fitness, self._fitness, count, self.stream)
-        scored = quickly(
-            Generation,
-            number=generation,
-            stage="neat",
-            fitness=fitness,
-            species=species,
-            best=best,
-            genomes=pack(self._pool, len(heads)) if self.shows_genomes else None,
-            rollouts=rollouts,
-            representatives=recorded,
-            bred=True,
-            metrics=metrics,
-        )
-        self._scored = [*self._scored[-1:], scored]
-        if settings.speciation:
-            self._watch_species(species)
+            best = self._finish_unselected(generation, fitness, count)
+        if genomes is not None:
+            genomes.heads["species"], genomes.heads["fitness"] = species, fitness
+        if count == size and (self.mutation or settings.fitness_memory != "last"):
+            self._after_breeding(ids)
         if settings.caution:
             _note_losses(fitness, rollouts.lengths, rollouts.actions, self._losses)
-        self._counters[GENERATION] = generation + 1
-        if count == len(heads):
-            self._breed()
+        scored = Generation(
+            generation,
+            "neat",
+            fitness,
+            species,
+            best,
+            genomes,
+            rollouts,
+            np.nan,
+            recorded,
+            True,
+            metrics,
+        )
+        self._scored.append(scored)
         return scored
 
     def decide(self) -> Decision:
@@ -149,18 +144,18 @@ class Rhneat(Planner):
         before, last = self._scored[0], self._scored[-1]
         if len(before.fitness) != len(last.fitness):
             before = last
-        unscored = np.isnan(last.fitness)
-        merit = np.where(unscored, before.fitness, last.fitness)
+        costs = np.zeros(len(last.fitness))
         if self.settings.caution:
             assert before.rollouts is not None and last.rollouts is not None
+            unscored = np.isnan(last.fitness)
             first = np.where(unscored, before.rollouts.actions[:, 0], last.rollouts.actions[:, 0])
-            merit -= self.settings.caution * (self._losses[0] / self._losses[1].clip(1))[first]
-        place = fittest(merit, self.stream)
-        chosen = before if unscored[place] else last
+            costs += self.settings.caution * (self._losses[0] / self._losses[1].clip(1))[first]
+        place, is_last = _fittest_latest.call(before.fitness, last.fitness, costs, self.stream)
+        chosen = last if is_last else before
         assert chosen.rollouts is not None
-        action, path = int(chosen.rollouts.actions[place, 0]), chosen.rollouts.path(place)
+        action, path = chosen.rollouts.actions.item(place, 0), chosen.rollouts.path(place)
         if chosen.genomes is None:
-            return quickly(Decision, action=action, path=path)
+            return Decision(action, path=path)
         genome = chosen.genomes[place]
         return Decision(
             action, genome=genome, activations=self._activations(genome, action), path=path
@@ -216,7 +211,7 @@ class Rhneat(Planner):
 
     def _watch_species(self, species: np.ndarray) -> None:
         if self._singleton_generations < _SINGLETON_GENERATIONS:
-            are_alone = 2 * self._species > len(species) and are_mostly_alone(species)
+            are_alone = are_mostly_alone(species)
             self._singleton_generations = self._singleton_generations + 1 if are_alone else 0
             if self._singleton_generations == _SINGLETON_GENERATIONS:
                 self.notices += (threshold_notice("rhneat.threshold"),)
@@ -225,31 +220,30 @@ class Rhneat(Planner):
         nodes = sum(self._shape) + self.settings.max_hidden
         self._pool = new_pool(size, nodes, self.settings.max_links)
         self._representatives = new_pool(2 * size, nodes, self.settings.max_links)
-        self._pool_fields = tuple(self._pool)
-        self._representative_fields = tuple(self._representatives)
-        self._champion = new_pool(1, nodes, self.settings.max_links)
-        self._network = network_for(self._champion)
         self._species = 0
         self._fitness = np.full(size, -np.inf)
         self._trials = np.zeros(size, np.int64)
+        pools = tuple(self._pool), tuple(self._representatives)
+        self._population = *pools, self._fitness, self._counters, self.stream, new_room(size)
 
     def _resize(self) -> None:
         """Keep the fittest that the new size has room for, and add empty genomes."""
         size = self.settings.population
-        kept = np.argsort(-self._fitness, kind="stable")[:size]
         old = (*self._pool, self._fitness, self._trials)
+        kept = ranking(self._fitness)[:size]
         representatives, species = self._representatives, min(self._species, size)
         self._make_room(size)
-        for new, values in zip((*self._pool, self._fitness, self._trials), old, strict=True):
-            new[: len(kept)] = values[kept]
-        for new, values in zip(self._representatives, representatives, strict=True):
-            new[:species] = values[:species]
+        if len(kept):
+            for new, values in zip((*self._pool, self._fitness, self._trials), old, strict=True):
+                new[: len(kept)] = values[kept]
+            for new, values in zip(self._representatives, representatives, strict=True):
+                new[:species] = values[:species]
         self._species = species
-        for row in range(len(kept), size):
-            renew(self._pool, row, self._initial_genome(), self._counters, self.stream)
+        fill(self._population[0], len(kept), self._initial_genome(), self._counters, self.stream)
 
-    def _initial_genome(self) -> InitialGenome:
-        return InitialGenome(*self._shape, self.settings.first_links, self.settings.weight_range)
+    def _initial_genome(self) -> Fields:
+        """Of an `InitialGenome`."""
+        return *self._shape, self.settings.first_links, self.settings.weight_range
 
     def _remember(self, fitness: np.ndarray, count: int) -> None:
         """Blend the first `count` values with what their places' genomes earned before."""
@@ -260,43 +254,32 @@ class Rhneat(Planner):
         rate = 1 / trials[known] if mean else self.settings.smoothing
         fresh[known] = past[known] + rate * (fresh[known] - past[known])
 
-    def _breed(self) -> None:
-        settings = self.settings
-        shared = self._rates, self._counters, self.stream
-        ids = self._pool.heads["id"].copy() if self.mutation else None
-        if settings.speciation:
-            rules = settings.discard, settings.elites, *shared
-            self._species = _breed_species(
-                self._pool_fields, self._fitness, self._representative_fields, self._species, *rules
-            )
-        else:
-            breed_unselected(self._pool_fields, self._representative_fields, *shared)
+    def _finish_unselected(self, generation: int, fitness: np.ndarray, count: int) -> int:
+        pool, spare, latest, counters, stream, _ = self._population
+        self._species = self._pool.heads["species"] = 0
+        best = score(self._pool.heads, fitness, latest, count, stream)
+        counters[GENERATION] = generation + 1
+        if count == len(fitness):
+            breed_unselected(pool, spare, self._rates, counters, stream)
+        return best
+
+    def _after_breeding(self, ids: np.ndarray | None) -> None:
+        heads = self._pool.heads
         if self.mutation is not None:
-            self.mutation(self._pool, np.flatnonzero(self._pool.heads["id"] != ids), *shared[1:])
-        if settings.fitness_memory != "last":
-            self._trials[self._pool.heads["mate"] >= 0] = 0
+            self.mutation(
+                self._pool, np.flatnonzero(heads["id"] != ids), self._counters, self.stream
+            )
+        if self.settings.fitness_memory != "last":
+            self._trials[heads["mate"] >= 0] = 0
 
     def _activations(self, genome: Genome, action: int) -> np.ndarray | None:
         values = np.zeros(len(genome.nodes))
         values[: self.model.input_count] = (
             self.model.move_inputs(action) if self.outputs else self.model.inputs
         )
-        put(self._champion, 0, genome)
-        _evaluate(tuple(self._champion), tuple(self._network), values)
+        pool = pool_of([genome])
+        _evaluate(tuple(pool), tuple(network_for(pool)), values)
         return values
-
-
-@same_types
-@kernel(_nrt=False)
-def _score(
-    heads: np.ndarray, fitness: np.ndarray, latest: np.ndarray, count: int, stream: np.ndarray
-) -> int:
-    """Give genomes their fitness, and the first `count` places too. Returns the fittest's."""
-    for row in range(len(heads)):
-        heads[row].fitness = fitness[row]
-        if row < count:
-            latest[row] = fitness[row]
-    return fittest(fitness, stream)
 
 
 @kernel(_nrt=False)

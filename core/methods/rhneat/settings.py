@@ -129,22 +129,6 @@ class RhneatSettings(Section):
         "that action stands to each type of sprite. For grid games, without a plugin's sensor.",
         restart=True,
     )  # fmt: skip
-    carried_plan: bool = parameter(
-        False, "Carry a plan",
-        "Keep the best rollout as a plan from tick to tick, and play that. Networks take over "
-        "from some step of it, and mutations in runs vary it. For grid games only.",
-        restart=True,
-    )  # fmt: skip
-    plan_trials: int = parameter(
-        6, "Trials of the plan",
-        "With a carried plan, the rollouts of it and of its mutations in each generation.",
-        within=(2, 1000), paper=None,
-    )  # fmt: skip
-    from_the_start: float = parameter(
-        0.5, "From the start",
-        "With a carried plan, the share of generations whose networks play from the first step.",
-        within=(0, 1), paper=None,
-    )  # fmt: skip
     max_links: int = parameter(
         128, "Link capacity",
         "The most links in a genome. A full genome drops a disabled link to make room, and "

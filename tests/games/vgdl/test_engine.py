@@ -146,3 +146,10 @@ def test_bounds_checks_reach_the_engine():
     game = GridGame(rules(["box > Passive"]), "Ab")
     with pytest.raises(IndexError):
         advance(game.rules, game.state[: game.state[at.TOP]].copy()[:-30], 0)
+
+
+def test_a_game_goes_on_alike_when_its_stamps_begin_again():
+    for seed in range(20):
+        one, other = GridGame(*random_game(seed)), GridGame(*random_game(seed))
+        other.state[at.STAMP] = 2**31 - 4
+        assert course(one, seed, 8) == course(other, seed, 8)

@@ -77,23 +77,22 @@ def test_a_move_knows_the_rollout_so_far(hall):
     assert [read[f"ACTION_{way}"] for way in WAYS] == [[0, 0], [-1, 1], [0, 0], [1, 0]]
 
 
-def test_after_the_opening_a_network_plays_a_move_that_it_rates_highest(hall):
+def test_a_network_plays_a_move_that_it_rates_highest(hall):
     game, model = model_of(hall, 0)
     assert model.rate_moves()
     model.look(0)
-    model.opening = np.array([1], np.int8)
     names, moves = move_sensor(game)
     pool, counters, stream = new_pool(20, 40, 60), new_counters(), new_stream(1, "test")
     for row in range(20):
         renew(pool, row, InitialGenome(len(names), 1, 8, 2.0), counters, stream)
         add_node(pool, row, 0.0, counters, stream)
     _, rollouts, _ = model.run_networks(pool)
-    assert (rollouts.actions[:, 0] == 1).all() and len(np.unique(rollouts.actions, axis=0)) > 4
+    assert len(np.unique(rollouts.actions, axis=0)) > 4
     for row, genome in enumerate(pack(pool, 20)):
         game.reset(0)
         for step, action in enumerate(actions := rollouts.actions[row, : rollouts.lengths[row]]):
             every = np.ones(len(names))
             sense_moves(game.rules, game.state, moves, every, actions[:step], rollouts.paths[row])
             ratings = [feed_forward(genome, inputs)[len(names)] for inputs in moves.inputs]
-            assert step == 0 or ratings[action] == pytest.approx(max(ratings))
+            assert ratings[action] == pytest.approx(max(ratings))
             game.step(action)

@@ -15,6 +15,7 @@ from core.methods.rhneat.breeding import (
     carry,
     classify,
     mutate,
+    new_room,
     renew,
 )
 from core.methods.rhneat.settings import RhneatSettings
@@ -50,7 +51,7 @@ class Scored:
     def breed(self, elites=0, **changes):
         rates = rates_of(RhneatSettings(**STILL | changes))
         given = self.pool, self.fitness, self.representatives, len(self.sizes), 0.2, elites, rates
-        return breed_species(*given, self.counters, self.stream)
+        return breed_species(*given, self.counters, self.stream, new_room(len(self.fitness)))
 
     def survivors(self):
         return np.flatnonzero(self.heads["mate"] < 0).tolist()
@@ -149,7 +150,16 @@ def test_without_speciation_nothing_selects():
 def test_carrying_empties_the_worst_fifth():
     group = Scored([5, 0, 7, 3, -1, 9, 8, 6, 4, 2])
     trials = np.ones(len(group.fitness), np.int64)
-    carry(group.pool, group.fitness, trials, 0.2, (4, 3, 0, 1.0), group.counters, group.stream)
+    carry(
+        group.pool,
+        group.fitness,
+        trials,
+        0.2,
+        (4, 3, 0, 1.0),
+        group.counters,
+        group.stream,
+        new_room(len(trials)),
+    )
     assert np.flatnonzero(group.heads["links"] == 0).tolist() == [1, 4]
 
 
@@ -182,5 +192,5 @@ def test_any_fitness_breeds_a_whole_population(fitness, threshold, elites):
             elites,
             rates_of(paper),
         )
-        count = breed_species(*given, group.counters, group.stream)
+        count = breed_species(*given, group.counters, group.stream, new_room(len(fitness)))
         assert len(set(group.heads["id"])) == len(fitness)

@@ -38,10 +38,6 @@ _SEARCH = (
     "Chance has no part in this game, so a search takes the planner's place. The avatar waits "
     "until it finds a way to win, and then follows that."
 )
-_PLAN = (
-    "It is the next step of the carried plan. No network that played from this tick's start did "
-    "as well."
-)
 
 
 def _how_it_chooses(setup: Setup) -> str:
@@ -252,10 +248,6 @@ class WhyPage(Page):
                 "A CPPN does not play: it paints the weights of the network that does. The "
                 "Substrate panel shows them."
             )
-        elif heading == CHAMPION and decision and is_planner and decision.genome is None:
-            sheet.title(f"Why {action_name(setup.actions[decision.action])}?")
-            sheet.say(_PLAN)
-            self._draw_rollouts(sheet)
         elif reason := without_network(setup, moment):
             sheet.canvas.message(reason)
         elif heading == CHAMPION and decision is None:

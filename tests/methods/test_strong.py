@@ -1,4 +1,4 @@
-"""The strong presets: carried plans, alone and beside networks."""
+"""The strong presets: RHEA's carried plans, and networks that rate moves."""
 
 import numpy as np
 import pytest
@@ -44,12 +44,12 @@ def test_rhea_tries_its_last_best_plan_first_in_the_next_tick():
 def test_every_call_counts_and_a_fork_goes_on_exactly(agent, calls, tmp_path):
     run = strong(agent, planner__calls=calls, planner__rollout_length=15)
     with Recorder(run, path := tmp_path / "a.neatbench") as recorder:
-        moments = until(run, 3)
-        moments.append(run.step())
-        run.edit("planner.rollout_length", 9)
-        moments += until(run, 6)
-        for moment in moments:
-            recorder.add(moment)
+        moments = []
+        while run.tick < 6:
+            recorder.add(moment := run.step())
+            moments.append(moment)
+            if moment.tick == 3 and not run.edits:
+                run.edit("planner.rollout_length", 9)
         snapshot = run.snapshot()
     assert all(0 < each.decision.model_calls <= calls for each in moments if each.decision)
     rest = course(until(run, 10))
@@ -69,7 +69,7 @@ def test_a_stored_plan_with_an_unknown_action_is_refused():
 
 
 def test_a_networks_move_is_explained_by_that_moves_inputs():
-    run = strong("rhneat", rhneat__from_the_start=1)
+    run = strong("rhneat")
     played = [each for each in until(run, 15) if each.decision and each.decision.genome]
     assert played and run.setup.output_names == ("rating",)
     for moment in played:
