@@ -1,19 +1,19 @@
 import math
 from collections import Counter
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.execution.ranking import fittest
+from core.methods.rhneat import breeding
 from core.methods.rhneat.breeding import (
     InitialGenome,
     Rates,
-    breed_species,
     breed_unselected,
     carry,
-    classify,
     mutate,
     new_room,
     renew,
@@ -24,6 +24,9 @@ from core.neat.pool import GENERATION, new_counters, new_pool, pack
 from core.streams import new_stream
 
 CHANCES = ("add_link", "add_node", "shift_weight", "replace_weight", "toggle_link")
+# Only kernels can call these.
+classify = numba.njit(lambda *given: breeding.classify(*given))
+breed_species = numba.njit(lambda *given: breeding.breed_species(*given))
 STILL = dict.fromkeys(CHANCES, 0.0)
 
 

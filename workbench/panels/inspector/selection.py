@@ -161,7 +161,7 @@ class Inquiry(QObject):
         player = decision.genome if decision else None
         has_played = player is not None and player.head["id"] == genome.head["id"]
         if heading == CHAMPION and decision and not (player or decision.by_player):
-            return None  # a plan or a search chose the action
+            return None  # a search chose the action
         if setup.rates_moves:
             if not (decision and has_played):
                 return None

@@ -227,7 +227,7 @@ class WhyPage(Page):
     def _draw_without_network(self, sheet: Sheet) -> None:
         setup, moment, selection = self.case.setup, self.case.moment, self.case.selection
         heading, genome = selection.subject(moment)
-        decision, is_planner = moment.decision, isinstance(setup.method, PlannerMethod)
+        decision = moment.decision
         if moment.scene is None:
             sheet.canvas.message(self.hint)
         elif moment.scene.outcome != RUNNING:
