@@ -49,9 +49,11 @@ class SameTypes(Generic[F]):
     Working out their types takes longer than a small kernel does.
     """
 
+    call: F
+
     def __init__(self, function: F) -> None:
         def first(*arguments: Any) -> Any:
             self.call = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
             return self.call(*arguments)
 
-        self.call: F = cast(F, first)
+        self.call = cast(F, first)

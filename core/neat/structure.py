@@ -196,10 +196,9 @@ def new_node(
     for half in ((source, np.int64(place), 1.0), (np.int64(place), target, weight)):
         _make_room(pool, row)
         if index is None and number == unused:  # then no other genome can have its links
+            innovation = counters[NEXT_INNOVATION]
             counters[NEXT_INNOVATION] += 1
-            _insert_link(
-                pool, row, half[0], half[1], half[2], counters[NEXT_INNOVATION] - 1, counters
-            )  # type: ignore[arg-type]
+            _insert_link(pool, row, half[0], half[1], half[2], innovation, counters)  # type: ignore[arg-type]
         else:
             connect(pool, row, half[0], half[1], half[2], counters, index)  # type: ignore[arg-type]
     if gated:

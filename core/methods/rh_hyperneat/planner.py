@@ -11,6 +11,7 @@ from core.methods.rh_hyperneat.painting import Painter
 from core.methods.rh_hyperneat.settings import CellSettings
 from core.methods.rhneat.planner import Rhneat
 from core.neat.genome import Genome
+from core.neat.network import network_for
 
 
 class RhHyperneat(Rhneat):
@@ -45,7 +46,7 @@ class RhHyperneat(Rhneat):
         return len(CPPN_INPUTS), len(self.substrate.cppn_outputs)
 
     def _roll_out(self) -> tuple[np.ndarray, Rollouts, int]:
-        return self.model.run_substrates(*self._painter.paint(self._pool, self._network))
+        return self.model.run_substrates(*self._painter.paint(self._pool, network_for(self._pool)))
 
     def _outputs(self) -> tuple[str, ...]:
         return ()
