@@ -80,10 +80,9 @@ class Rhneat(Planner):
         if not self.settings.carrying:
             self._make_room(0)
         elif len(self._fitness):
-            pool, _, latest, *shared = self._population
-            _carry.call(
-                pool, latest, self._trials, self.settings.discard, self._initial_genome(), *shared
-            )
+            pool, _, latest, counters, stream, room = self._population
+            discard, initial = self.settings.discard, self._initial_genome()
+            _carry.call(pool, latest, self._trials, discard, initial, counters, stream, room)
 
     def think(self, generation: int) -> Generation:
         settings = self.settings
