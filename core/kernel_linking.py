@@ -16,9 +16,10 @@ _OURS, _ENVIRONMENT = "_ZN4core", "_ZN08NumbaEnv"  # how the names of symbols be
 class _KernelLibrary(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         # LLVM may then change how callees are called, and drop those that it has inlined.
+        # Private, unlike internal, also keeps other code from finding such a copy by its name.
         for function in self._final_module.functions:
             if function.linkage == binding.Linkage.linkonce_odr and function.name.startswith(_OURS):
-                function.linkage = binding.Linkage.internal
+                function.linkage = binding.Linkage.private
         super()._optimize_final_module()
 
 

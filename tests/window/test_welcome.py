@@ -48,7 +48,9 @@ def test_one_click_starts_each_example_and_each_bundled_agent(user):
         if user.bench.settings.method is None:
             user.wait(lambda: user.moment.decision)
             assert user.moment.decision.activations is not None
-            assert (user.moment.scene.sight is None) == (load_agent(offer.agent).sensor is None)
+            scene = user.moment.scene
+            shows_sensing = scene.sight is not None or scene.reconstruction is not None
+            assert shows_sensing == (load_agent(offer.agent).sensor is not None)
     assert [card for card in user.window.notices.cards if card.notice.kind != "info"] == []
 
 
