@@ -43,6 +43,7 @@ class Gestures:
 
     def _press_in(self, widget, key):
         """It does not wait for the focus, which a floating panel may never get."""
+        QApplication.processEvents()  # another window's activation may be on its way
         if not widget.isActiveWindow():
             widget.activateWindow()
             QApplication.processEvents()
