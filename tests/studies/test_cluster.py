@@ -12,6 +12,7 @@ import pytest
 from distributed import Client
 from distributed.comm import CommClosedError
 
+from core import start
 from core.errors import NeatbenchError
 from core.studies.cluster import Cluster
 from core.studies.file import load_study
@@ -19,6 +20,8 @@ from core.studies.plan import Plan
 from core.studies.runner import Runner
 from core.studies.store import Store
 from core.studies.tables import play_rows
+from tests.methods.test_learners import CASES, fitness_of, settings_of
+from tests.plugins.test_learner import generations
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +79,15 @@ def test_hybrid_training_equals_a_local_run(dask, neatbench, tmp_path):
 
     fitness, agent = train("--cluster", dask.address)
     assert (fitness, agent) == train("--workers", 1) and max(fitness) > 0
+
+
+@pytest.mark.parametrize(("name", "game"), dict(CASES).items())
+def test_each_other_learner_equals_a_local_run(dask, name, game):
+    settings = settings_of(name, game, **{"training.generations": 2})
+    with Cluster(dask.address) as cluster:
+        there, here = (start(settings, workers=each, episodes=False) for each in (cluster, 0))
+        assert fitness_of(generations(there)) == fitness_of(generations(here))
+    assert there.agent.plays_as(here.agent)
 
 
 def test_a_worker_with_other_code_is_refused(dask, monkeypatch):
