@@ -157,6 +157,8 @@ class GamePanel(MomentView, PictureView):
         longer = f"tick {scene.ticks:,} of episode {scene.episode + 1:,}"
         if scene.episode and text_width(longer) < room:
             words = longer
+        elif text_width(words) > room:
+            words = f"tick {scene.ticks:,}"
         canvas.text(x, y + 1, words, theme.muted, room=room)
         if not (self.inspects and canvas.interactive):  # or they are buttons
             for key in self._actions:

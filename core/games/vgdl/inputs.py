@@ -96,22 +96,50 @@ def sensed(scene: Scene, look: Look | None, rules: str) -> list[Sensed]:
     """Found from the record alone."""
     names = scene.input_names
     read = dict(zip(names, scene.inputs.tolist(), strict=True))
-    if look is None or not isinstance(scene.frame, GridFrame) or not _POSE.keys() <= read.keys():
+    if look is None or not isinstance(scene.frame, GridFrame):
         return []
+    sprites = scene.frame.sprites
+    found = _by_type(read, sprites, look)
+    if not _POSE.keys() <= read.keys():
+        return found
     avatar = round(read["x"] * look.width), round(read["y"] * look.height)
     own = {*_POSE, "health", *look.names}  # the last are resources that it holds
-    found = [
+    found += [
         Sensed(name, (place,), (*avatar, look.block))
         for place, name in enumerate(names)
         if name in own
     ]
-    sprites = scene.frame.sprites
     for category in CATEGORIES:
         if read.keys() >= set(pair := (f"{category} near", f"{category} angle")):
             members = sprites[(sprites[:, :1] == _types(rules).get(category, [])).any(axis=1)]
             where = _nearest(category, read, avatar, members, look)
             found.append(Sensed(category, tuple(map(names.index, pair)), *where))
     return found
+
+
+def _by_type(read: dict[str, float], sprites: np.ndarray, look: Look) -> list[Sensed]:
+    inputs: dict[str, list[int]] = {}
+    for place, name in enumerate(read):
+        for pattern in _OF_A_TYPE:
+            if (match := re.fullmatch(pattern, name)) and match[1] in look.names:
+                inputs.setdefault(match[1], []).append(place)
+    if len(sprites) and look.names[sprites[-1, 0]] in inputs:  # then the avatar is not drawn
+        sprites = sprites[:0]
+    return [
+        Sensed(name, tuple(places), *_nearest_of_type(name, sprites, look))
+        for name, places in inputs.items()
+    ]
+
+
+def _nearest_of_type(name: str, sprites: np.ndarray, look: Look) -> tuple[Box | None, str]:
+    """Only if it is so both in a line and in steps, since the sensors use either."""
+    places = np.unique(sprites[sprites[:, 0] == look.names.index(name), 1:3], axis=0)
+    if not len(places):
+        return None, "none in sight"
+    offsets = np.abs(places - sprites[-1, 1:3])  # the avatar is drawn last
+    steps, lines = offsets.sum(axis=1), np.hypot(*offsets.T)
+    nearest = places[(steps == steps.min()) | (lines == lines.min())]
+    return ((*nearest[0].tolist(), look.block), "") if len(nearest) == 1 else (None, "several")
 
 
 def _nearest(

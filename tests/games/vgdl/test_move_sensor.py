@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from core import resolve, start
+from core.explanation.sources import sources_of
 from core.games.vgdl.catalogue import find_grid_game
 from core.games.vgdl.layout import FACE_X, FACE_Y, HEAD, PLAYER, TILE_COUNT
 from core.games.vgdl.model import avatar_place
@@ -96,3 +98,22 @@ def test_a_network_plays_a_move_that_it_rates_highest(hall):
             ratings = [feed_forward(genome, inputs)[len(names)] for inputs in moves.inputs]
             assert ratings[action] == pytest.approx(max(ratings))
             game.step(action)
+
+
+@pytest.mark.parametrize("name", ["pantry", "starfall"])
+def test_the_sprite_that_lights_up_is_the_one_that_was_sensed(name):
+    lit = 0
+    with start(resolve({"run.game": name}, "strong")) as run:
+        while run.tick < 20:
+            if (moment := run.step()).decision is None:
+                continue
+            scene, action = moment.scene, run.setup.actions[moment.decision.action]
+            way = WAYS.get(action.removeprefix("ACTION_"), (0, 0))
+            for source in sources_of(scene, run.setup):
+                if source.box:
+                    lit += 1
+                    offset = source.box[:2] - scene.frame.sprites[-1, 1:3]
+                    towards = offset @ way / max(np.abs(offset).sum(), 1)
+                    assert scene.input_names[source.inputs[0]] == f"towards {source.name}"
+                    assert moment.decision.activations[source.inputs[0]] == pytest.approx(towards)
+    assert lit
