@@ -138,8 +138,8 @@ def _nearest_of_type(name: str, sprites: np.ndarray, look: Look) -> tuple[Box | 
         return None, "none in sight"
     offsets = np.abs(places - sprites[-1, 1:3])  # the avatar is drawn last
     steps, lines = offsets.sum(axis=1), np.hypot(*offsets.T)
-    nearest = places[(steps == steps.min()) | (lines == lines.min())]
-    return ((*nearest[0].tolist(), look.block), "") if len(nearest) == 1 else (None, "several")
+    (x, y), *others = places[(steps == steps.min()) | (lines == lines.min())].tolist()
+    return (None, "several") if others else ((x, y, look.block), "")
 
 
 def _nearest(
