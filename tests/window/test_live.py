@@ -144,7 +144,8 @@ def test_game_level_agent_preset_and_seed_are_a_few_clicks_away(user):
     user.opens(user.bench.runs.choose_game, "xor")
     assert (bar.agent.currentText(), user.bench.settings["neat.population"]) == ("NEAT", 150)
     assert not bar.level.isVisible()
-    assert [card for card in user.window.notices.cards if card.notice.kind != "info"] == []
+    of_the_search = "Chance has no part in this game", "The search has found"  # until they fade
+    assert [text for text in user.notices if not text.startswith(of_the_search)] == []
 
 
 def test_more_generations_take_a_finished_training_further(user):

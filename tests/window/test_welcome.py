@@ -8,6 +8,7 @@ import psutil
 
 from assets import ASSETS
 from core.execution.agent_file import load_agent
+from core.methods.ae_neat.autoencoder import Autoencoder
 from core.recording import sessions
 from core.runs.presets import resolve
 from core.runs.start import start
@@ -48,9 +49,10 @@ def test_one_click_starts_each_example_and_each_bundled_agent(user):
         if user.bench.settings.method is None:
             user.wait(lambda: user.moment.decision)
             assert user.moment.decision.activations is not None
-            scene = user.moment.scene
-            shows_sensing = scene.sight is not None or scene.reconstruction is not None
-            assert shows_sensing == (load_agent(offer.agent).sensor is not None)
+            scene, sensor = user.moment.scene, load_agent(offer.agent).sensor
+            is_encoded = isinstance(sensor, Autoencoder)
+            assert (scene.sight is None) == (sensor is None or is_encoded)
+            assert (scene.reconstruction is not None) == is_encoded
     assert [card for card in user.window.notices.cards if card.notice.kind != "info"] == []
 
 
