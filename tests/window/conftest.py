@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from core.runs.presets import resolve
 from core.runs.warm_up import is_warm, warm_up
 from tests.window.user import User
+from workbench.shell.theme import DARK, apply_theme, current_theme
 from workbench.shell.window import MainWindow
 
 
@@ -35,6 +36,8 @@ def new_user(qtbot, compiled):
         user.window.close()
         user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if current_theme() is not DARK:  # it is the application's, so later tests would get it
+        apply_theme(DARK)
     assert set(psutil.Process().children()) <= before
 
 
